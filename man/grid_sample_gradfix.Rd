@@ -1,0 +1,43 @@
+% Generated from spec/ by `python -m opgen`. Do not edit.
+\name{grid_sample_gradfix}
+\alias{grid_sample_gradfix}
+\title{Sample an image at grid points, with gradients of any order}
+\description{
+Gives the result of torch's own sampler, with derivatives of any order through the image,
+the grid and both. On a pixel edge they are one-sided, as torch's are. A NaN coordinate is
+read as -1, and one beyond 2^20 in size as 2^20 with its sign. The derivatives there are
+those at the coordinate so read. A half-precision image is sampled in float32 and may have
+a float32 grid.
+}
+\usage{
+grid_sample_gradfix(
+  input,
+  grid,
+  mode = c("bilinear", "nearest", "bicubic"),
+  padding_mode = c("zeros", "border", "reflection"),
+  align_corners = FALSE
+)
+}
+\arguments{
+\item{input}{Shape (batch, channels, height, width) or (batch, channels, depth, height, width).}
+\item{grid}{Shape (batch, height, width, 2) or (batch, depth, height, width, 3), in the sizes of the
+output. Each point is (x, y) or (x, y, z), with -1 and 1 at the edges of the image and x
+along its width.}
+\item{mode}{How to interpolate. \code{"bicubic"} is for 2-D images only. One of \code{"bilinear"},
+\code{"nearest"}, \code{"bicubic"}.}
+\item{padding_mode}{What lies outside the image. One of \code{"zeros"}, \code{"border"}, \code{"reflection"}.}
+\item{align_corners}{If \code{TRUE}, -1 and 1 are the centres of the corner pixels. Otherwise they are their
+outer edges.}
+}
+\value{
+A tensor of shape (batch, channels, spatial axes of the grid).
+}
+\examples{
+if (torch::torch_is_installed()) {
+  input <- torch::torch_randn(2, 3, 4, 5, requires_grad = TRUE)
+  grid <- torch::torch_randn(2, 3, 4, 2, requires_grad = TRUE)
+  y <- grid_sample_gradfix(input = input, grid = grid)
+  slope <- torch::autograd_grad(y$square()$sum(), input, create_graph = TRUE)
+  slope[[1]]$square()$sum()$backward()
+}
+}

@@ -1,0 +1,1 @@
+"""Generates the Python and R packages from the op spec: parse, check, emit."""

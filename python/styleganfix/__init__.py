@@ -1,0 +1,28 @@
+"""Convolutions and `grid_sample` with fast gradients of any order."""
+
+from . import _generated, conv2d_gradfix, grid_sample_gradfix, nn
+from ._convert import convert
+from ._errors import ArgumentError
+from ._generated import *  # noqa: F403
+from ._patch import patch
+from ._switch import no_weight_gradients
+
+__all__ = [
+    "ArgumentError",
+    "conv2d_gradfix",
+    "convert",
+    "grid_sample_gradfix",
+    "nn",
+    "no_weight_gradients",
+    "patch",
+]
+__all__ += _generated.__all__
+
+
+def __getattr__(name: str) -> str:
+    # Reading package metadata is slow, so the version waits until it is asked for.
+    if name != "__version__":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib.metadata import version
+
+    return version(__name__)

@@ -1,0 +1,80 @@
+# Generated from spec/conv_depthwise.yaml by `python -m opgen`. Do not edit.
+"""The "depthwise" route: every channel of every sample as a group of its own.
+
+oneDNN's depthwise kernel is vectorised over groups. Folding the batch into
+them fills the vectors when channels are few. It also turns the filter's
+gradient, which has no good kernel, into a forward convolution of each input
+plane with its own output gradient.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+
+from .conv_direct import direct_conv, direct_conv_dx
+from .conv_geometry import Geometry
+from .conv_pieces import add_bias, even_share, window
+
+# The float32 values in the widest vector register.
+LANES = 16
+
+
+def as_planes(x: Tensor) -> Tensor:
+    """The batch as one sample of many channels."""
+    return x.reshape([1, x.shape[0] * x.shape[1], *x.shape[2:]])
+
+
+def planes_per_piece(planes: int, g: Geometry) -> int:
+    """How many planes to run at a time, in whole vectors."""
+    if planes * math.prod(g.input_size) <= 2 * g.piece:
+        return planes
+    return LANES * even_share(
+        (planes - 1) // LANES + 1, g.piece // (LANES * math.prod(g.input_size))
+    )
+
+
+def depthwise_piece(x: Tensor, w: Tensor, adjoint: bool, g: Geometry) -> Tensor:
+    """The convolution of some planes, or its adjoint in the input."""
+    each = replace(g, groups=x.shape[1])
+    return direct_conv_dx(x, w, None, each) if adjoint else direct_conv(x, w, None, each)
+
+
+def depthwise_conv(x: Tensor, w: Tensor, b: Tensor | None, adjoint: bool, g: Geometry) -> Tensor:
+    """The convolution, or its adjoint in the input."""
+    size = g.input_size if adjoint else g.output_size
+    planes = as_planes(x)
+    filters = w.repeat([x.shape[0], *[1] * (w.ndim - 1)])
+    step = planes_per_piece(planes.shape[1], g)
+    if step >= planes.shape[1]:
+        y = depthwise_piece(planes, filters, adjoint, g)
+    else:
+        y = x.new_empty([1, planes.shape[1], *size])
+        for first in range(0, planes.shape[1], step):
+            count = min(step, planes.shape[1] - first)
+            y.narrow(1, first, count).copy_(
+                depthwise_piece(
+                    planes.narrow(1, first, count), filters.narrow(0, first, count), adjoint, g
+                )
+            )
+    return add_bias(y.reshape([x.shape[0], x.shape[1], *size]).contiguous(), b)
+
+
+def depthwise_conv_dw(x: Tensor, gy: Tensor, g: Geometry) -> Tensor:
+    """The adjoint in the filter. Stride and dilation trade places."""
+    planes = as_planes(x)
+    filters = gy.reshape([planes.shape[1], 1, *gy.shape[2:]])
+    step = planes_per_piece(planes.shape[1], g)
+    swapped = replace(g, stride=g.dilation, dilation=g.stride)
+    parts: list[Tensor] = []
+    for first in range(0, planes.shape[1], step):
+        count = min(step, planes.shape[1] - first)
+        part = depthwise_piece(
+            planes.narrow(1, first, count), filters.narrow(0, first, count), False, swapped
+        )
+        parts.append(window(part, [0] * len(x.shape[2:]), g.kernel_size))
+    per_sample = torch.cat(parts, 1).reshape([x.shape[0], x.shape[1], 1, *g.kernel_size])
+    return per_sample.sum(0)

@@ -1,0 +1,190 @@
+# Generated from spec/sampler_functions.yaml by `python -m opgen`. Do not edit.
+"""The public sampler, with its checks and the rule that chooses its route."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from torch import Tensor
+from torch.overrides import handle_torch_function, has_torch_function
+
+from .. import _runtime as runtime
+from .arguments import check_alike, check_choice, check_device, check_tensor, read_flag
+from .sampler_primitives import gather
+from .sampler_stock import stock_sample
+from .sampler_taps import Sampling
+
+# Taps per piece. Their indices and weights then stay in cache.
+SAMPLER_PIECE = 262144
+
+# With more pixels than this for each tap, copying the image costs more than masks.
+SAMPLER_SPARSE = 4
+
+# From this many channels, a pixel's row fills a vector register.
+ROW_CHANNELS = 8
+
+
+@dataclass
+class SamplerPlan:
+    """How to run one call. Half-precision tensors are `widened` to float32 for it."""
+
+    g: Sampling
+    widened: bool
+
+
+def is_half(x: Tensor) -> bool:
+    """Whether a tensor holds 16-bit floats."""
+    return runtime.dtype_of(x) in ["float16", "bfloat16"]
+
+
+def check_sampler_tensors(input: Tensor, grid: Tensor) -> None:
+    """Reject an image and a grid that do not go together."""
+    check_tensor(input, "input")
+    check_tensor(grid, "grid")
+    if not (input.ndim in [4, 5]):
+        raise runtime.ArgumentError(
+            f"`input` must have 4 or 5 axes, but its shape is {runtime.listed(input.shape)}."
+        )
+    if not all([s > 0 for s in input.shape[2:]]):
+        raise runtime.ArgumentError(
+            "`input` must have no empty spatial axis, but its shape is "
+            f"{runtime.listed(input.shape)}."
+        )
+    if not (grid.ndim == input.ndim and grid.shape[-1] == len(input.shape[2:])):
+        raise runtime.ArgumentError(
+            f"`grid` must have {input.ndim} axes, the last of size {len(input.shape[2:])}"
+            f", for an `input` of shape {runtime.listed(input.shape)}, but its shape is "
+            f"{runtime.listed(grid.shape)}."
+        )
+    if grid.shape[0] != input.shape[0]:
+        raise runtime.ArgumentError(
+            f"`grid` has a batch of {grid.shape[0]}, but `input` has a batch of {input.shape[0]}."
+        )
+    if not (is_half(input) or runtime.dtype_of(input) in ["float32", "float64"]):
+        raise runtime.ArgumentError(
+            "`input` must hold real floating-point numbers, but its dtype is "
+            f"{runtime.dtype_of(input)}."
+        )
+    if is_half(input) and runtime.dtype_of(grid) == "float32":
+        check_device(grid, "grid", input, "input")
+    else:
+        check_alike(grid, "grid", input, "input")
+
+
+def choose_sampler_route(input: Tensor, grid: Tensor, taps: int) -> str:
+    """Name the fastest way to run the orders that stock's kernels do not serve."""
+    if (
+        runtime.is_tracing()
+        or runtime.device_of(input) != "cpu"
+        or math.prod([*grid.shape, input.shape[1]]) == 0
+    ):
+        return "direct"
+    if math.prod(input.shape[2:]) > SAMPLER_SPARSE * taps * math.prod(grid.shape[1:-1]):
+        return "direct"
+    return "rows" if input.shape[1] >= ROW_CHANNELS else "planes"
+
+
+@runtime.memoize(
+    lambda input, grid, mode, padding_mode, align_corners: (
+        input.shape,
+        input.dtype,
+        input.device,
+        grid.shape,
+        grid.dtype,
+        grid.device,
+        mode,
+        padding_mode,
+        align_corners,
+    )
+)
+def plan_sampler(
+    input: Tensor, grid: Tensor, mode: Any, padding_mode: Any, align_corners: Any
+) -> SamplerPlan:
+    """Check and plan a call of the sampler."""
+    check_sampler_tensors(input, grid)
+    modes = ["bilinear", "nearest", "bicubic"]
+    padding_modes = ["zeros", "border", "reflection"]
+    check_choice(mode, "mode", modes)
+    check_choice(padding_mode, "padding_mode", padding_modes)
+    rank = len(input.shape[2:])
+    if not (mode != "bicubic" or rank == 2):
+        raise runtime.ArgumentError(
+            '`mode` = "bicubic" needs an `input` of 4 axes, but its shape is '
+            f"{runtime.listed(input.shape)}."
+        )
+    taps = math.prod([[2, 1, 4][modes.index(mode)]] * rank)
+    route = choose_sampler_route(input, grid, taps)
+    g = Sampling(
+        mode=mode,
+        padding_mode=padding_mode,
+        mode_code=modes.index(mode),
+        padding_code=padding_modes.index(padding_mode),
+        align_corners=read_flag(align_corners, "align_corners"),
+        input_size=input.shape[2:],
+        output_size=grid.shape[1:-1],
+        fused=rank == 2 or runtime.device_of(input) != "cpu",
+        stock=route != "rows" or rank == 2,
+        route=route,
+        piece=max(SAMPLER_PIECE // taps, 1),
+    )
+    return SamplerPlan(g=g, widened=is_half(input))
+
+
+def run_sampler(x: Tensor, grid: Tensor, g: Sampling) -> Tensor:
+    """Sample a float32 or float64 image."""
+    return gather(x, grid, None, 0, g) if runtime.is_tracked(x, grid) else stock_sample(x, grid, g)
+
+
+def grid_sample(
+    input: Tensor,
+    grid: Tensor,
+    mode: str = "bilinear",
+    padding_mode: str = "zeros",
+    align_corners: bool | None = False,
+) -> Tensor:
+    """Sample an image at grid points, with gradients of any order.
+
+    Gives the result of torch's own sampler, with derivatives of any order through the image,
+    the grid and both. On a pixel edge they are one-sided, as torch's are. A NaN coordinate is
+    read as -1, and one beyond 2^20 in size as 2^20 with its sign. The derivatives there are
+    those at the coordinate so read. A half-precision image is sampled in float32 and may have a
+    float32 grid.
+
+    Args:
+        input: Shape (batch, channels, height, width) or (batch, channels, depth, height,
+            width).
+        grid: Shape (batch, height, width, 2) or (batch, depth, height, width, 3), in the sizes
+            of the output. Each point is (x, y) or (x, y, z), with -1 and 1 at the edges of the
+            image and x along its width.
+        mode: How to interpolate. `"bicubic"` is for 2-D images only. One of `"bilinear"`,
+            `"nearest"`, `"bicubic"`.
+        padding_mode: What lies outside the image. One of `"zeros"`, `"border"`, `"reflection"`.
+        align_corners: If `True`, -1 and 1 are the centres of the corner pixels. Otherwise they
+            are their outer edges.
+
+    Returns:
+        A tensor of shape (batch, channels, spatial axes of the grid).
+
+    Example::
+
+        input = torch.randn(2, 3, 4, 5, requires_grad=True)
+        grid = torch.randn(2, 3, 4, 2, requires_grad=True)
+        y = styleganfix.grid_sample(input=input, grid=grid)
+        (slope,) = torch.autograd.grad(y.square().sum(), input, create_graph=True)
+        slope.square().sum().backward()
+    """
+    tensors = (input, grid)
+    if has_torch_function(tensors):
+        result: Tensor = handle_torch_function(
+            grid_sample, tensors, input, grid, mode, padding_mode, align_corners
+        )
+        return result
+    if runtime.is_autocasting():
+        input = runtime.autocast_wide(input, grid)
+        grid = runtime.autocast_wide(grid, input)
+    plan = plan_sampler(input, grid, mode, padding_mode, align_corners)
+    if plan.widened:
+        return run_sampler(input.float(), grid.float(), plan.g).type_as(input)
+    return run_sampler(input, grid, plan.g)

@@ -1,0 +1,214 @@
+# Generated from spec/sampler_pieces.yaml by `python -m opgen`. Do not edit.
+"""The sampler's CPU routes: one pass over cache-sized pieces of the grid.
+
+A pass finds each piece's taps once, for up to three results. It reads from a
+copy of the image with a border of zeros, so no tap needs a mask. The "planes"
+route keeps that copy channels-first. The "rows" route stores each pixel's
+channels side by side, so that a tap is one contiguous read.
+"""
+
+from __future__ import annotations
+
+import math
+
+import torch
+from torch import Tensor
+
+from .conv_pieces import even_share
+from .sampler_direct import flat_pixels, flat_points
+from .sampler_taps import (
+    Sampling,
+    Taps,
+    across_axes,
+    find_taps,
+    mixed_weights,
+    term_count,
+    weighted_terms,
+)
+
+
+def some_samples(x: Tensor | None, first: int, count: int) -> Tensor | None:
+    """A view of some samples of a tensor that may be absent."""
+    return None if x is None else x.narrow(0, first, count)
+
+
+def some_points(x: Tensor | None, first: int, count: int) -> Tensor | None:
+    """A view of some points of a tensor that may be absent."""
+    return None if x is None else flat_pixels(x).narrow(2, first, count)
+
+
+def interior(x: Tensor, g: Sampling) -> Tensor:
+    """A view of a bordered image without its border."""
+    for i in range(len(g.input_size)):
+        x = x.narrow(2 + i, 1, g.input_size[i])
+    return x
+
+
+def bordered(x: Tensor, g: Sampling) -> Tensor:
+    """A copy of the image with a border of zeros, in the route's layout."""
+    size = [i + 2 for i in g.input_size]
+    if g.route == "rows":
+        table = x.new_zeros([x.shape[0], *size, x.shape[1]]).movedim(-1, 1)
+    else:
+        table = x.new_zeros([x.shape[0], x.shape[1], *size])
+    interior(table, g).copy_(x)
+    return flat_pixels(table)
+
+
+def bordered_index(taps: Taps, g: Sampling) -> Tensor:
+    """The pixel of every tap in a bordered image. Taps outside fall on the border."""
+    size = [i + 2 for i in g.input_size]
+    offsets: list[Tensor] = []
+    for i in range(len(size)):
+        offset = taps.positions[i].clamp(-1, g.input_size[i]).long().add_(1)
+        offsets.append(offset if i == len(size) - 1 else offset.mul_(math.prod(size[i + 1 :])))
+    return across_axes(offsets, False)
+
+
+def read_planes(
+    table: Tensor, index: Tensor, weights: Tensor | None, y: Tensor | None, gy: Tensor | None
+) -> Tensor | None:
+    """Fill `y` with weighted taps, and give each tap's product with `gy`."""
+    everywhere = index.reshape([index.shape[0], 1, -1]).expand([index.shape[0], table.shape[1], -1])
+    values = table.gather(2, everywhere).reshape(
+        [index.shape[0], table.shape[1], index.shape[1], -1]
+    )
+    if y is not None and weights is not None:
+        y.copy_((values * weights.unsqueeze(1)).sum(2))
+    return None if gy is None else values.mul_(gy.unsqueeze(2)).sum(1)
+
+
+def point_major(x: Tensor) -> Tensor:
+    """A matrix with one row for each point of each sample."""
+    return x.transpose(0, 1).reshape([x.shape[1], -1]).t().contiguous()
+
+
+def read_rows(
+    table: Tensor, index: Tensor, weights: Tensor | None, y: Tensor | None, gy: Tensor | None
+) -> Tensor | None:
+    """As `read_planes`, from a table that has each pixel's channels side by side."""
+    rows = table.transpose(1, 2).reshape([-1, table.shape[1]])
+    starts = torch.arange(index.shape[0], device=index.device).reshape([-1, 1, 1]) * table.shape[2]
+    picks = point_major(index + starts).reshape([-1])
+    if y is not None and weights is not None:
+        bags = torch.arange(0, picks.numel(), index.shape[1], device=index.device)
+        sums = torch.embedding_bag(
+            rows, picks, bags, False, 0, False, point_major(weights).reshape([-1])
+        )[0]
+        y.copy_(sums.reshape([y.shape[0], y.shape[2], y.shape[1]]).transpose(1, 2))
+    if gy is None:
+        return None
+    values = rows.index_select(0, picks).reshape([-1, index.shape[1], table.shape[1]])
+    products = values.bmm(point_major(gy).unsqueeze(2))
+    return (
+        products.reshape([index.shape[0], index.shape[2], index.shape[1]])
+        .transpose(1, 2)
+        .contiguous()
+    )
+
+
+def pass_over_points(
+    x: Tensor | None,
+    gy: Tensor | None,
+    grid: Tensor,
+    mix: Tensor | None,
+    order: int,
+    dot_order: int,
+    y: Tensor | None,
+    dx: Tensor | None,
+    dots: Tensor | None,
+    g: Sampling,
+) -> None:
+    """`sample_pass` for samples whose bordered images fit in memory together."""
+    points = flat_points(grid)
+    table = None if x is None else bordered(x, g)
+    sums = (
+        None
+        if dx is None
+        else dx.new_zeros([dx.shape[0], dx.shape[1], math.prod([i + 2 for i in g.input_size])])
+    )
+    step = even_share(points.shape[1], g.piece)
+    for first in range(0, points.shape[1], step):
+        count = min(step, points.shape[1] - first)
+        taps = find_taps(points.narrow(1, first, count), max(order, dot_order), g)
+        index = bordered_index(taps, g)
+        weights = (
+            None
+            if y is None and dx is None
+            else mixed_weights(taps, some_points(mix, first, count), order)
+        )
+        values = some_points(gy, first, count)
+        if table is not None:
+            y_part = some_points(y, first, count)
+            dots_part = some_points(dots, first, count)
+            partner = None if dots is None else values
+            if g.route == "rows":
+                products = read_rows(table, index, weights, y_part, partner)
+            else:
+                products = read_planes(table, index, weights, y_part, partner)
+            if dots_part is not None and products is not None:
+                dots_part.copy_(weighted_terms(taps, products, dot_order, g))
+        if sums is not None and values is not None and weights is not None:
+            for i in range(index.shape[1]):
+                share = values * weights.narrow(1, i, 1)
+                sums.scatter_add_(2, index.narrow(1, i, 1).expand(values.shape), share)
+    if dx is not None and sums is not None:
+        dx.copy_(
+            interior(sums.reshape([dx.shape[0], dx.shape[1], *[i + 2 for i in g.input_size]]), g)
+        )
+
+
+def sample_pass(
+    x: Tensor | None,
+    gy: Tensor | None,
+    grid: Tensor,
+    mix: Tensor | None,
+    order: int,
+    dot_order: int,
+    y: Tensor | None,
+    dx: Tensor | None,
+    dots: Tensor | None,
+    g: Sampling,
+) -> None:
+    """Fill those of `y`, `dx` and `dots` that are given.
+
+    They get `gather` and `scatter` of `order`, and `dot` of `dot_order`.
+    """
+    step = even_share(
+        grid.shape[0], g.piece // max(math.prod(g.output_size), math.prod(g.input_size))
+    )
+    for first in range(0, grid.shape[0], step):
+        count = min(step, grid.shape[0] - first)
+        pass_over_points(
+            some_samples(x, first, count),
+            some_samples(gy, first, count),
+            grid.narrow(0, first, count),
+            some_samples(mix, first, count),
+            order,
+            dot_order,
+            some_samples(y, first, count),
+            some_samples(dx, first, count),
+            some_samples(dots, first, count),
+            g,
+        )
+
+
+def pieces_gather(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor:
+    """`gather` in one pass."""
+    y = x.new_empty([x.shape[0], x.shape[1], *g.output_size])
+    sample_pass(x, None, grid, mix, order, 0, y, None, None, g)
+    return y
+
+
+def pieces_scatter(gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor:
+    """`scatter` in one pass."""
+    dx = gy.new_empty([gy.shape[0], gy.shape[1], *g.input_size])
+    sample_pass(None, gy, grid, mix, order, 0, None, dx, None, g)
+    return dx
+
+
+def pieces_dot(x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor:
+    """`dot` in one pass."""
+    dots = x.new_empty([x.shape[0], term_count(order, g), *g.output_size])
+    sample_pass(x, gy, grid, None, 0, order, None, None, dots, g)
+    return dots

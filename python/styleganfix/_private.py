@@ -1,0 +1,79 @@
+"""Every use of torch's private API. Each is exercised by tests/python/test_private.py."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.autograd import forward_ad
+
+_C: Any = torch._C
+
+convolution_backward: Callable[..., tuple[Tensor, Tensor, Tensor]]
+grid_sampler_2d_backward: Callable[..., tuple[Tensor, Tensor]]
+grid_sampler_3d_backward: Callable[..., tuple[Tensor, Tensor]]
+slice_axis: Callable[..., Tensor]
+convolution_backward = torch.ops.aten.convolution_backward.default
+grid_sampler_2d_backward = torch.ops.aten.grid_sampler_2d_backward.default
+grid_sampler_3d_backward = torch.ops.aten.grid_sampler_3d_backward.default
+slice_axis = torch.ops.aten.slice.Tensor
+
+is_autocasting: Callable[[], bool] = _C._is_any_autocast_enabled
+autocast_disabled: Callable[[], Any] = _C._DisableAutocast
+is_in_transform: Callable[[], bool] = _C._are_functorch_transforms_active
+is_wrapped: Callable[[Tensor], bool] = _C._functorch.is_functorch_wrapped_tensor
+is_legacy_batched: Callable[[Tensor], bool] = _C._functorch.is_legacy_batchedtensor
+is_jit_tracing: Callable[[], bool] = _C._is_tracing
+is_view: Callable[[Tensor], bool] = Tensor._is_view
+forward_mode: Callable[[bool], Any] = forward_ad._set_fwd_grad_enabled
+
+
+def is_in_forward_mode() -> bool:
+    return bool(forward_ad._current_level >= 0)
+
+
+def is_functionalizing() -> bool:
+    kind = _C._functorch.TransformType.Functionalize
+    return any(each.key() == kind for each in _C._functorch.get_interpreter_stack() or ())
+
+
+def has_exact_matmul() -> bool:
+    """Whether float32 matrix products on a CPU keep all their bits."""
+    if hasattr(_C, "_get_fp32_precision_getter"):
+        return _C._get_fp32_precision_getter("mkldnn", "matmul") != "bf16"
+    return torch.get_float32_matmul_precision() != "medium"
+
+
+def apply_directly(function: Any, tensors: tuple[Tensor | None, ...], *settings: Any) -> Any:
+    """`function.apply` outside transforms, less its costly inspection of the signature."""
+    live = [each if each is None else _C._functorch.unwrap_if_dead(each) for each in tensors]
+    return super(torch.autograd.Function, function).apply(*live, *settings)
+
+
+def will_use_gradient(node: Any) -> bool:
+    """Whether the running backward pass has a use for a gradient that flows into `node`."""
+    try:
+        return bool(_C._will_engine_execute_node(node))
+    except RuntimeError:
+        # Raised for a leaf that `autograd.grad` was asked for.
+        return True
+
+
+def outside_jit_trace(function: Callable[..., Any], *args: Any) -> Any:
+    """Call a function unseen by `torch.jit.trace`, for which sizes are tensors."""
+    state = _C._get_tracing_state()
+    _C._set_tracing_state(None)
+    try:
+        return function(*args)
+    finally:
+        _C._set_tracing_state(state)
+
+
+# This state is per thread, and the autograd engine copies it to the threads that work for a
+# backward pass.
+def get_thread_flag(key: str) -> bool:
+    return bool(_C._is_key_in_tls(key) and _C._get_obj_in_tls(key))
+
+
+def set_thread_flag(key: str, value: bool) -> None:
+    _C._stash_obj_in_tls(key, value)

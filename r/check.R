@@ -1,0 +1,1 @@
+styleganfix_check <- function() NULL

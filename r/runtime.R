@@ -1,0 +1,121 @@
+# The words of the spec language that R has to define. Python's _runtime.py is its twin.
+
+is_tensor <- function(value) {
+  inherits(value, "torch_tensor")
+}
+
+is_text <- function(value) {
+  rlang::is_string(value)
+}
+
+is_flag <- function(value) {
+  rlang::is_bool(value)
+}
+
+to_flag <- function(value) {
+  isTRUE(value)
+}
+
+is_whole <- function(value) {
+  is.numeric(value) && length(value) == 1 && is.finite(value) && value == round(value) &&
+    abs(value) <= .Machine$integer.max
+}
+
+to_int <- function(value) {
+  as.numeric(value)
+}
+
+are_whole <- function(value) {
+  is.vector(value) && all(vapply(value, is_whole, logical(1)))
+}
+
+to_ints <- function(value) {
+  as.numeric(value)
+}
+
+are_pairs <- function(value) {
+  is.list(value) && all(vapply(value, are_whole, logical(1))) && all(lengths(value) %in% 1:2)
+}
+
+to_pairs <- function(value) {
+  pairs <- vapply(unname(value), function(pair) rep_len(to_ints(pair), 2), numeric(2))
+  list(pairs[1, ], pairs[2, ])
+}
+
+# Sizes are doubles throughout, so that their products do not overflow.
+shape_of <- function(x) {
+  as.numeric(dim(x))
+}
+
+dtype_names <- c(
+  Half = "float16", BFloat16 = "bfloat16", Float = "float32", Double = "float64",
+  ComplexHalf = "complex32", ComplexFloat = "complex64", ComplexDouble = "complex128",
+  Bool = "bool", Byte = "uint8", Char = "int8", Short = "int16", Int = "int32", Long = "int64"
+)
+
+dtype_of <- function(x) {
+  name <- as.character(x$dtype)
+  if (name %in% names(dtype_names)) dtype_names[[name]] else name
+}
+
+device_of <- function(x) {
+  as.character(x$device)
+}
+
+drop_first <- function(values, count) {
+  values[seq_along(values) > count]
+}
+
+count_from <- function(end) {
+  seq_len(end) - 1
+}
+
+update_record <- function(record, ...) {
+  changes <- list(...)
+  record[names(changes)] <- changes
+  record
+}
+
+# As `match.arg()`, but what matches nothing is left for the spec's check to report.
+match_choice <- function(value, choices) {
+  if (identical(value, choices)) {
+    return(choices[[1]])
+  }
+  found <- if (is_text(value)) pmatch(value, choices) else NA
+  if (is.na(found)) value else choices[[found]]
+}
+
+has_onednn <- function() {
+  torch::backends_mkldnn_is_available()
+}
+
+# R has no symbolic sizes, and no switch for deterministic algorithms.
+is_tracing <- function() {
+  FALSE
+}
+
+is_deterministic <- function() {
+  FALSE
+}
+
+# Whether a derivative may be asked of an op on these tensors, and we are to give it.
+is_tracked <- function(...) {
+  is_recorded(...) && is_enabled()
+}
+
+follows_autocast <- function(x) {
+  is_tensor(x) && dtype_of(x) %in% c("float16", "bfloat16", "float32") &&
+    !is.null(autocast_dtype(x$device$type))
+}
+
+# Cast as autocast does for a convolution.
+autocast <- function(x) {
+  if (follows_autocast(x)) x$to(dtype = autocast_dtype(x$device$type)) else x
+}
+
+# Cast as autocast does for the sampler: to float32 on a CPU, else to the wider dtype.
+autocast_wide <- function(x, other) {
+  widens <- follows_autocast(x) && is_tensor(other) &&
+    (device_of(x) == "cpu" || dtype_of(other) == "float32")
+  if (widens) x$to(dtype = torch::torch_float32()) else x
+}

@@ -1,0 +1,37 @@
+# The switches that users set: weight gradients off, and the whole package off.
+
+switches <- new.env(parent = emptyenv())
+switches$no_weight_gradients <- FALSE
+
+with_no_weight_gradients <- function(code) {
+  local_no_weight_gradients()
+  code
+}
+
+local_no_weight_gradients <- function(.env = parent.frame()) {
+  before <- switches$no_weight_gradients
+  withr::defer(assign("no_weight_gradients", before, switches), envir = .env)
+  switches$no_weight_gradients <- TRUE
+  invisible(before)
+}
+
+weight_gradients_disabled <- function() {
+  switches$no_weight_gradients || read_variable("STYLEGAN_WEIGHT_GRADIENTS_DISABLED", FALSE)
+}
+
+is_enabled <- function() {
+  option <- getOption("styleganfix.enabled")
+  if (is.null(option)) {
+    return(read_variable("STYLEGAN_GRADFIX_ENABLED", TRUE))
+  }
+  read_flag(option, "styleganfix.enabled")
+}
+
+read_variable <- function(name, unset) {
+  value <- Sys.getenv(name)
+  if (value == "") {
+    return(unset)
+  }
+  check_choice(tolower(value), name, c("1", "0", "true", "false"))
+  tolower(value) %in% c("1", "true")
+}

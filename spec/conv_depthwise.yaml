@@ -1,0 +1,77 @@
+doc: |
+  The "depthwise" route: every channel of every sample as a group of its own.
+
+  oneDNN's depthwise kernel is vectorised over groups. Folding the batch into
+  them fills the vectors when channels are few. It also turns the filter's
+  gradient, which has no good kernel, into a forward convolution of each input
+  plane with its own output gradient.
+
+constants:
+  LANES:
+    value: 16
+    doc: The float32 values in the widest vector register.
+
+helpers:
+  as_planes:
+    doc: The batch as one sample of many channels.
+    args: {x: Image}
+    returns: Image
+    body: return x.reshape([1, x.batch * x.channels, *x.size])
+
+  planes_per_piece:
+    doc: How many planes to run at a time, in whole vectors.
+    args: {planes: int, g: Geometry}
+    returns: int
+    body: |
+      if planes * prod(g.input_size) <= 2 * g.piece:
+          return planes
+      return LANES * even_share((planes - 1) // LANES + 1, g.piece // (LANES * prod(g.input_size)))
+
+  depthwise_piece:
+    doc: The convolution of some planes, or its adjoint in the input.
+    args: {x: Image, w: Filter, adjoint: bool, g: Geometry}
+    returns: Image
+    body: |
+      each = replace(g, groups=x.channels)
+      return direct_conv_dx(x, w, None, each) if adjoint else direct_conv(x, w, None, each)
+
+  depthwise_conv:
+    doc: The convolution, or its adjoint in the input.
+    args: {x: Image, w: Filter, b: tensor | None, adjoint: bool, g: Geometry}
+    returns: Image
+    body: |
+      size = g.input_size if adjoint else g.output_size
+      planes = as_planes(x)
+      filters = w.repeat([x.batch, *repeat(1, w.ndim - 1)])
+      step = planes_per_piece(planes.channels, g)
+      if step >= planes.channels:
+          y = depthwise_piece(planes, filters, adjoint, g)
+      else:
+          y = x.new_empty([1, planes.channels, *size])
+          for first in range(0, planes.channels, step):
+              count = min(step, planes.channels - first)
+              y.narrow(Image.channels, first, count).copy_(depthwise_piece(
+                  planes.narrow(Image.channels, first, count),
+                  filters.narrow(Filter.filters, first, count), adjoint, g,
+              ))
+      return add_bias(y.reshape([x.batch, x.channels, *size]).contiguous(), b)
+
+  depthwise_conv_dw:
+    doc: The adjoint in the filter. Stride and dilation trade places.
+    args: {x: Image, gy: Image, g: Geometry}
+    returns: Filter
+    body: |
+      planes = as_planes(x)
+      filters = gy.reshape([planes.channels, 1, *gy.size])
+      step = planes_per_piece(planes.channels, g)
+      swapped = replace(g, stride=g.dilation, dilation=g.stride)
+      parts: list[tensor] = []
+      for first in range(0, planes.channels, step):
+          count = min(step, planes.channels - first)
+          part = depthwise_piece(
+              planes.narrow(Image.channels, first, count),
+              filters.narrow(Filter.filters, first, count), False, swapped,
+          )
+          parts.append(window(part, repeat(0, len(x.size)), g.kernel_size))
+      per_sample = torch.cat(parts, Image.channels).reshape([x.batch, x.channels, 1, *g.kernel_size])
+      return per_sample.sum(Image.batch)

@@ -1,0 +1,159 @@
+doc: |
+  The "pieces" route: stock kernels on cache-sized bands of rows.
+
+  oneDNN copies each operand into a blocked layout. For a whole large tensor
+  those copies are fresh memory on every call. For a band they are reused.
+
+tensors:
+  Ends: first* last
+
+records:
+  Band:
+    doc: Some samples, and some rows along the first spatial axis of their output.
+    fields: {sample: int, samples: int, row: int, rows: int}
+
+helpers:
+  is_planar:
+    doc: Whether stock is sure to treat a tensor as channels-first.
+    args: {x: Image}
+    returns: bool
+    body: |
+      step = x.stride(Image.channels) * x.channels
+      return step == 0 or x.stride(Ends.last) < step
+
+  add_bias:
+    doc: Add a bias to each channel, in place.
+    args: {y: Image, b: tensor | None}
+    returns: Image
+    body: |
+      if b is not None:
+          y.add_(b.reshape([y.channels, *repeat(1, len(y.size))]))
+      return y
+
+  even_share:
+    doc: The share of the fewest near-equal parts that are no larger than `most`.
+    args: {total: int, most: int}
+    returns: int
+    body: |
+      parts = (total - 1) // max(most, 1) + 1
+      return (total - 1) // parts + 1
+
+  make_bands:
+    doc: Cover a batch with bands of at most `most` rows in all.
+    args: {batch: int, rows: int, most: int}
+    returns: list[Band]
+    body: |
+      samples = even_share(batch, most // rows)
+      height = even_share(rows, most)
+      bands: list[Band] = []
+      for sample in range(0, batch, samples):
+          for row in range(0, rows, height):
+              bands.append(Band(
+                  sample=sample, samples=min(samples, batch - sample),
+                  row=row, rows=min(height, rows - row),
+              ))
+      return bands
+
+  conv_bands:
+    doc: Bands of about one piece each.
+    args: {x: Image, y: Image, g: Geometry}
+    returns: list[Band]
+    body: |
+      rows = g.output_size[0]
+      per_row = max(x.numel(), y.numel()) // (x.batch * rows) + 1
+      return make_bands(x.batch, rows, g.piece // per_row)
+
+  band_of:
+    doc: A view of a band of the output.
+    args: {y: Image, band: Band}
+    returns: Image
+    body: |
+      return y.narrow(Image.batch, band.sample, band.samples).narrow(Image.size, band.row, band.rows)
+
+  band_geometry:
+    doc: The geometry of one band, whose input rows come with their padding.
+    args: {band: Band, g: Geometry}
+    returns: Geometry
+    body: |
+      rows = (band.rows - 1) * g.stride[0] + kernel_span(g.kernel_size, g.dilation)[0]
+      return replace(
+          g, padding=[0, *g.padding[1:]], remainder=[0, *g.remainder[1:]],
+          input_size=[rows, *g.input_size[1:]], output_size=[band.rows, *g.output_size[1:]],
+      )
+
+  overlap:
+    doc: The views that coincide when `part` starts at pixel `start` of `whole`.
+    args: {whole: Image, part: Image, start: ints}
+    returns: tuple[Image, Image]
+    body: |
+      for i in range(len(start)):
+          low = min(max(start[i], 0), whole.size[i])
+          length = max(min(start[i] + part.size[i], whole.size[i]) - low, 0)
+          whole = whole.narrow(Image.size + i, low, length)
+          part = part.narrow(Image.size + i, low - start[i] if length > 0 else 0, length)
+      return whole, part
+
+  window:
+    doc: A copy of the pixels from `start` on, with zeros beyond the edges.
+    args: {x: Image, start: ints, size: ints}
+    returns: Image
+    body: |
+      copy = x.new_zeros([x.batch, x.channels, *size])
+      source, target = overlap(x, copy, start)
+      target.copy_(source)
+      return copy
+
+  band_input:
+    doc: The input rows that a band reads.
+    args: {x: Image, band: Band, g: Geometry}
+    returns: Image
+    body: |
+      start = band.row * g.stride[0] - g.padding[0]
+      samples = x.narrow(Image.batch, band.sample, band.samples)
+      return window(samples, [start], band_geometry(band, g).input_size)
+
+  pieces_conv:
+    doc: The convolution, band by band.
+    args: {x: Image, w: Filter, b: tensor | None, g: Geometry}
+    returns: Image
+    body: |
+      y = x.new_empty([x.batch, w.filters, *g.output_size])
+      for band in conv_bands(x, y, g):
+          if band.rows == g.output_size[0]:
+              part = direct_conv(x.narrow(Image.batch, band.sample, band.samples), w, b, g)
+          else:
+              part = direct_conv(band_input(x, band, g), w, b, band_geometry(band, g))
+          band_of(y, band).copy_(part)
+      return y
+
+  pieces_conv_dx:
+    doc: The adjoint in the input. Neighbouring bands add into the rows that they share.
+    args: {gy: Image, w: Filter, b: tensor | None, g: Geometry}
+    returns: Image
+    body: |
+      x = gy.new_empty([gy.batch, w.depth * g.groups, *g.input_size])
+      for band in conv_bands(x, gy, g):
+          samples = x.narrow(Image.batch, band.sample, band.samples)
+          if band.rows == g.output_size[0]:
+              samples.copy_(direct_conv_dx(band_of(gy, band), w, b, g))
+          else:
+              if band.row == 0:
+                  add_bias(samples.zero_(), b)
+              part = direct_conv_dx(band_of(gy, band), w, None, band_geometry(band, g))
+              target, source = overlap(samples, part, [band.row * g.stride[0] - g.padding[0]])
+              target.add_(source)
+      return x
+
+  pieces_conv_dw:
+    doc: The adjoint in the filter, summed over the bands.
+    args: {x: Image, gy: Image, g: Geometry}
+    returns: Filter
+    body: |
+      w = x.new_zeros([gy.channels, x.channels // g.groups, *g.kernel_size])
+      for band in conv_bands(x, gy, g):
+          if band.rows == g.output_size[0]:
+              samples = x.narrow(Image.batch, band.sample, band.samples)
+              w.add_(direct_conv_dw(samples, band_of(gy, band), g))
+          else:
+              w.add_(direct_conv_dw(band_input(x, band, g), band_of(gy, band), band_geometry(band, g)))
+      return w

@@ -1,0 +1,178 @@
+doc: |
+  The sampler's CPU routes: one pass over cache-sized pieces of the grid.
+
+  A pass finds each piece's taps once, for up to three results. It reads from a
+  copy of the image with a border of zeros, so no tap needs a mask. The "planes"
+  route keeps that copy channels-first. The "rows" route stores each pixel's
+  channels side by side, so that a tap is one contiguous read.
+
+tensors:
+  Picked: batch channels tap point
+  Rows: batch point channels
+
+helpers:
+  some_samples:
+    doc: A view of some samples of a tensor that may be absent.
+    args: {x: tensor | None, first: int, count: int}
+    returns: tensor | None
+    body: return None if x is None else x.narrow(Image.batch, first, count)
+
+  some_points:
+    doc: A view of some points of a tensor that may be absent.
+    args: {x: Image | None, first: int, count: int}
+    returns: Flat | None
+    body: return None if x is None else flat_pixels(x).narrow(Flat.pixel, first, count)
+
+  interior:
+    doc: A view of a bordered image without its border.
+    args: {x: tensor, g: Sampling}
+    returns: Image
+    body: |
+      for i in range(len(g.input_size)):
+          x = x.narrow(Image.size + i, 1, g.input_size[i])
+      return x
+
+  bordered:
+    doc: A copy of the image with a border of zeros, in the route's layout.
+    args: {x: Image, g: Sampling}
+    returns: Flat
+    body: |
+      size = g.input_size + 2
+      if g.route == "rows":
+          table = x.new_zeros([x.batch, *size, x.channels]).movedim(Grid.coordinate, Image.channels)
+      else:
+          table = x.new_zeros([x.batch, x.channels, *size])
+      interior(table, g).copy_(x)
+      return flat_pixels(table)
+
+  bordered_index:
+    doc: The pixel of every tap in a bordered image. Taps outside fall on the border.
+    args: {taps: Taps, g: Sampling}
+    returns: PerTap
+    body: |
+      size = g.input_size + 2
+      offsets: list[tensor] = []
+      for i in range(len(size)):
+          offset = taps.positions[i].clamp(-1, g.input_size[i]).long().add_(1)
+          offsets.append(offset if i == len(size) - 1 else offset.mul_(prod(size[i + 1:])))
+      return across_axes(offsets, False)
+
+  read_planes:
+    doc: Fill `y` with weighted taps, and give each tap's product with `gy`.
+    args: {table: Flat, index: PerTap, weights: tensor | None, y: Flat | None, gy: Flat | None}
+    returns: tensor | None
+    body: |
+      everywhere = index.reshape([index.batch, 1, -1]).expand([index.batch, table.channels, -1])
+      values = table.gather(Flat.pixel, everywhere).reshape([index.batch, table.channels, index.tap, -1])
+      if y is not None and weights is not None:
+          y.copy_((values * weights.unsqueeze(Picked.channels)).sum(Picked.tap))
+      return None if gy is None else values.mul_(gy.unsqueeze(Picked.tap)).sum(Picked.channels)
+
+  point_major:
+    doc: A matrix with one row for each point of each sample.
+    args: {x: Flat}
+    returns: tensor
+    body: |
+      return x.transpose(Flat.batch, Flat.channels).reshape([x.channels, -1]).t().contiguous()
+
+  read_rows:
+    doc: As `read_planes`, from a table that has each pixel's channels side by side.
+    args: {table: Flat, index: PerTap, weights: tensor | None, y: Flat | None, gy: Flat | None}
+    returns: tensor | None
+    body: |
+      rows = table.transpose(Flat.channels, Flat.pixel).reshape([-1, table.channels])
+      starts = torch.arange(index.batch, device=index.device).reshape([-1, 1, 1]) * table.pixel
+      picks = point_major(index + starts).reshape([-1])
+      if y is not None and weights is not None:
+          bags = torch.arange(0, picks.numel(), index.tap, device=index.device)
+          sums = torch.embedding_bag(rows, picks, bags, False, 0, False, point_major(weights).reshape([-1]))[0]
+          y.copy_(sums.reshape([y.batch, y.pixel, y.channels]).transpose(Rows.point, Rows.channels))
+      if gy is None:
+          return None
+      values = rows.index_select(Rows.batch, picks).reshape([-1, index.tap, table.channels])
+      products = values.bmm(point_major(gy).unsqueeze(Rows.channels))
+      return products.reshape([index.batch, index.point, index.tap]).transpose(PerTap.tap, PerTap.point).contiguous()
+
+  pass_over_points:
+    doc: "`sample_pass` for samples whose bordered images fit in memory together."
+    args: &pass_args
+      x: Image | None
+      gy: Image | None
+      grid: Grid
+      mix: Image | None
+      order: int
+      dot_order: int
+      y: Image | None
+      dx: Image | None
+      dots: Image | None
+      g: Sampling
+    body: |
+      points = flat_points(grid)
+      table = None if x is None else bordered(x, g)
+      sums = None if dx is None else dx.new_zeros([dx.batch, dx.channels, prod(g.input_size + 2)])
+      step = even_share(points.point, g.piece)
+      for first in range(0, points.point, step):
+          count = min(step, points.point - first)
+          taps = find_taps(points.narrow(Points.point, first, count), max(order, dot_order), g)
+          index = bordered_index(taps, g)
+          weights = None if y is None and dx is None else mixed_weights(taps, some_points(mix, first, count), order)
+          values = some_points(gy, first, count)
+          if table is not None:
+              y_part = some_points(y, first, count)
+              dots_part = some_points(dots, first, count)
+              partner = None if dots is None else values
+              if g.route == "rows":
+                  products = read_rows(table, index, weights, y_part, partner)
+              else:
+                  products = read_planes(table, index, weights, y_part, partner)
+              if dots_part is not None and products is not None:
+                  dots_part.copy_(weighted_terms(taps, products, dot_order, g))
+          if sums is not None and values is not None and weights is not None:
+              for i in range(index.tap):
+                  share = values * weights.narrow(PerTap.tap, i, 1)
+                  sums.scatter_add_(Flat.pixel, index.narrow(PerTap.tap, i, 1).expand(values.shape), share)
+      if dx is not None and sums is not None:
+          dx.copy_(interior(sums.reshape([dx.batch, dx.channels, *(g.input_size + 2)]), g))
+
+  sample_pass:
+    doc: |
+      Fill those of `y`, `dx` and `dots` that are given.
+
+      They get `gather` and `scatter` of `order`, and `dot` of `dot_order`.
+    args: *pass_args
+    body: |
+      step = even_share(grid.batch, g.piece // max(prod(g.output_size), prod(g.input_size)))
+      for first in range(0, grid.batch, step):
+          count = min(step, grid.batch - first)
+          pass_over_points(
+              some_samples(x, first, count), some_samples(gy, first, count),
+              grid.narrow(Grid.batch, first, count), some_samples(mix, first, count), order, dot_order,
+              some_samples(y, first, count), some_samples(dx, first, count), some_samples(dots, first, count), g,
+          )
+
+  pieces_gather:
+    doc: "`gather` in one pass."
+    args: {x: Image, grid: Grid, mix: Image | None, order: int, g: Sampling}
+    returns: Image
+    body: |
+      y = x.new_empty([x.batch, x.channels, *g.output_size])
+      sample_pass(x, None, grid, mix, order, 0, y, None, None, g)
+      return y
+
+  pieces_scatter:
+    doc: "`scatter` in one pass."
+    args: {gy: Image, grid: Grid, mix: Image | None, order: int, g: Sampling}
+    returns: Image
+    body: |
+      dx = gy.new_empty([gy.batch, gy.channels, *g.input_size])
+      sample_pass(None, gy, grid, mix, order, 0, None, dx, None, g)
+      return dx
+
+  pieces_dot:
+    doc: "`dot` in one pass."
+    args: {x: Image, gy: Image, grid: Grid, order: int, g: Sampling}
+    returns: Image
+    body: |
+      dots = x.new_empty([x.batch, term_count(order, g), *g.output_size])
+      sample_pass(x, gy, grid, None, 0, order, None, None, dots, g)
+      return dots

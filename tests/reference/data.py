@@ -1,0 +1,68 @@
+"""The shared cases and the numbers that fill their tensors. helper-data.R has the same fills."""
+
+import json
+import math
+from pathlib import Path
+
+import numpy as np
+
+FOLDER = Path(__file__).parents[1] / "testthat"
+ALL_CASES = json.loads((FOLDER / "cases.json").read_text())
+CASES = {name: case for name, case in ALL_CASES.items() if "message" not in case}
+ERRORS = {name: case for name, case in ALL_CASES.items() if "message" in case}
+# Values of the spec's constants that send small tensors down the routes for large ones.
+THRESHOLDS = json.loads((FOLDER / "thresholds.json").read_text())
+ORDERS = 3
+
+
+def scrambled(count, seed):
+    k = np.arange(count) + 131 * seed + 1000
+    return ((k * k % 65521) * 7919 + 31 * k) % 65521
+
+
+def small_integers(count, seed):
+    return scrambled(count, seed) % 7 - 3.0
+
+
+def tensor_names(case):
+    return [name for name, value in case["args"].items() if isinstance(value, dict)]
+
+
+def real_shape(tensor):
+    return tensor["shape"] + [2] * tensor.get("complex", False)
+
+
+def fill(tensor, seed):
+    shape = real_shape(tensor)
+    count = math.prod(shape)
+    h, i = scrambled(count, seed), np.arange(count)
+    match tensor.get("fill", "integers"):
+        case "integers":
+            values = small_integers(count, seed)
+        case "real":
+            values = h / 16381 - 2
+        case "spread":
+            values = (h % 65 - 32) / 16
+        case "smooth":
+            values = (h % 80 * 2 - 79) / 64
+        case "not_finite":
+            odd = np.array([np.nan, np.inf, -np.inf, 1e30, -1e30])[i // 3 % 5]
+            values = np.where(i % 3 == 0, odd, (h % 65 - 32) / 16)
+        case "centre_or_outside":
+            values = np.where(i // 2 % 2 == 0, (h % 9 - 4) / 16, i // 4 % 2 * 6 - 3)
+        case "infinite_ends":
+            pixels = math.prod(shape[2:])
+            values = np.where((i + 1) % pixels < 2, np.inf, small_integers(count, seed))
+        case "identity":
+            centres = [(2 * k + 1) / n - 1 for k, n in zip(np.indices(shape[1:-1]), shape[1:-1])]
+            values = np.broadcast_to(np.stack(centres[::-1], -1), shape)
+    return np.array(values, dtype=np.float64).reshape(shape)
+
+
+def inputs(case):
+    return {name: fill(case["args"][name], i) for i, name in enumerate(tensor_names(case), 1)}
+
+
+def direction(count, order, position):
+    """The weights that turn one order's result into the scalar that the next differentiates."""
+    return small_integers(count, 10 * (order + 1) + position) / (256 if order == 0 else 1)

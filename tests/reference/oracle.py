@@ -1,0 +1,69 @@
+"""The expected results of a case, and their comparison with what a package gave.
+
+A probe takes y from the call, and the loss sum(direction * y * y). It differentiates that, and
+then each order's gradients summed with new directions. Results are keyed "y", "input 1" and so on.
+"""
+
+import itertools
+
+import numpy as np
+
+from . import convolution, data, sampler
+from .autodiff import Vector, gradients
+
+# The largest error allowed, as a fraction of the largest expected value.
+TOLERANCE = {"float64": 1e-12, "float32": 2e-5, "float16": 1e-2, "bfloat16": 6e-2}
+
+
+def expected(case, wanted=None):
+    arrays = data.inputs(case)
+    if "grid" in arrays:
+        arrays["grid"] = sampler.finite(arrays["grid"])
+    leaves = {name: Vector(array) for name, array in arrays.items()}
+    if case["call"] == "grid_sample":
+        y, shape = sampler.evaluate(case["args"], leaves)
+    else:
+        y, shape = convolution.evaluate(case["call"], case["args"], leaves)
+    results = {"y": y.value.reshape(shape)}
+    wanted = list(leaves) if wanted is None else wanted
+    loss = (y * y * data.direction(len(y), 0, 0)).sum()
+    for order in range(1, data.ORDERS + 1):
+        found = gradients(loss, [leaves[name] for name in wanted])
+        loss = Vector([0.0])
+        for position, (name, gradient) in enumerate(zip(wanted, found), 1):
+            results[f"{name} {order}"] = gradient.value.reshape(arrays[name].shape)
+            loss = loss + (gradient * data.direction(len(gradient), order, position)).sum()
+    return results
+
+
+def subsets(case):
+    """Every choice of tensors that need a gradient, the empty one included."""
+    names = data.tensor_names(case)
+    return [list(c) for n in range(len(names) + 1) for c in itertools.combinations(names, n)]
+
+
+def is_exact(case, dtype):
+    """Whether every number on the way fits the dtype, so that nothing is rounded."""
+    fills = {case["args"][name].get("fill") for name in data.tensor_names(case)}
+    if case["call"] != "grid_sample":
+        return "real" not in fills and dtype in ("float32", "float64")
+    return dtype == "float64" and not fills & {"real", "smooth"} and case["args"].get("mode") != "bicubic"
+
+
+def assert_same(found, wanted, dtype, exact=False):
+    """A key ending in " last" is the same gradient, taken without building a graph."""
+    assert {key.removesuffix(" last") for key in found} == {k.removesuffix(" last") for k in wanted}
+    for key, value in found.items():
+        target = wanted[key.removesuffix(" last")]
+        assert value.shape == target.shape, key
+        assert np.isfinite(value).all(), key
+        allowed = 0 if exact else TOLERANCE[dtype] * max(abs(target).max(initial=0), 1e-2)
+        np.testing.assert_allclose(value, target, rtol=0, atol=allowed, err_msg=key)
+
+
+def digests(case):
+    """One weighted sum for each result, for the R tests that run without Python."""
+    sums = {}
+    for key, value in expected(case).items():
+        sums[key] = float(f"{value.ravel() @ (data.scrambled(value.size, 99) / 65536):.12g}")
+    return sums

@@ -1,0 +1,96 @@
+"""Runs a shared case in Python. helper-probe.R does the same in R."""
+
+import contextlib
+import inspect
+import sys
+from unittest import mock
+
+import pytest
+import torch
+
+import styleganfix
+from reference import data
+
+no_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+DEVICES = ["cpu", pytest.param("cuda", marks=no_cuda)]
+
+
+def generated_modules():
+    return [each for name, each in sys.modules.items() if name.startswith("styleganfix._generated.")]
+
+
+@contextlib.contextmanager
+def thresholds(name):
+    """Set the spec's constants as thresholds.json lists them."""
+
+    def forget_plans():
+        for module in generated_modules():
+            for each in vars(module).values():
+                if inspect.isfunction(each) and hasattr(each, "forget"):
+                    each.forget()
+
+    with contextlib.ExitStack() as stack:
+        for key, value in data.THRESHOLDS[name].items():
+            (module,) = (each for each in generated_modules() if hasattr(each, key))
+            stack.enter_context(mock.patch.object(module, key, value))
+        forget_plans()
+        stack.callback(forget_plans)
+        yield
+
+
+def make_leaves(case, dtype="float32", device="cpu", wanted=()):
+    leaves = {}
+    for name, array in data.inputs(case).items():
+        about = case["args"][name]
+        leaf = torch.tensor(array).to(about.get("device", device), getattr(torch, about.get("dtype", dtype)))
+        leaves[name] = leaf.requires_grad_(name in wanted)
+    return leaves
+
+
+def laid_out(leaf, about):
+    x = torch.view_as_complex(leaf) if about.get("complex") else leaf
+    if about.get("layout") == "channels_last":
+        return x.movedim(1, -1).contiguous().movedim(-1, 1)
+    return torch.stack([x, x], -1)[..., 0] if about.get("layout") == "gapped" else x
+
+
+def call(case, leaves, op=None):
+    args = case["args"] | {name: laid_out(x, case["args"][name]) for name, x in leaves.items()}
+    return (op or getattr(styleganfix, case["call"]))(**args)
+
+
+def as_real(y):
+    return torch.view_as_real(y) if y.is_complex() else y
+
+
+def weighted(x, order, position):
+    weights = torch.tensor(data.direction(x.numel(), order, position)).to(x)
+    return (x * weights.reshape(x.shape)).sum()
+
+
+def gradients(loss, leaves, create_graph):
+    if not loss.requires_grad:
+        return [torch.zeros_like(leaf) for leaf in leaves]
+    options = {"retain_graph": True, "create_graph": create_graph, "allow_unused": True}
+    found = torch.autograd.grad(loss, leaves, **options)
+    return [torch.zeros_like(leaf) if each is None else each for each, leaf in zip(found, leaves)]
+
+
+def probe_tensors(case, leaves, wanted, orders=data.ORDERS):
+    y = as_real(call(case, leaves))
+    results = {"y": y}
+    loss = weighted(y * y, 0, 0)
+    for order in range(1, orders + 1) if wanted else ():
+        for suffix in (" last", ""):
+            found = gradients(loss, [leaves[name] for name in wanted], create_graph=not suffix)
+            results |= {f"{name} {order}{suffix}": each for name, each in zip(wanted, found)}
+        loss = sum(weighted(each, order, position) for position, each in enumerate(found, 1))
+    return results
+
+
+def probe(case, dtype, device="cpu", wanted=None):
+    wanted = data.tensor_names(case) if wanted is None else wanted
+    results = probe_tensors(case, make_leaves(case, dtype, device, wanted), wanted)
+    assert results["y"].requires_grad == bool(wanted)
+    assert all(each.dtype == getattr(torch, dtype) for each in results.values())
+    return {key: each.detach().double().cpu().numpy() for key, each in results.items()}

@@ -1,0 +1,4 @@
+library(testthat)
+library(styleganfix)
+
+test_check("styleganfix")
