@@ -20,7 +20,7 @@ run_script <- function(name, ...) {
   if (is.null(script[[name]])) {
     if (is.null(script$unit)) {
       path <- system.file("kernels.torchscript", package = "styleganfix", mustWork = TRUE)
-      script$unit <- torch::jit_compile(paste(readLines(path), collapse = "\n"))
+      script$unit <- torch::jit_compile(paste0(readLines(path), "\n", collapse = ""))
     }
     script[[name]] <- do.call("$", list(script$unit, name))
   }

@@ -9,7 +9,7 @@
 
 # The adjoint of adding a bias.
 sum_per_channel <- function(grad) {
-  grad$flatten(3)$sum(c(1, 3))
+  grad$flatten(start_dim = 3)$sum(c(1, 3))
 }
 
 # The value of `conv`, on the route that its arguments choose.

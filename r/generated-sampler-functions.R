@@ -127,7 +127,7 @@ grid_sample_gradfix <- function(input, grid, mode = c("bilinear", "nearest", "bi
   if (plan$widened) {
     return(
       run_sampler(
-        input$to(torch::torch_float32()), grid$to(torch::torch_float32()), plan$g
+        input$to(dtype = torch::torch_float32()), grid$to(dtype = torch::torch_float32()), plan$g
       )$type_as(input)
     )
   }

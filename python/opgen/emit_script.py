@@ -14,7 +14,7 @@ from . import model, vocabulary
 from .check import Program
 from .emit_python import formatted
 from .kinds import Kind
-from .print_python import PythonPrinter
+from .print_python import PythonPrinter, docstring
 from .printer import AND, ATOM, SUM, Text
 
 PATH = "inst/kernels.torchscript"
@@ -70,7 +70,20 @@ class _ScriptPrinter(PythonPrinter):
         return f"Optional[{text}]" if kind.optional else text
 
     def field(self, owner: str, record: model.Record, name: str) -> str:
-        return f"{owner}[{list(record.fields).index(name)}]"
+        element = f"{owner}[{list(record.fields).index(name)}]"
+        if owner not in self.arguments_in_scope:
+            return element
+        self.named_fields[f"{owner}_{name}"] = element
+        return f"{owner}_{name}"
+
+    def helper(self, helper: model.Helper) -> list[str]:
+        """As in Python, after lines that name the fields that it reads from its arguments."""
+        self.arguments_in_scope = set(helper.args)
+        self.named_fields: dict[str, str] = {}
+        lines = super().helper(helper)
+        start = 1 + len(docstring(helper.doc))
+        lines[start:start] = [f"    {name} = {element}" for name, element in self.named_fields.items()]
+        return lines
 
     def particular(self, node: ast.expr) -> Text | None:
         match node:
@@ -80,8 +93,8 @@ class _ScriptPrinter(PythonPrinter):
                 record = self.record(self.kind(node).label)
                 given = {each.arg: self.show(each.value) for each in keywords}
                 fields = [
-                    given.get(key) or self.field(self.show(args[0], ATOM), record, key)
-                    for key in record.fields
+                    given.get(key) or f"{self.show(args[0], ATOM)}[{i}]"
+                    for i, key in enumerate(record.fields)
                 ]
                 return f"({', '.join(fields)})", ATOM
             case ast.List(items) if any(isinstance(item, ast.Starred) for item in items):

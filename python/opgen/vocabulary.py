@@ -7,7 +7,7 @@ in code that the target needs. `runtime.` marks a hand-written Python helper.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .kinds import ANY, BOOL, INT, INTS, STR, TENSOR, Kind, list_of
 
@@ -81,7 +81,7 @@ FUNCTIONS = {
     # R has no switch for deterministic algorithms, and no batched or subclassed tensors.
     "is_deterministic": _runtime("is_deterministic", BOOL, script="False"),
     "is_ordinary": _runtime("is_ordinary", BOOL, script="True"),
-    "to_float32": Word(TENSOR, "{0}.float()", "{0}.float()", "{0}$to(torch::torch_float32())"),
+    "to_float32": Word(TENSOR, "{0}.float()", "{0}.float()", "{0}$to(dtype = torch::torch_float32())"),
     "pad": Word(TENSOR, "torch.nn.functional.pad({all})", None, "torch::nnf_pad({all})"),
     "every_other": Word(
         TENSOR, "private.slice_axis({all}, None, 2)", "torch.slice({all}, None, 2)", None, False, (1,)
@@ -111,7 +111,8 @@ _AXIS_FIRST = "flip gather index_select narrow scatter_add scatter_add_ unfold"
 
 METHODS = {
     **{name: _method(name, in_rules=True) for name in _IN_RULES.split()},
-    **{name: _method(name, 1, in_rules=True) for name in "flatten squeeze sum unsqueeze".split()},
+    **{name: _method(name, 1, in_rules=True) for name in ("squeeze", "sum", "unsqueeze")},
+    "flatten": replace(_method("flatten", 1, in_rules=True), r="{0}$flatten(start_dim = {1})"),
     **{name: _method(name, in_rules=True) for name in ("nan_to_num", "clamp_")},
     "movedim": Word(TENSOR, "{0}.movedim({rest})", "{0}.movedim({rest})", "torch::torch_movedim({all})", axes=(1, 2)),
     **{name: _method(name) for name in _IN_KERNELS.split()},
