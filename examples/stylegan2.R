@@ -1,0 +1,148 @@
+# StyleGAN2-style networks and their two penalties.
+#
+# `ops` lists `conv2d`, `conv_transpose2d` and `grid_sample`, from styleganfix or from torch:
+# the calls are the same. `widths` lists the channels at 4, 8, 16... pixels. Each activation's
+# gain is folded into the next weights.
+
+library(torch)
+
+gradfix_ops <- list(
+  conv2d = styleganfix::conv2d_gradfix,
+  conv_transpose2d = styleganfix::conv_transpose2d_gradfix,
+  grid_sample = styleganfix::grid_sample_gradfix
+)
+
+# The binomial filter (1, 3, 3, 1) on both axes, once for each channel.
+blur_filter <- function(x, gain = 1) {
+  taps <- outer(c(1, 3, 3, 1), c(1, 3, 3, 1)) * gain / 64
+  torch_tensor(taps, device = x$device)$`repeat`(c(ncol(x), 1, 1, 1))
+}
+
+per_channel <- function(x) {
+  x$unsqueeze(-1)$unsqueeze(-1)
+}
+
+# Unit-variance weights that are scaled when used, so that all layers learn at one rate.
+scaled_layer <- nn_module(
+  initialize = function(op, shape, gain = sqrt(2)) {
+    self$op <- op
+    self$raw <- nn_parameter(torch_randn(shape))
+    self$bias <- nn_parameter(torch_zeros(shape[[1]]))
+    self$scale <- gain / sqrt(prod(shape[-1]))
+  },
+  forward = function(x, ...) {
+    self$op(x, self$raw * self$scale, self$bias, ...)
+  }
+)
+
+# A convolution whose input channels a style scales. A 1x1 one paints the image.
+modulated <- nn_module(
+  initialize = function(ops, latent, before, after, kernel) {
+    self$ops <- ops
+    self$kernel <- kernel
+    self$affine <- scaled_layer(nnf_linear, c(before, latent), gain = 1)
+    self$weights <- scaled_layer(ops$conv2d, c(after, before, kernel, kernel), gain = 0.5)
+  },
+  forward = function(x, w, upsample = FALSE) {
+    style <- self$affine(w) + 1
+    x <- x * per_channel(style)
+    if (self$kernel == 1) {
+      return(self$weights(x))
+    }
+    weight <- self$weights$raw * self$weights$scale
+    if (upsample) {
+      x <- self$ops$conv_transpose2d(x, weight$transpose(1, 2), stride = 2)
+      x <- self$ops$conv2d(x, blur_filter(x, 4), padding = 1, groups = ncol(x))
+    } else {
+      x <- self$ops$conv2d(x, weight, padding = 1)
+    }
+    variance <- nnf_linear(style$square(), weight$square()$sum(c(3, 4))) / 2
+    x <- torch_addcmul(per_channel(self$weights$bias), x, per_channel((variance + 1e-8)$rsqrt()))
+    nnf_leaky_relu(x, 0.2)
+  }
+)
+
+generator <- nn_module(
+  initialize = function(ops, widths, latent, colours) {
+    layers <- function(before, after, kernel) {
+      nn_module_list(Map(function(a, b) modulated(ops, latent, a, b, kernel), before, after))
+    }
+    self$ops <- ops
+    self$styles <- nn_sequential(
+      scaled_layer(nnf_linear, c(latent, latent)), nn_leaky_relu(0.2),
+      scaled_layer(nnf_linear, c(latent, latent)), nn_leaky_relu(0.2)
+    )
+    self$start <- nn_parameter(torch_randn(1, widths[[1]], 4, 4))
+    self$ups <- layers(head(widths, -1), widths[-1], 3)
+    self$convs <- layers(widths, widths, 3)
+    self$paints <- layers(widths, colours, 1)
+  },
+  forward = function(w) {
+    x <- self$convs[[1]](self$start$expand(c(nrow(w), -1, -1, -1)), w)
+    image <- self$paints[[1]](x, w)
+    for (i in seq_along(self$ups)) {
+      x <- self$convs[[i + 1]](self$ups[[i]](x, w, upsample = TRUE), w)
+      image <- self$ops$conv_transpose2d(
+        image, blur_filter(image, 4),
+        stride = 2, padding = 1, groups = ncol(image)
+      )
+      image <- image + self$paints[[i + 1]](x, w)
+    }
+    image
+  }
+)
+
+down_block <- nn_module(
+  initialize = function(ops, before, after) {
+    self$conv <- ops$conv2d
+    self$first <- scaled_layer(ops$conv2d, c(before, before, 3, 3))
+    self$second <- scaled_layer(ops$conv2d, c(after, before, 3, 3), gain = 1)
+    self$skip <- scaled_layer(ops$conv2d, c(after, before, 1, 1), gain = sqrt(0.5))
+  },
+  forward = function(x) {
+    blur <- blur_filter(x)
+    skip <- self$skip(self$conv(x, blur, stride = 2, padding = 1, groups = ncol(x)))
+    x <- nnf_leaky_relu(self$first(x, padding = 1), 0.2)
+    x <- self$second(self$conv(x, blur, padding = 2, groups = ncol(x)), stride = 2)
+    nnf_leaky_relu(x, 0.2) + skip
+  }
+)
+
+discriminator <- nn_module(
+  initialize = function(ops, widths, colours) {
+    down <- rev(widths)
+    self$read <- scaled_layer(ops$conv2d, c(down[[1]], colours, 1, 1))
+    blocks <- Map(function(a, b) down_block(ops, a, b), head(down, -1), down[-1])
+    self$blocks <- do.call(nn_sequential, blocks)
+    self$last <- scaled_layer(ops$conv2d, c(widths[[1]], widths[[1]] + 1, 3, 3))
+    self$hidden <- scaled_layer(nnf_linear, c(widths[[1]], widths[[1]] * 16))
+    self$verdict <- scaled_layer(nnf_linear, c(1, widths[[1]]), gain = 1)
+  },
+  forward = function(images) {
+    x <- self$blocks(nnf_leaky_relu(self$read(images), 0.2))
+    variety <- (x$var(dim = 1, unbiased = FALSE) + 1e-8)$sqrt()$mean()$expand(c(nrow(x), 1, 4, 4))
+    x <- nnf_leaky_relu(self$last(torch_cat(list(x, variety), 2), padding = 1), 0.2)
+    self$verdict(nnf_leaky_relu(self$hidden(x$flatten(start_dim = 2)), 0.2))
+  }
+)
+
+# Turn, stretch and shift each image a little.
+augment <- function(ops, images) {
+  motion <- (torch_eye(2, 3) + 0.04 * torch_randn(nrow(images), 2, 3))$to(device = images$device)
+  grid <- nnf_affine_grid(motion, dim(images), align_corners = FALSE)
+  ops$grid_sample(images, grid, padding_mode = "border")
+}
+
+input_gradient <- function(y, x, cotangent = NULL) {
+  styleganfix::with_no_weight_gradients(autograd_grad(y, x, cotangent, create_graph = TRUE)[[1]])
+}
+
+# The mean squared gradient of the discriminator at real images.
+r1_penalty <- function(scores, images) {
+  input_gradient(scores$sum(), images)$square()$sum() / nrow(images)
+}
+
+# How fast each image moves along `noise` as its style changes.
+path_lengths <- function(images, w, noise) {
+  input_gradient(images, w, noise / dim(images)[[4]])$square()$sum(2)$sqrt()
+}
