@@ -88,15 +88,21 @@ def _op_step(op: Op, work: Workload, name: str, tensors: dict[str, Tensor]) -> S
         with torch.no_grad():
             return [op(**args)]
 
+    def backward(y: Tensor) -> Sequence[Tensor]:
+        y.backward(y.detach())
+        found = [x.grad for x in leaves if x.grad is not None]
+        for x in leaves:
+            x.grad = None
+        return found
+
     def first_order() -> Sequence[Tensor]:
-        y = op(**args)
-        return torch.autograd.grad(y, leaves, y)
+        return backward(op(**args))
 
     def penalty() -> Sequence[Tensor]:
         y = op(**args)
         through = args["grid" if "grid" in work and not fixed else "input"]
         (slope,) = torch.autograd.grad(y, through, y, create_graph=True)
-        return torch.autograd.grad(slope, leaves, slope, allow_unused=True, materialize_grads=True)
+        return backward(slope)
 
     def meta() -> Sequence[Tensor]:
         y = op(**args)

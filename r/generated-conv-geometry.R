@@ -11,8 +11,8 @@ conv_piece <- 1048576
 # oneDNN copies the filter on each call, so a piece must be this many times its size.
 filters_per_piece <- 4
 
-# From this many activations, whole-tensor temporaries outgrow the cache.
-conv_large <- 2097152
+# From this many activations (32 MiB), a temporary outgrows the cache and is mapped anew.
+conv_large <- 8388608
 
 # From this many pixels, one sample fills a matrix product.
 pointwise_pixels <- 256
@@ -32,7 +32,8 @@ geometry_to_script <- function(record) {
     as.integer(record$stride), as.integer(record$padding), as.integer(record$dilation),
     torch::jit_scalar(as.integer(record$groups)), as.integer(record$input_size),
     as.integer(record$kernel_size), as.integer(record$output_size), as.integer(record$remainder),
-    record$route, torch::jit_scalar(as.integer(record$piece)), torch::jit_scalar(record$is_weight)
+    record$route, torch::jit_scalar(as.integer(record$piece)),
+    torch::jit_scalar(as.integer(record$large)), torch::jit_scalar(record$is_weight)
   )
   torch::jit_tuple(fields)
 }
@@ -56,6 +57,7 @@ make_geometry <- function(input_size, kernel_size, stride, padding, dilation, gr
     remainder = room %% stride,
     route = "direct",
     piece = conv_piece,
+    large = conv_large,
     is_weight = TRUE
   )
 }
@@ -88,6 +90,9 @@ choose_conv_route <- function(like, batch, weight_shape, g) {
     if (narrow >= winograd_depth && batch * pixels >= 4 * winograd_tiles) {
       return("winograd")
     }
+  }
+  if (dense && length(g$stride) == 3 && g$groups == 1) {
+    return("swapped")
   }
   if (activations >= conv_large) "pieces" else "direct"
 }

@@ -2,11 +2,14 @@
 #
 # The public sampler, with its checks and the rule that chooses its route.
 
-# Taps per piece. Their indices and weights then stay in cache.
-sampler_piece <- 262144
+# Taps, or pairs of output values, per piece. Its temporaries then stay in cache.
+sampler_piece <- 1048576
 
 # With more pixels than this for each tap, copying the image costs more than masks.
 sampler_sparse <- 4
+
+# An image of more values than this does not fit in one core's own cache.
+sampler_cached <- 524288
 
 # From this many channels, a pixel's row fills a vector register.
 row_channels <- 8
@@ -76,6 +79,17 @@ choose_sampler_route <- function(input, grid, taps) {
   if (shape_of(input)[[2]] >= row_channels) "rows" else "planes"
 }
 
+# Whether stock's CPU kernels beat the "rows" route at first order.
+#
+# In 2-D they are vectorised, but they read one plane at a time. That misses
+# the cache when a list of points, which has no spatial order, meets a large image.
+suits_stock <- function(input, grid) {
+  scattered <- any(
+    utils::head(drop_first(shape_of(grid), 1), -1) == 1
+  ) && shape_of(input)[[2]] * prod(drop_first(shape_of(input), 2)) > sampler_cached
+  length(drop_first(shape_of(input), 2)) == 2 && !scattered
+}
+
 # Check and plan a call of the sampler.
 plan_sampler <- function(input, grid, mode, padding_mode, align_corners) {
   check_sampler_tensors(input, grid)
@@ -101,15 +115,17 @@ plan_sampler <- function(input, grid, mode, padding_mode, align_corners) {
     input_size = drop_first(shape_of(input), 2),
     output_size = utils::head(drop_first(shape_of(grid), 1), -1),
     fused = rank == 2 || device_of(input) != "cpu",
-    stock = route != "rows" || rank == 2,
+    stock = route != "rows" || suits_stock(input, grid),
+    bounded = FALSE,
     route = route,
-    piece = pmax(sampler_piece %/% taps, 1)
+    piece = pmax(sampler_piece %/% pmax(taps, shape_of(input)[[2]] %/% 2), 1)
   )
-  list(g = g, widened = is_half(input))
+  list(g = g, bounded = update_record(g, bounded = TRUE), widened = is_half(input))
 }
 
 # Sample a float32 or float64 image.
-run_sampler <- function(x, grid, g) {
+run_sampler <- function(x, grid, plan) {
+  g <- if (is_within(grid, farthest)) plan$bounded else plan$g
   if (is_tracked(x, grid)) gather(x, grid, NULL, 0, g) else stock_sample(x, grid, g)
 }
 
@@ -127,9 +143,9 @@ grid_sample_gradfix <- function(input, grid, mode = c("bilinear", "nearest", "bi
   if (plan$widened) {
     return(
       run_sampler(
-        input$to(dtype = torch::torch_float32()), grid$to(dtype = torch::torch_float32()), plan$g
+        input$to(dtype = torch::torch_float32()), grid$to(dtype = torch::torch_float32()), plan
       )$type_as(input)
     )
   }
-  run_sampler(input, grid, plan$g)
+  run_sampler(input, grid, plan)
 }

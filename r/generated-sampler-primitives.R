@@ -171,9 +171,9 @@ dot_backward <- function(ctx, grad) {
   order <- saved$order
   g <- saved$g
   needs <- ctx$needs_input_grad
-  want_x <- needs$x
-  want_gy <- needs$gy
-  want_grid <- needs$grid
+  want_x <- needs$x && !(g$mode == "nearest")
+  want_gy <- needs$gy && !(g$mode == "nearest")
+  want_grid <- needs$grid && !(g$mode == "nearest")
   if (want_x + want_gy + want_grid >= 2 && g$route != "direct" && !is_grad_enabled()) {
     grads <- dot_joint(grad, x, gy, grid, order, g, want_x, want_gy, want_grid)
     return(stats::setNames(grads, c("x", "gy", "grid")))

@@ -4,5 +4,5 @@
 
 # The sampled image.
 stock_sample <- function(x, grid, g) {
-  stock_grid_sampler(x, finite_grid(grid), g$mode_code, g$padding_code, g$align_corners)
+  stock_grid_sampler(x, finite_grid(grid, g), g$mode_code, g$padding_code, g$align_corners)
 }

@@ -19,12 +19,13 @@ sampling_to_script <- function(record) {
     record$mode, record$padding_mode, torch::jit_scalar(as.integer(record$mode_code)),
     torch::jit_scalar(as.integer(record$padding_code)), torch::jit_scalar(record$align_corners),
     as.integer(record$input_size), as.integer(record$output_size), torch::jit_scalar(record$fused),
-    torch::jit_scalar(record$stock), record$route, torch::jit_scalar(as.integer(record$piece))
+    torch::jit_scalar(record$stock), torch::jit_scalar(record$bounded), record$route,
+    torch::jit_scalar(as.integer(record$piece))
   )
   torch::jit_tuple(fields)
 }
 
 # Read NaN as -1, and clamp what is huge or infinite.
-finite_grid <- function(grid) {
-  grid$nan_to_num(-1.0)$clamp_(-farthest, farthest)
+finite_grid <- function(grid, g) {
+  if (g$bounded) grid else grid$nan_to_num(-1.0)$clamp_(-farthest, farthest)
 }

@@ -103,6 +103,11 @@ is_tracked <- function(...) {
   is_recorded(...) && is_enabled()
 }
 
+# Whether a cheap look shows every value to be within `limit`. Only a CPU's is cheap.
+is_within <- function(x, limit) {
+  device_of(x) == "cpu" && isTRUE(torch::linalg_vector_norm(x$detach())$item() <= limit)
+}
+
 follows_autocast <- function(x) {
   is_tensor(x) && dtype_of(x) %in% c("float16", "bfloat16", "float32") &&
     !is.null(autocast_dtype(x$device$type))

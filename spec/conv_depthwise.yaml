@@ -27,6 +27,14 @@ helpers:
           return planes
       return LANES * even_share((planes - 1) // LANES + 1, g.piece // (LANES * prod(g.input_size)))
 
+  gains_from_planes:
+    doc: Whether the channels leave vectors part empty, or the tensors outgrow the cache.
+    args: {x: Image, g: Geometry}
+    returns: bool
+    body: |
+      part_empty = x.channels < LANES // 2 and x.batch > 1
+      return part_empty or x.batch * x.channels * prod(g.input_size) >= g.large
+
   depthwise_piece:
     doc: The convolution of some planes, or its adjoint in the input.
     args: {x: Image, w: Filter, adjoint: bool, g: Geometry}

@@ -14,8 +14,8 @@ constants:
     value: 4
     doc: oneDNN copies the filter on each call, so a piece must be this many times its size.
   CONV_LARGE:
-    value: 2097152
-    doc: From this many activations, whole-tensor temporaries outgrow the cache.
+    value: 8388608
+    doc: From this many activations (32 MiB), a temporary outgrows the cache and is mapped anew.
   POINTWISE_PIXELS:
     value: 256
     doc: From this many pixels, one sample fills a matrix product.
@@ -48,6 +48,7 @@ records:
       remainder: ints
       route: str
       piece: int
+      large: int
       is_weight: bool
 
 helpers:
@@ -73,7 +74,7 @@ helpers:
           stride=stride, padding=padding, dilation=dilation, groups=groups,
           input_size=input_size, kernel_size=kernel_size,
           output_size=room // stride + 1, remainder=room % stride,
-          route="direct", piece=CONV_PIECE, is_weight=True,
+          route="direct", piece=CONV_PIECE, large=CONV_LARGE, is_weight=True,
       )
 
   choose_conv_route:
@@ -102,6 +103,8 @@ helpers:
       if dense and len(g.stride) == 2 and all(g.kernel_size == 3) and all(g.padding <= 2):
           if narrow >= WINOGRAD_DEPTH and batch * pixels >= 4 * WINOGRAD_TILES:
               return "winograd"
+      if dense and len(g.stride) == 3 and g.groups == 1:
+          return "swapped"
       return "pieces" if activations >= CONV_LARGE else "direct"
 
   with_route:

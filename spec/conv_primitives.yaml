@@ -26,7 +26,7 @@ primitives:
     args: {x: Image, w: Filter, b: tensor | None, g: Geometry}
     forward: direct_conv(x, w, b, g)
     routes:
-      - when: g.route == "depthwise" and is_planar(x) and is_planar(w)
+      - when: g.route == "depthwise" and gains_from_planes(x, g) and is_planar(x) and is_planar(w)
         run: depthwise_conv(x, w, b, False, g)
       - when: g.route == "pointwise" and is_planar(x) and is_planar(w)
         run: pointwise_conv(x, w, b, g)
@@ -54,7 +54,7 @@ primitives:
     args: {gy: Image, w: Filter, b: tensor | None, g: Geometry}
     forward: direct_conv_dx(gy, w, b, g)
     routes:
-      - when: g.route == "depthwise" and is_planar(gy) and is_planar(w)
+      - when: g.route == "depthwise" and gains_from_planes(gy, g) and is_planar(gy) and is_planar(w)
         run: depthwise_conv(gy, w, b, True, g)
       - when: g.route == "pointwise" and is_planar(gy) and is_planar(w)
         run: pointwise_conv_dx(gy, w, b, g)
@@ -88,6 +88,8 @@ primitives:
         run: pointwise_conv_dw(x, gy, g)
       - when: g.route == "winograd"
         run: winograd_conv_dw(x, gy, g)
+      - when: g.route == "swapped" and is_planar(x)
+        run: swapped_conv_dw(x, gy, g)
       - when: g.route == "pieces" and is_planar(x)
         run: pieces_conv_dw(x, gy, g)
     grads:

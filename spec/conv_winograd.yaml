@@ -83,16 +83,23 @@ helpers:
       tiles = spread_input(spread_input(pixels, Image.size + 1), Image.size + 1)
       return tiles.reshape([16 * g.groups, x.channels // g.groups, -1])
 
-  winograd_conv:
-    doc: The convolution.
-    args: {x: Image, w: Filter, b: tensor | None, g: Geometry}
+  filter_factors:
+    doc: The filter's factors of the products, or those of its mirror image.
+    args: {w: Filter, mirror: bool, g: Geometry}
+    returns: Products
+    body: |
+      transform = filter_transform(w).flip([Ends.last]) if mirror else filter_transform(w)
+      factors = transform.matmul(w.reshape([-1, 9]).t())
+      return factors.reshape([16 * g.groups, w.filters // g.groups, w.depth])
+
+  filter_tiles:
+    doc: The convolution with the filter that has these factors.
+    args: {x: Image, factors: Products, b: tensor | None, g: Geometry}
     returns: Image
     body: |
-      factors = filter_transform(w).matmul(w.reshape([-1, 9]).t())
-      factors = factors.reshape([16 * g.groups, w.filters // g.groups, w.depth])
-      y: Image = x.new_empty([x.batch, w.filters, *g.output_size])
-      for band in tile_bands(x, w.filters, g):
-          m = factors.bmm(input_tiles(x, band, g)).reshape([4, 4, w.filters, band.samples, band.rows, -1])
+      y: Image = x.new_empty([x.batch, factors.row * g.groups, *g.output_size])
+      for band in tile_bands(x, y.channels, g):
+          m = factors.bmm(input_tiles(x, band, g)).reshape([4, 4, y.channels, band.samples, band.rows, -1])
           tiles = collect(collect(m, Tiles.tap_row), Tiles.tap_column).transpose(Tiles.channels, Tiles.batch)
           samples = y.narrow(Image.batch, band.sample, band.samples)
           for i in range(2):
@@ -102,15 +109,20 @@ helpers:
                   target.copy_(source)
       return add_bias(y, b)
 
+  winograd_conv:
+    doc: The convolution.
+    args: {x: Image, w: Filter, b: tensor | None, g: Geometry}
+    returns: Image
+    body: return filter_tiles(x, filter_factors(w, False, g), b, g)
+
   winograd_conv_dx:
     doc: The adjoint in the input, which is a convolution with the mirrored filter.
     args: {gy: Image, w: Filter, b: tensor | None, g: Geometry}
     returns: Image
     body: |
-      grouped = w.reshape([g.groups, w.filters // g.groups, w.depth, 9])
-      mirrored = grouped.transpose(Matrices.group, Matrices.row).flip([Matrices.column])
+      factors = filter_factors(w, True, g).transpose(Products.row, Products.column)
       reverse = replace(g, padding=2 - g.padding, input_size=g.output_size, output_size=g.input_size)
-      return winograd_conv(gy, mirrored.reshape([g.groups * w.depth, -1, 3, 3]), b, reverse)
+      return filter_tiles(gy, factors, b, reverse)
 
   winograd_conv_dw:
     doc: The adjoint in the filter, through the adjoints of the same three transforms.

@@ -2,19 +2,24 @@ doc: The public sampler, with its checks and the rule that chooses its route.
 
 constants:
   SAMPLER_PIECE:
-    value: 262144
-    doc: Taps per piece. Their indices and weights then stay in cache.
+    value: 1048576
+    doc: Taps, or pairs of output values, per piece. Its temporaries then stay in cache.
   SAMPLER_SPARSE:
     value: 4
     doc: With more pixels than this for each tap, copying the image costs more than masks.
+  SAMPLER_CACHED:
+    value: 524288
+    doc: An image of more values than this does not fit in one core's own cache.
   ROW_CHANNELS:
     value: 8
     doc: From this many channels, a pixel's row fills a vector register.
 
 records:
   SamplerPlan:
-    doc: How to run one call. Half-precision tensors are `widened` to float32 for it.
-    fields: {g: Sampling, widened: bool}
+    doc: |
+      How to run one call, on any grid and on a `bounded` one. Half-precision
+      tensors are `widened` to float32 for it.
+    fields: {g: Sampling, bounded: Sampling, widened: bool}
 
 helpers:
   is_half:
@@ -68,6 +73,18 @@ helpers:
           return "direct"
       return "rows" if input.channels >= ROW_CHANNELS else "planes"
 
+  suits_stock:
+    doc: |
+      Whether stock's CPU kernels beat the "rows" route at first order.
+
+      In 2-D they are vectorised, but they read one plane at a time. That misses
+      the cache when a list of points, which has no spatial order, meets a large image.
+    args: {input: Image, grid: Grid}
+    returns: bool
+    body: |
+      scattered = any(grid.size == 1) and input.channels * prod(input.size) > SAMPLER_CACHED
+      return len(input.size) == 2 and not scattered
+
   plan_sampler:
     doc: Check and plan a call of the sampler.
     memoize: true
@@ -93,15 +110,18 @@ helpers:
           align_corners=read_flag(align_corners, "align_corners"),
           input_size=input.size, output_size=grid.size,
           fused=rank == 2 or device_of(input) != "cpu",
-          stock=route != "rows" or rank == 2, route=route, piece=max(SAMPLER_PIECE // taps, 1),
+          stock=route != "rows" or suits_stock(input, grid), bounded=False, route=route,
+          piece=max(SAMPLER_PIECE // max(taps, input.channels // 2), 1),
       )
-      return SamplerPlan(g=g, widened=is_half(input))
+      return SamplerPlan(g=g, bounded=replace(g, bounded=True), widened=is_half(input))
 
   run_sampler:
     doc: Sample a float32 or float64 image.
-    args: {x: Image, grid: Grid, g: Sampling}
+    args: {x: Image, grid: Grid, plan: SamplerPlan}
     returns: Image
-    body: return gather(x, grid, None, 0, g) if is_tracked(x, grid) else stock_sample(x, grid, g)
+    body: |
+      g = plan.bounded if is_within(grid, FARTHEST) else plan.g
+      return gather(x, grid, None, 0, g) if is_tracked(x, grid) else stock_sample(x, grid, g)
 
 functions:
   grid_sample:
@@ -143,5 +163,5 @@ functions:
           grid = autocast_wide(grid, input)
       plan = plan_sampler(input, grid, mode, padding_mode, align_corners)
       if plan.widened:
-          return run_sampler(to_float32(input), to_float32(grid), plan.g).type_as(input)
-      return run_sampler(input, grid, plan.g)
+          return run_sampler(to_float32(input), to_float32(grid), plan).type_as(input)
+      return run_sampler(input, grid, plan)

@@ -58,15 +58,31 @@ helpers:
       return across_axes(offsets, False)
 
   read_planes:
-    doc: Fill `y` with weighted taps, and give each tap's product with `gy`.
-    args: {table: Flat, index: PerTap, weights: tensor | None, y: Flat | None, gy: Flat | None}
-    returns: tensor | None
+    doc: Fill `y` with the weighted taps, and `dots` with the terms of their product with `gy`.
+    args: &read_args
+      table: Flat
+      taps: Taps
+      index: PerTap
+      weights: tensor | None
+      y: Flat | None
+      gy: Flat | None
+      dots: Flat | None
+      order: int
+      g: Sampling
     body: |
       everywhere = index.reshape([index.batch, 1, -1]).expand([index.batch, table.channels, -1])
       values = table.gather(Flat.pixel, everywhere).reshape([index.batch, table.channels, index.tap, -1])
       if y is not None and weights is not None:
-          y.copy_((values * weights.unsqueeze(Picked.channels)).sum(Picked.tap))
-      return None if gy is None else values.mul_(gy.unsqueeze(Picked.tap)).sum(Picked.channels)
+          shares = weights.split(1, PerTap.tap)
+          torch.mul(values.select(Picked.tap, 0), shares[0], out=y)
+          for i in range(1, index.tap):
+              y.addcmul_(values.select(Picked.tap, i), shares[i])
+      if gy is not None and dots is not None:
+          factors = gy.split(1, Flat.channels)
+          products = values.select(Picked.channels, 0).mul_(factors[0])
+          for i in range(1, table.channels):
+              products.addcmul_(values.select(Picked.channels, i), factors[i])
+          dots.copy_(weighted_terms(taps, products, order, g))
 
   point_major:
     doc: A matrix with one row for each point of each sample.
@@ -75,23 +91,43 @@ helpers:
     body: |
       return x.transpose(Flat.batch, Flat.channels).reshape([x.channels, -1]).t().contiguous()
 
+  weighted_rows:
+    doc: For each point, the weighted sum of the rows that its taps pick.
+    args: {rows: tensor, picks: tensor, weights: PerTap}
+    returns: tensor
+    body: |
+      bags = torch.arange(0, picks.numel(), weights.tap, device=picks.device)
+      return torch.embedding_bag(rows, picks, bags, False, 0, False, point_major(weights).reshape([-1]))[0]
+
   read_rows:
     doc: As `read_planes`, from a table that has each pixel's channels side by side.
-    args: {table: Flat, index: PerTap, weights: tensor | None, y: Flat | None, gy: Flat | None}
-    returns: tensor | None
+    args: *read_args
     body: |
       rows = table.transpose(Flat.channels, Flat.pixel).reshape([-1, table.channels])
       starts = torch.arange(index.batch, device=index.device).reshape([-1, 1, 1]) * table.pixel
-      picks = point_major(index + starts).reshape([-1])
+      picks = point_major(index if index.batch == 1 else index + starts).reshape([-1])
       if y is not None and weights is not None:
-          bags = torch.arange(0, picks.numel(), index.tap, device=index.device)
-          sums = torch.embedding_bag(rows, picks, bags, False, 0, False, point_major(weights).reshape([-1]))[0]
-          y.copy_(sums.reshape([y.batch, y.pixel, y.channels]).transpose(Rows.point, Rows.channels))
-      if gy is None:
-          return None
-      values = rows.index_select(Rows.batch, picks).reshape([-1, index.tap, table.channels])
-      products = values.bmm(point_major(gy).unsqueeze(Rows.channels))
-      return products.reshape([index.batch, index.point, index.tap]).transpose(PerTap.tap, PerTap.point).contiguous()
+          sums = weighted_rows(rows, picks, weights).reshape([y.batch, y.pixel, y.channels])
+          y.copy_(sums.transpose(Rows.point, Rows.channels))
+      if gy is not None and dots is not None:
+          partner = point_major(gy)
+          ones = partner.new_full([table.channels], 1.0)
+          terms = dots.unbind(Flat.channels)
+          rank = len(g.input_size)
+          for term in range(len(terms)):
+              # Mixed derivatives repeat, and high ones vanish.
+              twin = 0
+              for other in range(term, -1, -1):
+                  if all(term_orders(other, order, rank) == term_orders(term, order, rank)):
+                      twin = other
+              factors = term_factors(taps, term, order)
+              if len(factors) == 0:
+                  terms[term].zero_()
+              elif twin < term:
+                  terms[term].copy_(terms[twin])
+              else:
+                  products = weighted_rows(rows, picks, across_axes(factors, True)).mul_(partner)
+                  terms[term].copy_(products.matmul(ones).reshape([dots.batch, dots.pixel]))
 
   pass_over_points:
     doc: "`sample_pass` for samples whose bordered images fit in memory together."
@@ -120,13 +156,10 @@ helpers:
           if table is not None:
               y_part = some_points(y, first, count)
               dots_part = some_points(dots, first, count)
-              partner = None if dots is None else values
               if g.route == "rows":
-                  products = read_rows(table, index, weights, y_part, partner)
+                  read_rows(table, taps, index, weights, y_part, values, dots_part, dot_order, g)
               else:
-                  products = read_planes(table, index, weights, y_part, partner)
-              if dots_part is not None and products is not None:
-                  dots_part.copy_(weighted_terms(taps, products, dot_order, g))
+                  read_planes(table, taps, index, weights, y_part, values, dots_part, dot_order, g)
           if sums is not None and values is not None and weights is not None:
               for i in range(index.tap):
                   share = values * weights.narrow(PerTap.tap, i, 1)

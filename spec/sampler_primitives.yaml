@@ -38,6 +38,14 @@ helpers:
       pairs = mix.unsqueeze(Terms.coordinate) * along.unsqueeze(Terms.term)
       return pairs.reshape([mix.batch, mix.channels * along.channels, *mix.size])
 
+  no_terms:
+    doc: A derivative that is zero everywhere, laid out as a grid is.
+    args: {x: Image, order: int, g: Sampling}
+    returns: Image
+    body: |
+      zeros = x.new_zeros([x.batch, *g.output_size, term_count(order, g)])
+      return zeros.movedim(Grid.coordinate, Image.channels)
+
   joint_gather_grads:
     doc: Both first gradients of the sampled image, in one pass.
     args: {x: Image, grid: Grid, grad: Image, g: Sampling}
@@ -108,6 +116,8 @@ primitives:
     args: {x: Image, gy: Image, grid: Grid, order: int, g: Sampling}
     forward: direct_dot(x, gy, grid, order, g)
     routes:
+      - when: g.mode == "nearest"
+        run: no_terms(x, order, g)
       - when: order == 1 and stock_may_scatter(gy, g)
         run: stock_dot(x, gy, grid, g)
       - when: g.route != "direct"
@@ -116,6 +126,11 @@ primitives:
       x: scatter(gy, grid, grad, order, g)
       gy: gather(x, grid, grad, order, g)
       grid: grid_gradient(dot(x, gy, grid, order + 1, g), grad)
+    # Nearest mode has no slope, so nothing flows back from it.
+    skip:
+      x: g.mode == "nearest"
+      gy: g.mode == "nearest"
+      grid: g.mode == "nearest"
     joint:
       among: [x, gy, grid]
       when: g.route != "direct"

@@ -6,7 +6,7 @@ helpers:
     args: {x: Image, grid: Grid, g: Sampling}
     returns: Image
     body: |
-      return torch.grid_sampler(x, finite_grid(grid), g.mode_code, g.padding_code, g.align_corners)
+      return torch.grid_sampler(x, finite_grid(grid, g), g.mode_code, g.padding_code, g.align_corners)
 
   stock_may_scatter:
     doc: Whether stock's backward may run. Off the CPU it adds in no fixed order.
@@ -19,7 +19,7 @@ helpers:
     args: {gy: Image, x: Image, grid: Grid, want_x: bool, g: Sampling}
     returns: tuple[tensor, tensor]
     body: |
-      finite = finite_grid(grid)
+      finite = finite_grid(grid, g)
       if len(g.input_size) == 2:
           return torch.grid_sampler_2d_backward(
               gy, x, finite, g.mode_code, g.padding_code, g.align_corners, [want_x, True]

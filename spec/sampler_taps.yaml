@@ -14,6 +14,7 @@ tensors:
   Points: batch point coordinate
   PerTap: batch tap point
   TapPairs: batch outer inner point
+  Weights: batch derivative tap point
 
 constants:
   FARTHEST:
@@ -27,7 +28,8 @@ records:
 
       `stock` says whether stock's kernels serve for the value and first gradients.
       `fused` says whether they find a pixel with a fused multiply-add, whose
-      rounding decides the side of a point that lies on a pixel edge.
+      rounding decides the side of a point that lies on a pixel edge. `bounded`
+      says that the grid is known to need no clamping.
     fields:
       mode: str
       padding_mode: str
@@ -38,6 +40,7 @@ records:
       output_size: ints
       fused: bool
       stock: bool
+      bounded: bool
       route: str
       piece: int
   Taps:
@@ -46,14 +49,14 @@ records:
       differentiated 0, 1, 2... times for as long as they are not zero.
     fields:
       positions: list[tensor]
-      weights: list[list[tensor]]
+      weights: list[Weights]
 
 helpers:
   finite_grid:
     doc: Read NaN as -1, and clamp what is huge or infinite.
-    args: {grid: tensor}
+    args: {grid: tensor, g: Sampling}
     returns: tensor
-    body: return grid.nan_to_num(-1.0).clamp_(-FARTHEST, FARTHEST)
+    body: return grid if g.bounded else grid.nan_to_num(-1.0).clamp_(-FARTHEST, FARTHEST)
 
   tap_polynomials:
     doc: Each tap's weight as coefficients of the offset, lowest power first.
@@ -82,8 +85,8 @@ helpers:
               factor = factor * (power - i)
           derived = [factor, *derived]
       if len(derived) == 1:
-          return torch.full_like(t, derived[0])
-      value = t * derived[0]
+          return torch.full_like(t, derived[0]) if order == 0 else t.new_full([1], derived[0])
+      value = t if derived[0] == 1.0 else t * derived[0]
       for i in range(1, len(derived)):
           if derived[i] != 0.0:
               value = value + derived[i]
@@ -129,8 +132,8 @@ helpers:
 
   axis_taps:
     doc: The positions and weights along one axis, with derivatives up to `order`.
-    args: {coordinate: tensor, size: int, order: int, g: Sampling}
-    returns: tuple[PerTap, list[tensor]]
+    args: {coordinate: PerTap, size: int, order: int, g: Sampling}
+    returns: tuple[PerTap, Weights]
     body: |
       position = to_pixels(coordinate, size, g)
       slope = position.new_full([1], pixel_scale(size, g))
@@ -147,14 +150,14 @@ helpers:
       positions = pixel + steps.reshape([count, 1])
       if g.padding_mode != "zeros" and g.mode == "bicubic":
           positions = fold_inside(positions, size, g)[0]
-      weights: list[tensor] = []
+      parts: list[tensor] = []
       for k in range(min(order + 1, count)):
-          parts: list[tensor] = []
+          factor = slope if k <= 1 else slope.pow(k)
           for coefficients in polynomials:
-              parts.append(polynomial(coefficients, offset, k))
-          weight = torch.cat(parts, PerTap.tap)
-          weights.append(weight if k == 0 else weight * slope.pow(k))
-      return positions, weights
+              part = polynomial(coefficients, offset, k)
+              parts.append(part if k == 0 else (part * factor).expand(offset.shape))
+      shape = [coordinate.batch, len(parts) // count, count, coordinate.point]
+      return positions, torch.cat(parts, PerTap.tap).reshape(shape)
 
   find_taps:
     doc: The taps of some points, with derivatives up to `order`.
@@ -162,9 +165,9 @@ helpers:
     returns: Taps
     body: |
       rank = len(g.input_size)
-      coordinates = finite_grid(points).transpose(Points.point, Points.coordinate)
+      coordinates = finite_grid(points, g).transpose(Points.point, Points.coordinate)
       positions: list[tensor] = []
-      weights: list[list[tensor]] = []
+      weights: list[Weights] = []
       for i in range(rank):
           # The grid lists the last image axis first.
           coordinate = coordinates.narrow(PerTap.tap, rank - 1 - i, 1)
@@ -186,21 +189,28 @@ helpers:
           result = pairs.reshape([pairs.batch, pairs.outer * pairs.inner, pairs.point])
       return result
 
-  term_factors:
-    doc: Each axis's factor of one term of a derivative. None of them if it is zero.
-    args: {taps: Taps, term: int, order: int}
-    returns: list[tensor]
+  term_orders:
+    doc: How often one term of a derivative differentiates along each image axis.
+    args: {term: int, order: int, rank: int}
+    returns: ints
     body: |
-      rank = len(taps.weights)
       counts = repeat(0, rank)
       for _ in range(order):
           i = rank - 1 - term % rank
           counts[i] = counts[i] + 1
           term = term // rank
+      return counts
+
+  term_factors:
+    doc: Each axis's factor of one term of a derivative. None of them if it is zero.
+    args: {taps: Taps, term: int, order: int}
+    returns: list[tensor]
+    body: |
+      counts = term_orders(term, order, len(taps.weights))
       factors: list[tensor] = []
-      if all(counts < len(taps.weights[0])):
-          for i in range(rank):
-              factors.append(taps.weights[i][counts[i]])
+      if all(counts < taps.weights[0].derivative):
+          for i in range(len(counts)):
+              factors.append(taps.weights[i].select(Weights.derivative, counts[i]))
       return factors
 
   term_count:
@@ -232,11 +242,24 @@ helpers:
     args: {taps: Taps, values: PerTap, order: int, g: Sampling}
     returns: PerTap
     body: |
+      # Each pass sums one axis's taps away, and appends an axis of its derivatives.
+      for weights in taps.weights:
+          rest = values.tap // weights.tap
+          split = values.reshape([values.batch, weights.tap, rest, 1, values.point]).unbind(PerTap.tap)
+          factors = weights.unsqueeze(PerTap.tap).unbind(Weights.tap + 1)
+          total = split[0] * factors[0]
+          for i in range(1, weights.tap):
+              total = total.addcmul(split[i], factors[i])
+          values = total.reshape([values.batch, rest * weights.derivative, values.point])
+      derivatives = taps.weights[0].derivative
       terms: list[tensor] = []
       for term in range(term_count(order, g)):
-          factors = term_factors(taps, term, order)
-          if len(factors) > 0:
-              terms.append((values * across_axes(factors, True)).sum(PerTap.tap))
+          counts = term_orders(term, order, len(taps.weights))
+          place = 0
+          for count in counts:
+              place = place * derivatives + count
+          if all(counts < derivatives):
+              terms.append(values.select(PerTap.tap, place))
           else:
               terms.append(values.new_zeros([values.batch, values.point]))
       return torch.stack(terms, PerTap.tap)

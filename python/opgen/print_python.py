@@ -76,7 +76,10 @@ class PythonPrinter(Printer):
                 return [f"return {self.unbracketed(value)}"]
             case ast.If(test, body, otherwise):
                 lines = [f"if {self.show(test)}:", *block(self.statements(body, owner))]
-                return lines + (["else:", *block(self.statements(otherwise, owner))] if otherwise else [])
+                rest = self.statements(otherwise, owner)
+                if len(otherwise) == 1 and isinstance(otherwise[0], ast.If):
+                    return [*lines, f"el{rest[0]}", *rest[1:]]
+                return lines + (["else:", *block(rest)] if rest else [])
             case ast.For(ast.Name(name), values, body):
                 return [f"for {name} in {self.show(values)}:", *block(self.statements(body, owner))]
         raise AssertionError(f"cannot print {ast.dump(node)}")

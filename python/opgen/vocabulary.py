@@ -59,7 +59,7 @@ def _stock(name: str) -> Word:
 
 _PREDICATES = """
     is_tensor is_text is_flag is_whole are_whole are_pairs to_flag is_tracked is_tracing
-    is_autocasting has_onednn weight_gradients_disabled
+    is_autocasting is_within has_onednn weight_gradients_disabled
 """
 
 FUNCTIONS = {
@@ -98,16 +98,16 @@ FUNCTIONS = {
     **{f"torch.{name}": _torch(name, in_rules=True) for name in ("real", "imag", "complex")},
     **{
         f"torch.{name}": _torch(name)
-        for name in "add arange full_like kron minimum neg sub tensor where zeros_like".split()
+        for name in "add arange full_like kron minimum mul neg sub tensor where zeros_like".split()
     },
 }
 
 _IN_RULES = "contiguous cos exp expand reshape sin type_as"
 _IN_KERNELS = """
-    abs add_ addcmul baddbmm_ bmm clamp copy_ eq floor fmod long matmul mul_ new_empty new_full
+    abs add_ addcmul addcmul_ baddbmm_ bmm clamp copy_ eq floor fmod long matmul mul_ new_empty new_full
     new_zeros pow repeat round sign sub_ t zero_
 """
-_AXIS_FIRST = "flip gather index_select narrow scatter_add scatter_add_ unfold"
+_AXIS_FIRST = "flip gather narrow scatter_add scatter_add_ select unfold"
 
 METHODS = {
     **{name: _method(name, in_rules=True) for name in _IN_RULES.split()},

@@ -59,7 +59,7 @@ def prepare(ctx: Any, *tensors: Tensor | None) -> Sequence[bool]:
 def wanted(ctx: Any, count: int) -> Sequence[bool]:
     """Which of the first inputs have a gradient that this backward pass will use."""
     needs: Sequence[bool] = ctx.needs_input_grad[:count]
-    if sum(needs) == 1 or is_compiling():
+    if is_compiling() or sum(needs) == 1 or _private.uses_every_gradient():
         return needs
     edges = ctx.next_functions
     return [need and _private.will_use_gradient(edges[i][0]) for i, need in enumerate(needs)]

@@ -32,6 +32,11 @@ def is_in_forward_mode() -> bool:
     return bool(forward_ad._current_level >= 0)
 
 
+def is_eager() -> bool:
+    """Whether ops compute values now, with no dispatch mode to record or fake them."""
+    return bool(_C._len_torch_dispatch_stack() == 0)
+
+
 def is_functionalizing() -> bool:
     kind = _C._functorch.TransformType.Functionalize
     return any(each.key() == kind for each in _C._functorch.get_interpreter_stack() or ())
@@ -48,6 +53,11 @@ def apply_directly(function: Any, tensors: tuple[Tensor | None, ...], *settings:
     """`function.apply` outside transforms, less its costly inspection of the signature."""
     live = [each if each is None else _C._functorch.unwrap_if_dead(each) for each in tensors]
     return super(torch.autograd.Function, function).apply(*live, *settings)
+
+
+def uses_every_gradient() -> bool:
+    """Whether the running backward pass is a plain one, given no list of inputs."""
+    return bool(torch.autograd._is_checkpoint_valid())
 
 
 def will_use_gradient(node: Any) -> bool:

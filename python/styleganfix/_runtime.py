@@ -121,6 +121,13 @@ def is_ordinary(*tensors: Tensor | None) -> bool:
     return _private.has_exact_matmul()
 
 
+def is_within(x: Tensor, limit: float) -> bool:
+    """Whether a cheap look shows every value to be within `limit`. Only a CPU's is cheap."""
+    if not x.is_cpu or type(x) is not Tensor or is_tracing() or _private.is_wrapped(x):
+        return False
+    return _private.is_eager() and torch.linalg.vector_norm(x.detach()).item() <= limit
+
+
 def _follows_autocast(x: Tensor) -> bool:
     device = x.device.type
     return (

@@ -6,7 +6,7 @@ doc: |
 cases:
   conv1d: {call: conv1d, args: {input: {shape: [2, 3, 9]}, weight: {shape: [4, 3, 3]}, bias: {shape: [4]}, padding: 1}}
   conv2d: {call: conv2d, route: winograd, args: {input: {shape: [2, 3, 5, 6]}, weight: {shape: [4, 3, 3, 3]}, bias: {shape: [4]}, padding: 1}}
-  conv3d: {call: conv3d, route: pieces, args: {input: {shape: [2, 2, 4, 3, 4]}, weight: {shape: [3, 2, 2, 2, 3]}, bias: {shape: [3]}, padding: 1}}
+  conv3d: {call: conv3d, route: swapped, args: {input: {shape: [2, 2, 4, 3, 4]}, weight: {shape: [3, 2, 2, 2, 3]}, bias: {shape: [3]}, padding: 1}}
   conv1d_everything:
     call: conv1d
     route: pieces

@@ -108,6 +108,10 @@ cases:
     call: grid_sample
     route: rows
     args: {input: {shape: [3, 9, 4, 5]}, grid: {shape: [3, 3, 4, 2], fill: spread}}
+  sample2d_point_list:
+    call: grid_sample
+    route: rows
+    args: {input: {shape: [3, 8, 4, 5]}, grid: {shape: [3, 1, 14, 2], fill: spread}}
   sample2d_many_channels_bicubic:
     call: grid_sample
     route: rows

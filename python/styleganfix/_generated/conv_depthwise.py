@@ -37,6 +37,12 @@ def planes_per_piece(planes: int, g: Geometry) -> int:
     )
 
 
+def gains_from_planes(x: Tensor, g: Geometry) -> bool:
+    """Whether the channels leave vectors part empty, or the tensors outgrow the cache."""
+    part_empty = x.shape[1] < LANES // 2 and x.shape[0] > 1
+    return part_empty or x.shape[0] * x.shape[1] * math.prod(g.input_size) >= g.large
+
+
 def depthwise_piece(x: Tensor, w: Tensor, adjoint: bool, g: Geometry) -> Tensor:
     """The convolution of some planes, or its adjoint in the input."""
     each = replace(g, groups=x.shape[1])

@@ -20,8 +20,8 @@ CONV_PIECE = 1048576
 # oneDNN copies the filter on each call, so a piece must be this many times its size.
 FILTERS_PER_PIECE = 4
 
-# From this many activations, whole-tensor temporaries outgrow the cache.
-CONV_LARGE = 2097152
+# From this many activations (32 MiB), a temporary outgrows the cache and is mapped anew.
+CONV_LARGE = 8388608
 
 # From this many pixels, one sample fills a matrix product.
 POINTWISE_PIXELS = 256
@@ -55,6 +55,7 @@ class Geometry:
     remainder: Sequence[int]
     route: str
     piece: int
+    large: int
     is_weight: bool
 
 
@@ -86,6 +87,7 @@ def make_geometry(
         remainder=[r % s for r, s in zip(room, stride)],
         route="direct",
         piece=CONV_PIECE,
+        large=CONV_LARGE,
         is_weight=True,
     )
 
@@ -122,6 +124,8 @@ def choose_conv_route(like: Tensor, batch: int, weight_shape: Sequence[int], g: 
     ):
         if narrow >= WINOGRAD_DEPTH and batch * pixels >= 4 * WINOGRAD_TILES:
             return "winograd"
+    if dense and len(g.stride) == 3 and g.groups == 1:
+        return "swapped"
     return "pieces" if activations >= CONV_LARGE else "direct"
 
 

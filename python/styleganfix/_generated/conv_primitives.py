@@ -18,11 +18,12 @@ from torch import Tensor
 
 from .. import _autograd as autograd
 from .. import _runtime as runtime
-from .conv_depthwise import depthwise_conv, depthwise_conv_dw
+from .conv_depthwise import depthwise_conv, depthwise_conv_dw, gains_from_planes
 from .conv_direct import direct_conv, direct_conv_dw, direct_conv_dx, joint_conv_grads
 from .conv_geometry import Geometry
 from .conv_pieces import is_planar, pieces_conv, pieces_conv_dw, pieces_conv_dx
 from .conv_pointwise import pointwise_conv, pointwise_conv_dw, pointwise_conv_dx
+from .conv_swapped import swapped_conv_dw
 from .conv_winograd import winograd_conv, winograd_conv_dw, winograd_conv_dx
 
 
@@ -38,7 +39,13 @@ def fill_channels(b: Tensor, batch: int, size: Sequence[int]) -> Tensor:
 
 def conv_kernel(x: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
     """The value of `conv`, on the route that its arguments choose."""
-    if g.route == "depthwise" and is_planar(x) and is_planar(w) and runtime.is_ordinary(x, w, b):
+    if (
+        g.route == "depthwise"
+        and gains_from_planes(x, g)
+        and is_planar(x)
+        and is_planar(w)
+        and runtime.is_ordinary(x, w, b)
+    ):
         return depthwise_conv(x, w, b, False, g)
     if g.route == "pointwise" and is_planar(x) and is_planar(w) and runtime.is_ordinary(x, w, b):
         return pointwise_conv(x, w, b, g)
@@ -110,7 +117,13 @@ def conv(x: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
 
 def conv_dx_kernel(gy: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
     """The value of `conv_dx`, on the route that its arguments choose."""
-    if g.route == "depthwise" and is_planar(gy) and is_planar(w) and runtime.is_ordinary(gy, w, b):
+    if (
+        g.route == "depthwise"
+        and gains_from_planes(gy, g)
+        and is_planar(gy)
+        and is_planar(w)
+        and runtime.is_ordinary(gy, w, b)
+    ):
         return depthwise_conv(gy, w, b, True, g)
     if g.route == "pointwise" and is_planar(gy) and is_planar(w) and runtime.is_ordinary(gy, w, b):
         return pointwise_conv_dx(gy, w, b, g)
@@ -192,6 +205,8 @@ def conv_dw_kernel(x: Tensor, gy: Tensor, g: Geometry) -> Tensor:
         return pointwise_conv_dw(x, gy, g)
     if g.route == "winograd" and runtime.is_ordinary(x, gy):
         return winograd_conv_dw(x, gy, g)
+    if g.route == "swapped" and is_planar(x) and runtime.is_ordinary(x, gy):
+        return swapped_conv_dw(x, gy, g)
     if g.route == "pieces" and is_planar(x) and runtime.is_ordinary(x, gy):
         return pieces_conv_dw(x, gy, g)
     return direct_conv_dw(x, gy, g)

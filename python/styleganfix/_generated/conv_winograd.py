@@ -79,14 +79,19 @@ def input_tiles(x: Tensor, band: Band, g: Geometry) -> Tensor:
     return tiles.reshape([16 * g.groups, x.shape[1] // g.groups, -1])
 
 
-def winograd_conv(x: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
-    """The convolution."""
-    factors = filter_transform(w).matmul(w.reshape([-1, 9]).t())
-    factors = factors.reshape([16 * g.groups, w.shape[0] // g.groups, w.shape[1]])
-    y = x.new_empty([x.shape[0], w.shape[0], *g.output_size])
-    for band in tile_bands(x, w.shape[0], g):
+def filter_factors(w: Tensor, mirror: bool, g: Geometry) -> Tensor:
+    """The filter's factors of the products, or those of its mirror image."""
+    transform = filter_transform(w).flip([-1]) if mirror else filter_transform(w)
+    factors = transform.matmul(w.reshape([-1, 9]).t())
+    return factors.reshape([16 * g.groups, w.shape[0] // g.groups, w.shape[1]])
+
+
+def filter_tiles(x: Tensor, factors: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
+    """The convolution with the filter that has these factors."""
+    y = x.new_empty([x.shape[0], factors.shape[1] * g.groups, *g.output_size])
+    for band in tile_bands(x, y.shape[1], g):
         m = factors.bmm(input_tiles(x, band, g)).reshape(
-            [4, 4, w.shape[0], band.samples, band.rows, -1]
+            [4, 4, y.shape[1], band.samples, band.rows, -1]
         )
         tiles = collect(collect(m, 0), 1).transpose(2, 3)
         samples = y.narrow(0, band.sample, band.samples)
@@ -100,14 +105,18 @@ def winograd_conv(x: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor
     return add_bias(y, b)
 
 
+def winograd_conv(x: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
+    """The convolution."""
+    return filter_tiles(x, filter_factors(w, False, g), b, g)
+
+
 def winograd_conv_dx(gy: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
     """The adjoint in the input, which is a convolution with the mirrored filter."""
-    grouped = w.reshape([g.groups, w.shape[0] // g.groups, w.shape[1], 9])
-    mirrored = grouped.transpose(1, 2).flip([3])
+    factors = filter_factors(w, True, g).transpose(1, 2)
     reverse = replace(
         g, padding=[2 - p for p in g.padding], input_size=g.output_size, output_size=g.input_size
     )
-    return winograd_conv(gy, mirrored.reshape([g.groups * w.shape[1], -1, 3, 3]), b, reverse)
+    return filter_tiles(gy, factors, b, reverse)
 
 
 def winograd_conv_dw(x: Tensor, gy: Tensor, g: Geometry) -> Tensor:

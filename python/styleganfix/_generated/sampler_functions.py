@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from torch import Tensor
@@ -14,13 +14,16 @@ from .. import _runtime as runtime
 from .arguments import check_alike, check_choice, check_device, check_tensor, read_flag
 from .sampler_primitives import gather
 from .sampler_stock import stock_sample
-from .sampler_taps import Sampling
+from .sampler_taps import FARTHEST, Sampling
 
-# Taps per piece. Their indices and weights then stay in cache.
-SAMPLER_PIECE = 262144
+# Taps, or pairs of output values, per piece. Its temporaries then stay in cache.
+SAMPLER_PIECE = 1048576
 
 # With more pixels than this for each tap, copying the image costs more than masks.
 SAMPLER_SPARSE = 4
+
+# An image of more values than this does not fit in one core's own cache.
+SAMPLER_CACHED = 524288
 
 # From this many channels, a pixel's row fills a vector register.
 ROW_CHANNELS = 8
@@ -28,9 +31,12 @@ ROW_CHANNELS = 8
 
 @dataclass
 class SamplerPlan:
-    """How to run one call. Half-precision tensors are `widened` to float32 for it."""
+    """How to run one call, on any grid and on a `bounded` one. Half-precision
+    tensors are `widened` to float32 for it.
+    """
 
     g: Sampling
+    bounded: Sampling
     widened: bool
 
 
@@ -86,6 +92,19 @@ def choose_sampler_route(input: Tensor, grid: Tensor, taps: int) -> str:
     return "rows" if input.shape[1] >= ROW_CHANNELS else "planes"
 
 
+def suits_stock(input: Tensor, grid: Tensor) -> bool:
+    """Whether stock's CPU kernels beat the "rows" route at first order.
+
+    In 2-D they are vectorised, but they read one plane at a time. That misses
+    the cache when a list of points, which has no spatial order, meets a large image.
+    """
+    scattered = (
+        any([s == 1 for s in grid.shape[1:-1]])
+        and input.shape[1] * math.prod(input.shape[2:]) > SAMPLER_CACHED
+    )
+    return len(input.shape[2:]) == 2 and not scattered
+
+
 @runtime.memoize(
     lambda input, grid, mode, padding_mode, align_corners: (
         input.shape,
@@ -125,15 +144,17 @@ def plan_sampler(
         input_size=input.shape[2:],
         output_size=grid.shape[1:-1],
         fused=rank == 2 or runtime.device_of(input) != "cpu",
-        stock=route != "rows" or rank == 2,
+        stock=route != "rows" or suits_stock(input, grid),
+        bounded=False,
         route=route,
-        piece=max(SAMPLER_PIECE // taps, 1),
+        piece=max(SAMPLER_PIECE // max(taps, input.shape[1] // 2), 1),
     )
-    return SamplerPlan(g=g, widened=is_half(input))
+    return SamplerPlan(g=g, bounded=replace(g, bounded=True), widened=is_half(input))
 
 
-def run_sampler(x: Tensor, grid: Tensor, g: Sampling) -> Tensor:
+def run_sampler(x: Tensor, grid: Tensor, plan: SamplerPlan) -> Tensor:
     """Sample a float32 or float64 image."""
+    g = plan.bounded if runtime.is_within(grid, FARTHEST) else plan.g
     return gather(x, grid, None, 0, g) if runtime.is_tracked(x, grid) else stock_sample(x, grid, g)
 
 
@@ -186,5 +207,5 @@ def grid_sample(
         grid = runtime.autocast_wide(grid, input)
     plan = plan_sampler(input, grid, mode, padding_mode, align_corners)
     if plan.widened:
-        return run_sampler(input.float(), grid.float(), plan.g).type_as(input)
-    return run_sampler(input, grid, plan.g)
+        return run_sampler(input.float(), grid.float(), plan).type_as(input)
+    return run_sampler(input, grid, plan)

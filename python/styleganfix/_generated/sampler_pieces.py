@@ -23,6 +23,8 @@ from .sampler_taps import (
     find_taps,
     mixed_weights,
     term_count,
+    term_factors,
+    term_orders,
     weighted_terms,
 )
 
@@ -66,16 +68,32 @@ def bordered_index(taps: Taps, g: Sampling) -> Tensor:
 
 
 def read_planes(
-    table: Tensor, index: Tensor, weights: Tensor | None, y: Tensor | None, gy: Tensor | None
-) -> Tensor | None:
-    """Fill `y` with weighted taps, and give each tap's product with `gy`."""
+    table: Tensor,
+    taps: Taps,
+    index: Tensor,
+    weights: Tensor | None,
+    y: Tensor | None,
+    gy: Tensor | None,
+    dots: Tensor | None,
+    order: int,
+    g: Sampling,
+) -> None:
+    """Fill `y` with the weighted taps, and `dots` with the terms of their product with `gy`."""
     everywhere = index.reshape([index.shape[0], 1, -1]).expand([index.shape[0], table.shape[1], -1])
     values = table.gather(2, everywhere).reshape(
         [index.shape[0], table.shape[1], index.shape[1], -1]
     )
     if y is not None and weights is not None:
-        y.copy_((values * weights.unsqueeze(1)).sum(2))
-    return None if gy is None else values.mul_(gy.unsqueeze(2)).sum(1)
+        shares = weights.split(1, 1)
+        torch.mul(values.select(2, 0), shares[0], out=y)
+        for i in range(1, index.shape[1]):
+            y.addcmul_(values.select(2, i), shares[i])
+    if gy is not None and dots is not None:
+        factors = gy.split(1, 1)
+        products = values.select(1, 0).mul_(factors[0])
+        for i in range(1, table.shape[1]):
+            products.addcmul_(values.select(1, i), factors[i])
+        dots.copy_(weighted_terms(taps, products, order, g))
 
 
 def point_major(x: Tensor) -> Tensor:
@@ -83,28 +101,58 @@ def point_major(x: Tensor) -> Tensor:
     return x.transpose(0, 1).reshape([x.shape[1], -1]).t().contiguous()
 
 
+def weighted_rows(rows: Tensor, picks: Tensor, weights: Tensor) -> Tensor:
+    """For each point, the weighted sum of the rows that its taps pick."""
+    bags = torch.arange(0, picks.numel(), weights.shape[1], device=picks.device)
+    return torch.embedding_bag(
+        rows, picks, bags, False, 0, False, point_major(weights).reshape([-1])
+    )[0]
+
+
 def read_rows(
-    table: Tensor, index: Tensor, weights: Tensor | None, y: Tensor | None, gy: Tensor | None
-) -> Tensor | None:
+    table: Tensor,
+    taps: Taps,
+    index: Tensor,
+    weights: Tensor | None,
+    y: Tensor | None,
+    gy: Tensor | None,
+    dots: Tensor | None,
+    order: int,
+    g: Sampling,
+) -> None:
     """As `read_planes`, from a table that has each pixel's channels side by side."""
     rows = table.transpose(1, 2).reshape([-1, table.shape[1]])
     starts = torch.arange(index.shape[0], device=index.device).reshape([-1, 1, 1]) * table.shape[2]
-    picks = point_major(index + starts).reshape([-1])
+    picks = point_major(index if index.shape[0] == 1 else index + starts).reshape([-1])
     if y is not None and weights is not None:
-        bags = torch.arange(0, picks.numel(), index.shape[1], device=index.device)
-        sums = torch.embedding_bag(
-            rows, picks, bags, False, 0, False, point_major(weights).reshape([-1])
-        )[0]
-        y.copy_(sums.reshape([y.shape[0], y.shape[2], y.shape[1]]).transpose(1, 2))
-    if gy is None:
-        return None
-    values = rows.index_select(0, picks).reshape([-1, index.shape[1], table.shape[1]])
-    products = values.bmm(point_major(gy).unsqueeze(2))
-    return (
-        products.reshape([index.shape[0], index.shape[2], index.shape[1]])
-        .transpose(1, 2)
-        .contiguous()
-    )
+        sums = weighted_rows(rows, picks, weights).reshape([y.shape[0], y.shape[2], y.shape[1]])
+        y.copy_(sums.transpose(1, 2))
+    if gy is not None and dots is not None:
+        partner = point_major(gy)
+        ones = partner.new_full([table.shape[1]], 1.0)
+        terms = dots.unbind(1)
+        rank = len(g.input_size)
+        for term in range(len(terms)):
+            # Mixed derivatives repeat, and high ones vanish.
+            twin = 0
+            for other in range(term, -1, -1):
+                if all(
+                    [
+                        n == m
+                        for n, m in zip(
+                            term_orders(other, order, rank), term_orders(term, order, rank)
+                        )
+                    ]
+                ):
+                    twin = other
+            factors = term_factors(taps, term, order)
+            if len(factors) == 0:
+                terms[term].zero_()
+            elif twin < term:
+                terms[term].copy_(terms[twin])
+            else:
+                products = weighted_rows(rows, picks, across_axes(factors, True)).mul_(partner)
+                terms[term].copy_(products.matmul(ones).reshape([dots.shape[0], dots.shape[2]]))
 
 
 def pass_over_points(
@@ -141,13 +189,10 @@ def pass_over_points(
         if table is not None:
             y_part = some_points(y, first, count)
             dots_part = some_points(dots, first, count)
-            partner = None if dots is None else values
             if g.route == "rows":
-                products = read_rows(table, index, weights, y_part, partner)
+                read_rows(table, taps, index, weights, y_part, values, dots_part, dot_order, g)
             else:
-                products = read_planes(table, index, weights, y_part, partner)
-            if dots_part is not None and products is not None:
-                dots_part.copy_(weighted_terms(taps, products, dot_order, g))
+                read_planes(table, taps, index, weights, y_part, values, dots_part, dot_order, g)
         if sums is not None and values is not None and weights is not None:
             for i in range(index.shape[1]):
                 share = values * weights.narrow(1, i, 1)

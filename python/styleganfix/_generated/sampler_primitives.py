@@ -53,6 +53,12 @@ def raised_mix(mix: Tensor | None, direction: Tensor) -> Tensor:
     return pairs.reshape([mix.shape[0], mix.shape[1] * along.shape[1], *mix.shape[2:]])
 
 
+def no_terms(x: Tensor, order: int, g: Sampling) -> Tensor:
+    """A derivative that is zero everywhere, laid out as a grid is."""
+    zeros = x.new_zeros([x.shape[0], *g.output_size, term_count(order, g)])
+    return zeros.movedim(-1, 1)
+
+
 def joint_gather_grads(
     x: Tensor, grid: Tensor, grad: Tensor, g: Sampling
 ) -> tuple[Tensor, Tensor, Tensor | None]:
@@ -226,6 +232,8 @@ def scatter(gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Samplin
 
 def dot_kernel(x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor:
     """The value of `dot`, on the route that its arguments choose."""
+    if g.mode == "nearest" and runtime.is_ordinary(x, gy, grid):
+        return no_terms(x, order, g)
     if order == 1 and stock_may_scatter(gy, g) and runtime.is_ordinary(x, gy, grid):
         return stock_dot(x, gy, grid, g)
     if g.route != "direct" and runtime.is_ordinary(x, gy, grid):
@@ -273,6 +281,9 @@ class Dot(torch.autograd.Function):
         order = ctx.order
         g = ctx.g
         want_x, want_gy, want_grid = autograd.wanted(ctx, 3)
+        want_x = want_x and not (g.mode == "nearest")
+        want_gy = want_gy and not (g.mode == "nearest")
+        want_grid = want_grid and not (g.mode == "nearest")
         if (
             want_x + want_gy + want_grid >= 2
             and g.route != "direct"

@@ -13,7 +13,7 @@ from .sampler_taps import Sampling, finite_grid
 
 def stock_sample(x: Tensor, grid: Tensor, g: Sampling) -> Tensor:
     """The sampled image."""
-    return torch.grid_sampler(x, finite_grid(grid), g.mode_code, g.padding_code, g.align_corners)
+    return torch.grid_sampler(x, finite_grid(grid, g), g.mode_code, g.padding_code, g.align_corners)
 
 
 def stock_may_scatter(gy: Tensor, g: Sampling) -> bool:
@@ -25,7 +25,7 @@ def stock_sample_grads(
     gy: Tensor, x: Tensor, grid: Tensor, want_x: bool, g: Sampling
 ) -> tuple[Tensor, Tensor]:
     """The gradients of the image, if it is wanted, and of the grid."""
-    finite = finite_grid(grid)
+    finite = finite_grid(grid, g)
     if len(g.input_size) == 2:
         return private.grid_sampler_2d_backward(
             gy, x, finite, g.mode_code, g.padding_code, g.align_corners, [want_x, True]

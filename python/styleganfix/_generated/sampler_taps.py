@@ -29,7 +29,8 @@ class Sampling:
 
     `stock` says whether stock's kernels serve for the value and first gradients.
     `fused` says whether they find a pixel with a fused multiply-add, whose
-    rounding decides the side of a point that lies on a pixel edge.
+    rounding decides the side of a point that lies on a pixel edge. `bounded`
+    says that the grid is known to need no clamping.
     """
 
     mode: str
@@ -41,6 +42,7 @@ class Sampling:
     output_size: Sequence[int]
     fused: bool
     stock: bool
+    bounded: bool
     route: str
     piece: int
 
@@ -52,12 +54,12 @@ class Taps:
     """
 
     positions: Sequence[Tensor]
-    weights: Sequence[Sequence[Tensor]]
+    weights: Sequence[Tensor]
 
 
-def finite_grid(grid: Tensor) -> Tensor:
+def finite_grid(grid: Tensor, g: Sampling) -> Tensor:
     """Read NaN as -1, and clamp what is huge or infinite."""
-    return grid.nan_to_num(-1.0).clamp_(-FARTHEST, FARTHEST)
+    return grid if g.bounded else grid.nan_to_num(-1.0).clamp_(-FARTHEST, FARTHEST)
 
 
 def tap_polynomials(mode: str) -> Sequence[Sequence[float]]:
@@ -84,8 +86,8 @@ def polynomial(coefficients: Sequence[float], t: Tensor, order: int) -> Tensor:
             factor = factor * (power - i)
         derived = [factor, *derived]
     if len(derived) == 1:
-        return torch.full_like(t, derived[0])
-    value = t * derived[0]
+        return torch.full_like(t, derived[0]) if order == 0 else t.new_full([1], derived[0])
+    value = t if derived[0] == 1.0 else t * derived[0]
     for i in range(1, len(derived)):
         if derived[i] != 0.0:
             value = value + derived[i]
@@ -125,9 +127,7 @@ def fold_inside(position: Tensor, size: int, g: Sampling) -> tuple[Tensor, Tenso
     return inside, (inside * (size - 1 - inside)).sign() * (shifted * (span - phase)).sign()
 
 
-def axis_taps(
-    coordinate: Tensor, size: int, order: int, g: Sampling
-) -> tuple[Tensor, Sequence[Tensor]]:
+def axis_taps(coordinate: Tensor, size: int, order: int, g: Sampling) -> tuple[Tensor, Tensor]:
     """The positions and weights along one axis, with derivatives up to `order`."""
     position = to_pixels(coordinate, size, g)
     slope = position.new_full([1], pixel_scale(size, g))
@@ -144,22 +144,22 @@ def axis_taps(
     positions = pixel + steps.reshape([count, 1])
     if g.padding_mode != "zeros" and g.mode == "bicubic":
         positions = fold_inside(positions, size, g)[0]
-    weights: list[Tensor] = []
+    parts: list[Tensor] = []
     for k in range(min(order + 1, count)):
-        parts: list[Tensor] = []
+        factor = slope if k <= 1 else slope.pow(k)
         for coefficients in polynomials:
-            parts.append(polynomial(coefficients, offset, k))
-        weight = torch.cat(parts, 1)
-        weights.append(weight if k == 0 else weight * slope.pow(k))
-    return positions, weights
+            part = polynomial(coefficients, offset, k)
+            parts.append(part if k == 0 else (part * factor).expand(offset.shape))
+    shape = [coordinate.shape[0], len(parts) // count, count, coordinate.shape[2]]
+    return positions, torch.cat(parts, 1).reshape(shape)
 
 
 def find_taps(points: Tensor, order: int, g: Sampling) -> Taps:
     """The taps of some points, with derivatives up to `order`."""
     rank = len(g.input_size)
-    coordinates = finite_grid(points).transpose(1, 2)
+    coordinates = finite_grid(points, g).transpose(1, 2)
     positions: list[Tensor] = []
-    weights: list[Sequence[Tensor]] = []
+    weights: list[Tensor] = []
     for i in range(rank):
         # The grid lists the last image axis first.
         coordinate = coordinates.narrow(1, rank - 1 - i, 1)
@@ -180,18 +180,23 @@ def across_axes(per_axis: Sequence[Tensor], multiply: bool) -> Tensor:
     return result
 
 
-def term_factors(taps: Taps, term: int, order: int) -> Sequence[Tensor]:
-    """Each axis's factor of one term of a derivative. None of them if it is zero."""
-    rank = len(taps.weights)
+def term_orders(term: int, order: int, rank: int) -> Sequence[int]:
+    """How often one term of a derivative differentiates along each image axis."""
     counts = [0] * rank
     for _ in range(order):
         i = rank - 1 - term % rank
         counts[i] = counts[i] + 1
         term = term // rank
+    return counts
+
+
+def term_factors(taps: Taps, term: int, order: int) -> Sequence[Tensor]:
+    """Each axis's factor of one term of a derivative. None of them if it is zero."""
+    counts = term_orders(term, order, len(taps.weights))
     factors: list[Tensor] = []
-    if all([c < len(taps.weights[0]) for c in counts]):
-        for i in range(rank):
-            factors.append(taps.weights[i][counts[i]])
+    if all([c < taps.weights[0].shape[1] for c in counts]):
+        for i in range(len(counts)):
+            factors.append(taps.weights[i].select(1, counts[i]))
     return factors
 
 
@@ -218,11 +223,26 @@ def mixed_weights(taps: Taps, mix: Tensor | None, order: int) -> Tensor:
 
 def weighted_terms(taps: Taps, values: Tensor, order: int, g: Sampling) -> Tensor:
     """The adjoint of `mixed_weights` in the mix, from one value for each tap."""
+    # Each pass sums one axis's taps away, and appends an axis of its derivatives.
+    for weights in taps.weights:
+        rest = values.shape[1] // weights.shape[2]
+        split = values.reshape(
+            [values.shape[0], weights.shape[2], rest, 1, values.shape[2]]
+        ).unbind(1)
+        factors = weights.unsqueeze(1).unbind(3)
+        total = split[0] * factors[0]
+        for i in range(1, weights.shape[2]):
+            total = total.addcmul(split[i], factors[i])
+        values = total.reshape([values.shape[0], rest * weights.shape[1], values.shape[2]])
+    derivatives = taps.weights[0].shape[1]
     terms: list[Tensor] = []
     for term in range(term_count(order, g)):
-        factors = term_factors(taps, term, order)
-        if len(factors) > 0:
-            terms.append((values * across_axes(factors, True)).sum(1))
+        counts = term_orders(term, order, len(taps.weights))
+        place = 0
+        for count in counts:
+            place = place * derivatives + count
+        if all([c < derivatives for c in counts]):
+            terms.append(values.select(1, place))
         else:
             terms.append(values.new_zeros([values.shape[0], values.shape[2]]))
     return torch.stack(terms, 1)
