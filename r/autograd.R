@@ -37,6 +37,22 @@ run_script <- function(name, ...) {
 }
 
 # Give a `backward` callback the grad mode of its backward pass, until it returns.
-local_backward <- function(env = parent.frame()) {
+local_backward <- function(grad, env = parent.frame()) {
+  collect_gradients(grad)
   if (is_creating_graph()) torch::local_enable_grad(env) else torch::local_no_grad(env)
+}
+
+garbage <- new.env(parent = emptyenv())
+garbage$values <- 0
+most_garbage <- 2^22
+
+# A gradient that passes through R stays allocated until a garbage collection, where stock's is
+# freed at once. A minor collection costs less than mapping this much fresh memory. On a GPU it
+# would not, and there torch's own allocator asks for one when it runs short.
+collect_gradients <- function(grad) {
+  if (garbage$values > most_garbage) {
+    garbage$values <- 0
+    if (device_of(grad) == "cpu") gc(full = FALSE)
+  }
+  garbage$values <- garbage$values + prod(dim(grad))
 }

@@ -114,27 +114,33 @@ forward_geometry <- function(like, shape, weight_shape, stride, padding, dilatio
 
 # Check and plan a convolution.
 plan_conv <- function(rank, input, weight, bias, stride, padding, dilation, groups, padding_mode) {
-  shape <- read_input_shape(input, rank)
-  check_tensor(weight, "weight")
-  count <- read_count(groups, "groups")
-  check_filter(shape_of(weight), "weight", rank, count)
-  check_alike(weight, "weight", input, "input")
-  check_bias(bias, shape_of(weight)[[1]], input)
-  check_choice(padding_mode, "padding_mode", c("zeros", "reflect", "replicate", "circular"))
-  parts <- forward_geometry(
-    input, shape, shape_of(weight), stride, padding, dilation, count, padding_mode
+  key <- list(
+    "plan_conv", rank, facts_of(input), facts_of(weight), facts_of(bias), stride, padding, dilation,
+    groups, padding_mode
   )
-  g <- parts[[1]]
-  edges <- parts[[2]]
-  list(
-    g = g,
-    transposed = FALSE,
-    unbatched = length(dim(input)) == rank + 1,
-    is_complex = is_complex_dtype(input),
-    input_edges = edges,
-    output_edges = numeric(),
-    padding_mode = padding_mode
-  )
+  memoize(key, function() {
+    shape <- read_input_shape(input, rank)
+    check_tensor(weight, "weight")
+    count <- read_count(groups, "groups")
+    check_filter(shape_of(weight), "weight", rank, count)
+    check_alike(weight, "weight", input, "input")
+    check_bias(bias, shape_of(weight)[[1]], input)
+    check_choice(padding_mode, "padding_mode", c("zeros", "reflect", "replicate", "circular"))
+    parts <- forward_geometry(
+      input, shape, shape_of(weight), stride, padding, dilation, count, padding_mode
+    )
+    g <- parts[[1]]
+    edges <- parts[[2]]
+    list(
+      g = g,
+      transposed = FALSE,
+      unbatched = length(dim(input)) == rank + 1,
+      is_complex = is_complex_dtype(input),
+      input_edges = edges,
+      output_edges = numeric(),
+      padding_mode = padding_mode
+    )
+  })
 }
 
 # The pixels that a transposed convolution drops in front, and the size it keeps.
@@ -186,33 +192,39 @@ transposed_extent <- function(size, span, stride, dilation, padding, output_padd
 # Check and plan a transposed convolution.
 plan_conv_transpose <- function(rank, input, weight, bias, stride, padding, output_padding, groups,
                                 dilation, output_size) {
-  shape <- read_input_shape(input, rank)
-  check_tensor(weight, "weight")
-  count <- read_count(groups, "groups")
-  check_filter(shape_of(weight), "weight", rank, count)
-  check_alike(weight, "weight", input, "input")
-  check_channels(shape[[2]], shape_of(weight)[[1]], shape_of(weight), count)
-  check_bias(bias, shape_of(weight)[[2]] * count, input)
-  size <- drop_first(shape, 2)
-  steps <- read_per_axis(stride, "stride", rank, 1)
-  gaps <- read_per_axis(dilation, "dilation", rank, 1)
-  span <- kernel_span(drop_first(shape_of(weight), 2), gaps)
-  parts <- transposed_extent(size, span, steps, gaps, padding, output_padding, output_size)
-  before <- parts[[1]]
-  kept <- parts[[2]]
-  # An ordinary adjoint drops as much behind as in front, less up to one stride.
-  # To drop more, crop the output. To drop less, extend the input with zeros.
-  computed <- pmax(kept, (size - 1) * steps + span - 2 * before)
-  g <- make_geometry(computed, drop_first(shape_of(weight), 2), steps, before, gaps, count)
-  list(
-    g = with_route(input, shape[[1]], shape_of(weight), g),
-    transposed = TRUE,
-    unbatched = length(dim(input)) == rank + 1,
-    is_complex = is_complex_dtype(input),
-    input_edges = edge_list(rep(0, rank), g$output_size - size),
-    output_edges = edge_list(rep(0, rank), kept - computed),
-    padding_mode = "zeros"
+  key <- list(
+    "plan_conv_transpose", rank, facts_of(input), facts_of(weight), facts_of(bias), stride, padding,
+    output_padding, groups, dilation, output_size
   )
+  memoize(key, function() {
+    shape <- read_input_shape(input, rank)
+    check_tensor(weight, "weight")
+    count <- read_count(groups, "groups")
+    check_filter(shape_of(weight), "weight", rank, count)
+    check_alike(weight, "weight", input, "input")
+    check_channels(shape[[2]], shape_of(weight)[[1]], shape_of(weight), count)
+    check_bias(bias, shape_of(weight)[[2]] * count, input)
+    size <- drop_first(shape, 2)
+    steps <- read_per_axis(stride, "stride", rank, 1)
+    gaps <- read_per_axis(dilation, "dilation", rank, 1)
+    span <- kernel_span(drop_first(shape_of(weight), 2), gaps)
+    parts <- transposed_extent(size, span, steps, gaps, padding, output_padding, output_size)
+    before <- parts[[1]]
+    kept <- parts[[2]]
+    # An ordinary adjoint drops as much behind as in front, less up to one stride.
+    # To drop more, crop the output. To drop less, extend the input with zeros.
+    computed <- pmax(kept, (size - 1) * steps + span - 2 * before)
+    g <- make_geometry(computed, drop_first(shape_of(weight), 2), steps, before, gaps, count)
+    list(
+      g = with_route(input, shape[[1]], shape_of(weight), g),
+      transposed = TRUE,
+      unbatched = length(dim(input)) == rank + 1,
+      is_complex = is_complex_dtype(input),
+      input_edges = edge_list(rep(0, rank), g$output_size - size),
+      output_edges = edge_list(rep(0, rank), kept - computed),
+      padding_mode = "zeros"
+    )
+  })
 }
 
 # As `forward_geometry`, for the convolution whose output has this gradient.
@@ -238,31 +250,45 @@ gradient_geometry <- function(grad_output, shape, weight_shape, stride, padding,
 # Check and plan the gradient of a convolution's input.
 plan_conv_input <- function(rank, input_size, weight, grad_output, stride, padding, dilation,
                             groups) {
-  shape <- read_shape(input_size, "input_size", rank + 2)
-  check_tensor(weight, "weight")
-  check_tensor(grad_output, "grad_output")
-  count <- read_count(groups, "groups")
-  check_filter(shape_of(weight), "weight", rank, count)
-  check_alike(weight, "weight", grad_output, "grad_output")
-  parts <- gradient_geometry(grad_output, shape, shape_of(weight), stride, padding, dilation, count)
-  g <- parts[[1]]
-  edges <- parts[[2]]
-  list(g, -edges)
+  key <- list(
+    "plan_conv_input", rank, input_size, facts_of(weight), facts_of(grad_output), stride, padding,
+    dilation, groups
+  )
+  memoize(key, function() {
+    shape <- read_shape(input_size, "input_size", rank + 2)
+    check_tensor(weight, "weight")
+    check_tensor(grad_output, "grad_output")
+    count <- read_count(groups, "groups")
+    check_filter(shape_of(weight), "weight", rank, count)
+    check_alike(weight, "weight", grad_output, "grad_output")
+    parts <- gradient_geometry(
+      grad_output, shape, shape_of(weight), stride, padding, dilation, count
+    )
+    g <- parts[[1]]
+    edges <- parts[[2]]
+    list(g, -edges)
+  })
 }
 
 # Check and plan the gradient of a convolution's weight.
 plan_conv_weight <- function(rank, input, weight_size, grad_output, stride, padding, dilation,
                              groups) {
-  check_tensor(input, "input")
-  if (length(dim(input)) != rank + 2) {
-    abort_argument(
-      "`input` must have ", rank + 2, " axes, but its shape is ", listed(shape_of(input)), "."
-    )
-  }
-  weight_shape <- read_shape(weight_size, "weight_size", rank + 2)
-  check_tensor(grad_output, "grad_output")
-  count <- read_count(groups, "groups")
-  check_filter(weight_shape, "weight_size", rank, count)
-  check_alike(input, "input", grad_output, "grad_output")
-  gradient_geometry(grad_output, shape_of(input), weight_shape, stride, padding, dilation, count)
+  key <- list(
+    "plan_conv_weight", rank, facts_of(input), weight_size, facts_of(grad_output), stride, padding,
+    dilation, groups
+  )
+  memoize(key, function() {
+    check_tensor(input, "input")
+    if (length(dim(input)) != rank + 2) {
+      abort_argument(
+        "`input` must have ", rank + 2, " axes, but its shape is ", listed(shape_of(input)), "."
+      )
+    }
+    weight_shape <- read_shape(weight_size, "weight_size", rank + 2)
+    check_tensor(grad_output, "grad_output")
+    count <- read_count(groups, "groups")
+    check_filter(weight_shape, "weight_size", rank, count)
+    check_alike(input, "input", grad_output, "grad_output")
+    gradient_geometry(grad_output, shape_of(input), weight_shape, stride, padding, dilation, count)
+  })
 }

@@ -9,7 +9,10 @@
 
 # The adjoint of adding a bias.
 sum_per_channel <- function(grad) {
-  grad$flatten(start_dim = 3)$sum(c(1, 3))
+  pixels <- grad$reshape(
+    c(shape_of(grad)[[1]], shape_of(grad)[[2]], prod(drop_first(shape_of(grad), 2)))
+  )
+  pixels$sum(c(1, 3))
 }
 
 # The value of `conv`, on the route that its arguments choose.
@@ -30,7 +33,7 @@ conv_forward <- function(ctx, x, w, b, g) {
 }
 
 conv_backward <- function(ctx, grad) {
-  local_backward()
+  local_backward(grad)
   saved <- ctx$saved_variables
   x <- saved$x
   w <- saved$w
@@ -77,7 +80,7 @@ conv_dx_forward <- function(ctx, gy, w, b, g) {
 }
 
 conv_dx_backward <- function(ctx, grad) {
-  local_backward()
+  local_backward(grad)
   saved <- ctx$saved_variables
   gy <- saved$gy
   w <- saved$w
@@ -119,7 +122,7 @@ conv_dw_forward <- function(ctx, x, gy, g) {
 }
 
 conv_dw_backward <- function(ctx, grad) {
-  local_backward()
+  local_backward(grad)
   saved <- ctx$saved_variables
   x <- saved$x
   gy <- saved$gy

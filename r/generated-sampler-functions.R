@@ -92,35 +92,38 @@ suits_stock <- function(input, grid) {
 
 # Check and plan a call of the sampler.
 plan_sampler <- function(input, grid, mode, padding_mode, align_corners) {
-  check_sampler_tensors(input, grid)
-  modes <- c("bilinear", "nearest", "bicubic")
-  padding_modes <- c("zeros", "border", "reflection")
-  check_choice(mode, "mode", modes)
-  check_choice(padding_mode, "padding_mode", padding_modes)
-  rank <- length(drop_first(shape_of(input), 2))
-  if (!(mode != "bicubic" || rank == 2)) {
-    abort_argument(
-      "`mode` = \"bicubic\" needs an `input` of 4 axes, but its shape is ", listed(shape_of(input)),
-      "."
+  key <- list("plan_sampler", facts_of(input), facts_of(grid), mode, padding_mode, align_corners)
+  memoize(key, function() {
+    check_sampler_tensors(input, grid)
+    modes <- c("bilinear", "nearest", "bicubic")
+    padding_modes <- c("zeros", "border", "reflection")
+    check_choice(mode, "mode", modes)
+    check_choice(padding_mode, "padding_mode", padding_modes)
+    rank <- length(drop_first(shape_of(input), 2))
+    if (!(mode != "bicubic" || rank == 2)) {
+      abort_argument(
+        "`mode` = \"bicubic\" needs an `input` of 4 axes, but its shape is ",
+        listed(shape_of(input)), "."
+      )
+    }
+    taps <- prod(rep(c(2, 1, 4)[[match(mode, modes)]], rank))
+    route <- choose_sampler_route(input, grid, taps)
+    g <- list(
+      mode = mode,
+      padding_mode = padding_mode,
+      mode_code = match(mode, modes) - 1,
+      padding_code = match(padding_mode, padding_modes) - 1,
+      align_corners = read_flag(align_corners, "align_corners"),
+      input_size = drop_first(shape_of(input), 2),
+      output_size = utils::head(drop_first(shape_of(grid), 1), -1),
+      fused = rank == 2 || device_of(input) != "cpu",
+      stock = route != "rows" || suits_stock(input, grid),
+      bounded = FALSE,
+      route = route,
+      piece = pmax(sampler_piece %/% pmax(taps, shape_of(input)[[2]] %/% 2), 1)
     )
-  }
-  taps <- prod(rep(c(2, 1, 4)[[match(mode, modes)]], rank))
-  route <- choose_sampler_route(input, grid, taps)
-  g <- list(
-    mode = mode,
-    padding_mode = padding_mode,
-    mode_code = match(mode, modes) - 1,
-    padding_code = match(padding_mode, padding_modes) - 1,
-    align_corners = read_flag(align_corners, "align_corners"),
-    input_size = drop_first(shape_of(input), 2),
-    output_size = utils::head(drop_first(shape_of(grid), 1), -1),
-    fused = rank == 2 || device_of(input) != "cpu",
-    stock = route != "rows" || suits_stock(input, grid),
-    bounded = FALSE,
-    route = route,
-    piece = pmax(sampler_piece %/% pmax(taps, shape_of(input)[[2]] %/% 2), 1)
-  )
-  list(g = g, bounded = update_record(g, bounded = TRUE), widened = is_half(input))
+    list(g = g, bounded = update_record(g, bounded = TRUE), widened = is_half(input))
+  })
 }
 
 # Sample a float32 or float64 image.

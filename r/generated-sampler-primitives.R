@@ -51,7 +51,7 @@ gather_forward <- function(ctx, x, grid, mix, order, g) {
 }
 
 gather_backward <- function(ctx, grad) {
-  local_backward()
+  local_backward(grad)
   saved <- ctx$saved_variables
   x <- saved$x
   grid <- saved$grid
@@ -109,7 +109,7 @@ scatter_forward <- function(ctx, gy, grid, mix, order, g) {
 }
 
 scatter_backward <- function(ctx, grad) {
-  local_backward()
+  local_backward(grad)
   saved <- ctx$saved_variables
   gy <- saved$gy
   grid <- saved$grid
@@ -163,7 +163,7 @@ dot_forward <- function(ctx, x, gy, grid, order, g) {
 }
 
 dot_backward <- function(ctx, grad) {
-  local_backward()
+  local_backward(grad)
   saved <- ctx$saved_variables
   x <- saved$x
   gy <- saved$gy

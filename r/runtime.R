@@ -124,3 +124,22 @@ autocast_wide <- function(x, other) {
     (device_of(x) == "cpu" || dtype_of(other) == "float32")
   if (widens) x$to(dtype = torch::torch_float32()) else x
 }
+
+plans <- new.env(parent = emptyenv())
+most_plans <- 4096
+
+facts_of <- function(x) {
+  if (is_tensor(x)) list("tensor", dim(x), as.character(x$dtype), device_of(x)) else list(x)
+}
+
+# Remember a plan by the facts that it depends on.
+memoize <- function(facts, make_plan) {
+  key <- rlang::hash(facts)
+  if (is.null(plans[[key]])) {
+    if (length(plans) >= most_plans) {
+      rm(list = names(plans), envir = plans)
+    }
+    plans[[key]] <- make_plan()
+  }
+  plans[[key]]
+}

@@ -11,7 +11,9 @@ helpers:
     doc: The adjoint of adding a bias.
     args: {grad: Image}
     returns: tensor
-    body: return grad.flatten(Image.size).sum([Image.batch, Image.size])
+    body: |
+      pixels = grad.reshape([grad.batch, grad.channels, prod(grad.size)])
+      return pixels.sum([Image.batch, Image.size])
 
   fill_channels:
     doc: A bias at every pixel of an image.

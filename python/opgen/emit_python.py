@@ -30,7 +30,6 @@ _IMPORTS = [
         r"\bmath\.": "import math",
         r"\bSequence\[": "from collections.abc import Sequence",
         r"@dataclass": "from dataclasses import dataclass",
-        r"\breplace\(": "from dataclasses import replace",
         r"\bAny\b": "from typing import Any",
     },
     {
@@ -73,7 +72,7 @@ def _module(program: Program, name: str) -> str:
                 lines += ["", *printer.comment(each.doc), f"{each.name} = {each.value}"]
             case model.Record():
                 fields = [f"{key}: {out.annotation(kind)}" for key, kind in each.fields.items()]
-                lines += ["@dataclass", f"class {each.name}:", *block(docstring(each.doc) + fields)]
+                lines += ["@dataclass(slots=True)", f"class {each.name}:", *block(docstring(each.doc) + fields)]
             case model.Helper():
                 lines += [_memoize(each)] * each.memoize + out.helper(each)
             case model.Primitive():
@@ -134,6 +133,7 @@ def _primitive(out: PythonPrinter, primitive: model.Primitive) -> list[str]:
     return [
         *out.helper(primitive.kernel),
         *(out.helper(primitive.joint.kernel) if primitive.joint else []),
+        "@autograd.with_eager_form",
         f"class {name}(torch.autograd.Function):",
         *block([*docstring(f"The graph node of `{primitive.name}`."), "generate_vmap_rule = True", *lines]),
         out.signature(primitive.name, primitive.args, "Tensor"),

@@ -108,7 +108,7 @@ def _forward(primitive: model.Primitive, call: str) -> list[str]:
 
 def _backward(out: RPrinter, primitive: model.Primitive) -> list[str]:
     saved = _used_by_backward(primitive)
-    body = ["local_backward()", *["saved <- ctx$saved_variables"] * bool(saved)]
+    body = ["local_backward(grad)", *["saved <- ctx$saved_variables"] * bool(saved)]
     body += [f"{name} <- saved${name}" for name in saved]
     body.append("needs <- ctx$needs_input_grad")
     for name in primitive.tensors:

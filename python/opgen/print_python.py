@@ -125,6 +125,8 @@ class PythonPrinter(Printer):
                 return f"{self.show(owner, ATOM)}[{self.show(lower)}:]", ATOM
             case ast.Subscript(owner, index):
                 return f"{self.show(owner, ATOM)}[{self.show(index)}]", ATOM
+            case ast.Call(ast.Name("replace"), args, keywords):
+                return f"runtime.replace({self.kind(node)}, {', '.join(self.arguments(args, keywords))})", ATOM
             case ast.List(items):
                 return f"[{', '.join(map(self.show, items))}]", ATOM
             case ast.Starred(value):

@@ -40,7 +40,12 @@ class RPrinter(Printer):
 
     def helper(self, helper: model.Helper) -> list[str]:
         head = f"{helper.name} <- function({', '.join(helper.args)})"
-        return printer.comment(helper.doc) + braces(head, self.body(helper))
+        body = self.body(helper)
+        if helper.memoize:
+            facts = [f"facts_of({n})" if kind.is_tensor else n for n, kind in helper.args.items()]
+            key = f"key <- list({', '.join([literal(helper.name), *facts])})"
+            body = [key, *braces("memoize(key, function()", body, ")")]
+        return printer.comment(helper.doc) + braces(head, body)
 
     def body(self, helper: model.Helper) -> list[str]:
         match helper.body:

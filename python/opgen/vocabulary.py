@@ -7,7 +7,7 @@ in code that the target needs. `runtime.` marks a hand-written Python helper.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from .kinds import ANY, BOOL, INT, INTS, STR, TENSOR, Kind, list_of
 
@@ -112,7 +112,6 @@ _AXIS_FIRST = "flip gather narrow scatter_add scatter_add_ select unfold"
 METHODS = {
     **{name: _method(name, in_rules=True) for name in _IN_RULES.split()},
     **{name: _method(name, 1, in_rules=True) for name in ("squeeze", "sum", "unsqueeze")},
-    "flatten": replace(_method("flatten", 1, in_rules=True), r="{0}$flatten(start_dim = {1})"),
     **{name: _method(name, in_rules=True) for name in ("nan_to_num", "clamp_")},
     "movedim": Word(TENSOR, "{0}.movedim({rest})", "{0}.movedim({rest})", "torch::torch_movedim({all})", axes=(1, 2)),
     **{name: _method(name) for name in _IN_KERNELS.split()},

@@ -4,13 +4,33 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from torch import Tensor
-from torch.autograd import forward_ad
+from torch.autograd import Function
 from torch.compiler import is_compiling
 
 from . import _private
 from ._runtime import is_ordinary, is_tracked
 
 _T = TypeVar("_T")
+_Function = TypeVar("_Function", bound=type[Function])
+
+
+def with_eager_form(function: _Function) -> _Function:
+    """Give a node the form of `forward` that takes `ctx`, for use outside `torch.func`.
+
+    That needs `setup_context`, but torch then inspects the signature on every call, which
+    costs more than a small convolution.
+    """
+    node: Any = function
+
+    def forward(ctx: Any, *inputs: Any) -> Any:
+        output = node.forward(*inputs)
+        node.setup_context(ctx, inputs, output)
+        return output
+
+    methods = {"forward": forward, "backward": node.backward, "jvp": node.jvp}
+    statics = {name: staticmethod(method) for name, method in methods.items()}
+    node.eager = type(function.__name__, (Function,), statics)
+    return function
 
 
 def apply(
@@ -23,11 +43,8 @@ def apply(
         # `is_grads_batched` would drop our node, so stock autograd records the kernel instead.
         if each is not None and _private.is_legacy_batched(each):
             return without_autocast(kernel, *tensors, *settings)
-    result: Tensor
-    if _private.is_in_transform():
-        result = function.apply(*tensors, *settings)
-    else:
-        result = _private.apply_directly(function, tensors, *settings)
+    node = function if _private.is_in_transform() else function.eager
+    result: Tensor = node.apply(*tensors, *settings)
     return result
 
 
@@ -73,7 +90,7 @@ def is_last_order(*tensors: Tensor | None) -> bool:
 def primals(ctx: Any) -> list[Any]:
     """The saved tensors without their tangents at this level, but with those of outer levels."""
     with _private.forward_mode(True):
-        return [x if x is None else forward_ad.unpack_dual(x).primal for x in ctx.saved_tensors]
+        return [x if x is None else _private.primal(x) for x in ctx.saved_tensors]
 
 
 def sum_tangents(tangents: Sequence[Tensor | None], *rules: Callable[[Tensor], Tensor]) -> Tensor:

@@ -23,13 +23,24 @@ autocast_disabled: Callable[[], Any] = _C._DisableAutocast
 is_in_transform: Callable[[], bool] = _C._are_functorch_transforms_active
 is_wrapped: Callable[[Tensor], bool] = _C._functorch.is_functorch_wrapped_tensor
 is_legacy_batched: Callable[[Tensor], bool] = _C._functorch.is_legacy_batchedtensor
-is_jit_tracing: Callable[[], bool] = _C._is_tracing
+# TorchScript is being removed from torch. Without it, `bool()` answers no.
+is_jit_tracing: Callable[[], bool] = getattr(_C, "_is_tracing", bool)
 is_view: Callable[[Tensor], bool] = Tensor._is_view
 forward_mode: Callable[[bool], Any] = forward_ad._set_fwd_grad_enabled
 
 
 def is_in_forward_mode() -> bool:
     return bool(forward_ad._current_level >= 0)
+
+
+def primal(x: Tensor) -> Tensor:
+    """A dual tensor without its tangent. `unpack_dual` alone cannot see through `vmap`."""
+    if not _C._functorch.is_batchedtensor(x):
+        return forward_ad.unpack_dual(x).primal
+    level = _C._functorch.maybe_get_level(x)
+    inner, axis = _C._functorch._unwrap_batched(x, level)
+    batched: Tensor = _C._functorch._add_batch_dim(primal(inner), axis, level)
+    return batched
 
 
 def is_eager() -> bool:
@@ -47,12 +58,6 @@ def has_exact_matmul() -> bool:
     if hasattr(_C, "_get_fp32_precision_getter"):
         return _C._get_fp32_precision_getter("mkldnn", "matmul") != "bf16"
     return torch.get_float32_matmul_precision() != "medium"
-
-
-def apply_directly(function: Any, tensors: tuple[Tensor | None, ...], *settings: Any) -> Any:
-    """`function.apply` outside transforms, less its costly inspection of the signature."""
-    live = [each if each is None else _C._functorch.unwrap_if_dead(each) for each in tensors]
-    return super(torch.autograd.Function, function).apply(*live, *settings)
 
 
 def uses_every_gradient() -> bool:

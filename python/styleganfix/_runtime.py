@@ -39,7 +39,7 @@ def to_flag(value: object) -> bool:
 
 
 def is_whole(value: Any) -> bool:
-    if isinstance(value, int | torch.SymInt):
+    if isinstance(value, (int, torch.SymInt)):
         return True
     if isinstance(value, Tensor):
         return value.numel() == 1 and not value.is_floating_point()
@@ -51,7 +51,7 @@ def to_int(value: Any) -> int:
 
 
 def _items(value: Any) -> list[Any]:
-    is_sequence = isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1
+    is_sequence = isinstance(value, (list, tuple)) or getattr(value, "ndim", 0) == 1
     return list(value) if is_sequence else [value]
 
 
@@ -64,13 +64,19 @@ def to_ints(value: object) -> list[int]:
 
 
 def are_pairs(value: object) -> bool:
-    return isinstance(value, list | tuple) and all(
+    return isinstance(value, (list, tuple)) and all(
         are_whole(item) and len(_items(item)) in (1, 2) for item in value
     )
 
 
 def to_pairs(value: Any) -> tuple[list[int], list[int]]:
     return [to_ints(item)[0] for item in value], [to_ints(item)[-1] for item in value]
+
+
+def replace(kind: type[_T], record: _T, **changes: Any) -> _T:
+    """As `dataclasses.replace`. Older compilers can trace it only if it is told the class."""
+    fields = {name: getattr(record, name) for name in cast(Any, kind).__slots__}
+    return kind(**{**fields, **changes})
 
 
 def dtype_of(x: Tensor) -> str:

@@ -39,6 +39,9 @@ def test_matches_oracle_on_every_route(case, setting):
 def test_matches_oracle_in_half_precision(case, device, dtype):
     if case["args"].get("input", {}).get("complex"):
         dtype = "float32"  # Torch has no complex kernels in half precision.
+    if case["args"].get("padding_mode") in ("reflect", "replicate") and (dtype, device) == ("float16", "cpu"):
+        if torch.__version__ < "2.5":
+            pytest.skip("this torch cannot reflect or replicate float16 on a CPU")
     oracle.assert_same(probe(case, dtype, device), oracle.expected(case), dtype)
 
 

@@ -77,6 +77,7 @@ probe_tensors <- function(case, dtype, device = "cpu", wanted = tensor_names(cas
 local_thresholds <- function(values, env = parent.frame()) {
   if (length(values) > 0) {
     values <- stats::setNames(values, tolower(names(values)))
+    values$plans <- new.env()
     do.call(testthat::local_mocked_bindings, c(values, .package = "styleganfix", .env = env))
   }
 }

@@ -10,11 +10,11 @@ plane with its own output gradient.
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 
 import torch
 from torch import Tensor
 
+from .. import _runtime as runtime
 from .conv_direct import direct_conv, direct_conv_dx
 from .conv_geometry import Geometry
 from .conv_pieces import add_bias, even_share, window
@@ -45,7 +45,7 @@ def gains_from_planes(x: Tensor, g: Geometry) -> bool:
 
 def depthwise_piece(x: Tensor, w: Tensor, adjoint: bool, g: Geometry) -> Tensor:
     """The convolution of some planes, or its adjoint in the input."""
-    each = replace(g, groups=x.shape[1])
+    each = runtime.replace(Geometry, g, groups=x.shape[1])
     return direct_conv_dx(x, w, None, each) if adjoint else direct_conv(x, w, None, each)
 
 
@@ -74,7 +74,7 @@ def depthwise_conv_dw(x: Tensor, gy: Tensor, g: Geometry) -> Tensor:
     planes = as_planes(x)
     filters = gy.reshape([planes.shape[1], 1, *gy.shape[2:]])
     step = planes_per_piece(planes.shape[1], g)
-    swapped = replace(g, stride=g.dilation, dilation=g.stride)
+    swapped = runtime.replace(Geometry, g, stride=g.dilation, dilation=g.stride)
     parts: list[Tensor] = []
     for first in range(0, planes.shape[1], step):
         count = min(step, planes.shape[1] - first)

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from torch import Tensor
 
@@ -36,7 +36,7 @@ WINOGRAD_DEPTH = 128
 WINOGRAD_TILES = 128
 
 
-@dataclass
+@dataclass(slots=True)
 class Geometry:
     """An ordinary convolution, even where its adjoint is what runs.
 
@@ -135,4 +135,4 @@ def with_route(like: Tensor, batch: int, weight_shape: Sequence[int], g: Geometr
     piece = (
         max(g.piece, FILTERS_PER_PIECE * math.prod(weight_shape)) if route == "pieces" else g.piece
     )
-    return replace(g, route=route, piece=piece)
+    return runtime.replace(Geometry, g, route=route, piece=piece)

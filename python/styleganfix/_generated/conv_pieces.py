@@ -8,15 +8,16 @@ those copies are fresh memory on every call. For a band they are reused.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from torch import Tensor
 
+from .. import _runtime as runtime
 from .conv_direct import direct_conv, direct_conv_dw, direct_conv_dx
 from .conv_geometry import Geometry, kernel_span
 
 
-@dataclass
+@dataclass(slots=True)
 class Band:
     """Some samples, and some rows along the first spatial axis of their output."""
 
@@ -78,7 +79,8 @@ def band_of(y: Tensor, band: Band) -> Tensor:
 def band_geometry(band: Band, g: Geometry) -> Geometry:
     """The geometry of one band, whose input rows come with their padding."""
     rows = (band.rows - 1) * g.stride[0] + kernel_span(g.kernel_size, g.dilation)[0]
-    return replace(
+    return runtime.replace(
+        Geometry,
         g,
         padding=[0, *g.padding[1:]],
         remainder=[0, *g.remainder[1:]],

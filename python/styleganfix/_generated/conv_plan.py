@@ -26,7 +26,7 @@ from .conv_geometry import Geometry, kernel_span, make_geometry, with_route
 from .conv_padding import edge_list, is_same, read_padding
 
 
-@dataclass
+@dataclass(slots=True)
 class ConvPlan:
     """How to run one call. The edges pad the input and crop the output."""
 

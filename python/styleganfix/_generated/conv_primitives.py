@@ -9,8 +9,8 @@ on first-order kernels.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import torch
@@ -29,7 +29,8 @@ from .conv_winograd import winograd_conv, winograd_conv_dw, winograd_conv_dx
 
 def sum_per_channel(grad: Tensor) -> Tensor:
     """The adjoint of adding a bias."""
-    return grad.flatten(2).sum([0, 2])
+    pixels = grad.reshape([grad.shape[0], grad.shape[1], math.prod(grad.shape[2:])])
+    return pixels.sum([0, 2])
 
 
 def fill_channels(b: Tensor, batch: int, size: Sequence[int]) -> Tensor:
@@ -63,6 +64,7 @@ def conv_joint(
     return joint_conv_grads(grad, x, w, False, want_b, g)
 
 
+@autograd.with_eager_form
 class Conv(torch.autograd.Function):
     """The graph node of `conv`."""
 
@@ -105,7 +107,7 @@ class Conv(torch.autograd.Function):
         return autograd.sum_tangents(
             tangents,
             lambda tangent: conv(tangent, w, None, g),
-            lambda tangent: conv(x, tangent, None, replace(g, is_weight=False)),
+            lambda tangent: conv(x, tangent, None, runtime.replace(Geometry, g, is_weight=False)),
             lambda tangent: fill_channels(tangent, x.shape[0], g.output_size),
         )
 
@@ -141,6 +143,7 @@ def conv_dx_joint(
     return joint_conv_grads(grad, gy, w, True, want_b, g)
 
 
+@autograd.with_eager_form
 class ConvDx(torch.autograd.Function):
     """The graph node of `conv_dx`."""
 
@@ -183,7 +186,9 @@ class ConvDx(torch.autograd.Function):
         return autograd.sum_tangents(
             tangents,
             lambda tangent: conv_dx(tangent, w, None, g),
-            lambda tangent: conv_dx(gy, tangent, None, replace(g, is_weight=False)),
+            lambda tangent: conv_dx(
+                gy, tangent, None, runtime.replace(Geometry, g, is_weight=False)
+            ),
             lambda tangent: fill_channels(tangent, gy.shape[0], g.input_size),
         )
 
@@ -212,6 +217,7 @@ def conv_dw_kernel(x: Tensor, gy: Tensor, g: Geometry) -> Tensor:
     return direct_conv_dw(x, gy, g)
 
 
+@autograd.with_eager_form
 class ConvDw(torch.autograd.Function):
     """The graph node of `conv_dw`."""
 
@@ -235,8 +241,10 @@ class ConvDw(torch.autograd.Function):
         g = ctx.g
         want_x, want_gy = autograd.wanted(ctx, 2)
         return (
-            conv_dx(gy, grad, None, replace(g, is_weight=False)) if want_x else None,
-            conv(x, grad, None, replace(g, is_weight=False)) if want_gy else None,
+            conv_dx(gy, grad, None, runtime.replace(Geometry, g, is_weight=False))
+            if want_x
+            else None,
+            conv(x, grad, None, runtime.replace(Geometry, g, is_weight=False)) if want_gy else None,
             None,
         )
 

@@ -15,12 +15,12 @@ and halves, so no precision is lost. Larger tiles would lose some.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import torch
 from torch import Tensor
 
 from .. import _private as private
+from .. import _runtime as runtime
 from .conv_geometry import Geometry
 from .conv_pieces import Band, add_bias, make_bands, overlap, window
 
@@ -113,8 +113,12 @@ def winograd_conv(x: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor
 def winograd_conv_dx(gy: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
     """The adjoint in the input, which is a convolution with the mirrored filter."""
     factors = filter_factors(w, True, g).transpose(1, 2)
-    reverse = replace(
-        g, padding=[2 - p for p in g.padding], input_size=g.output_size, output_size=g.input_size
+    reverse = runtime.replace(
+        Geometry,
+        g,
+        padding=[2 - p for p in g.padding],
+        input_size=g.output_size,
+        output_size=g.input_size,
     )
     return filter_tiles(gy, factors, b, reverse)
 

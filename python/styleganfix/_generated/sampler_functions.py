@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from torch import Tensor
@@ -29,7 +29,7 @@ SAMPLER_CACHED = 524288
 ROW_CHANNELS = 8
 
 
-@dataclass
+@dataclass(slots=True)
 class SamplerPlan:
     """How to run one call, on any grid and on a `bounded` one. Half-precision
     tensors are `widened` to float32 for it.
@@ -149,7 +149,9 @@ def plan_sampler(
         route=route,
         piece=max(SAMPLER_PIECE // max(taps, input.shape[1] // 2), 1),
     )
-    return SamplerPlan(g=g, bounded=replace(g, bounded=True), widened=is_half(input))
+    return SamplerPlan(
+        g=g, bounded=runtime.replace(Sampling, g, bounded=True), widened=is_half(input)
+    )
 
 
 def run_sampler(x: Tensor, grid: Tensor, plan: SamplerPlan) -> Tensor:

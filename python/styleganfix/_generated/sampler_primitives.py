@@ -107,6 +107,7 @@ def gather_joint(
     return joint_gather_grads(x, grid, grad, g)
 
 
+@autograd.with_eager_form
 class Gather(torch.autograd.Function):
     """The graph node of `gather`."""
 
@@ -179,6 +180,7 @@ def scatter_kernel(gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: 
     return direct_scatter(gy, grid, mix, order, g)
 
 
+@autograd.with_eager_form
 class Scatter(torch.autograd.Function):
     """The graph node of `scatter`."""
 
@@ -256,6 +258,7 @@ def dot_joint(
     return joint_dot_grads(x, gy, grid, grad, order, [want_x, want_gy, want_grid], g)
 
 
+@autograd.with_eager_form
 class Dot(torch.autograd.Function):
     """The graph node of `dot`."""
 

@@ -23,7 +23,7 @@ from torch import Tensor
 FARTHEST = 1048576.0
 
 
-@dataclass
+@dataclass(slots=True)
 class Sampling:
     """One call of the sampler. The codes are stock's numbers for the two modes.
 
@@ -47,7 +47,7 @@ class Sampling:
     piece: int
 
 
-@dataclass
+@dataclass(slots=True)
 class Taps:
     """For each image axis, the positions of the taps, and their weights
     differentiated 0, 1, 2... times for as long as they are not zero.

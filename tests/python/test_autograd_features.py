@@ -1,0 +1,104 @@
+"""Autocast, checkpoints, hooks and the other things that stock ops allow."""
+
+import pytest
+import torch
+from torch.nn import functional
+from torch.utils.checkpoint import checkpoint
+
+import styleganfix
+from reference import data
+from support.calls import arguments, every_op, penalty, random, second_order
+from support.probe import DEVICES, call, make_leaves, thresholds
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("inside", [False, True])
+@pytest.mark.parametrize("name", ["conv2d", "conv_transpose2d_everything", "conv3d"])
+def test_autocast_gives_stocks_dtypes_and_values_at_two_orders(name, inside, device):
+    case = data.CASES[name]
+    leaves = make_leaves(case, device=device, wanted=data.tensor_names(case))
+    inputs = list(leaves.values())
+
+    def results(ops):
+        with torch.autocast(device, torch.bfloat16):
+            y = call(case, leaves, getattr(ops, case["call"]))
+        with torch.autocast(device, torch.bfloat16, enabled=inside):
+            first = torch.autograd.grad(y.float().square().sum(), inputs, create_graph=True)
+            return y, *first, *torch.autograd.grad(sum(g.square().sum() for g in first), inputs)
+
+    for found, expected in zip(results(styleganfix), results(functional)):
+        torch.testing.assert_close(found, expected, rtol=0, atol=0.03 * expected.abs().max().item())
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("grid_dtype", [torch.float32, torch.bfloat16])
+def test_autocast_gives_the_sampler_stocks_dtype(device, grid_dtype):
+    x = torch.randn(1, 2, 4, 4, device=device, dtype=torch.bfloat16, requires_grad=True)
+    grid = torch.rand(1, 3, 3, 2, device=device, dtype=grid_dtype, requires_grad=True)
+    with torch.autocast(device, torch.bfloat16):
+        y = styleganfix.grid_sample(x, grid)
+        torch.testing.assert_close(y, functional.grid_sample(x, grid, align_corners=False), atol=0.03, rtol=0)
+        found = torch.autograd.grad(penalty(y, [x, grid]), [x, grid])
+    assert [each.dtype for each in found] == [x.dtype, grid.dtype]
+
+
+def test_autocast_with_a_padding_mode():
+    layer = torch.nn.Conv2d(2, 2, 3, padding=1, padding_mode="reflect")
+    x = torch.randn(1, 2, 4, 4)
+    with torch.autocast("cpu"):
+        expected = layer(x)
+        torch.testing.assert_close(styleganfix.convert(layer)(x), expected)
+
+
+@every_op
+def test_a_backward_pass_under_autocast_keeps_float32(ours, formula, shapes):
+    args = arguments(shapes, torch.float32)
+    expected, y = second_order(ours, args), ours(*args)
+    with torch.autocast("cpu"):
+        torch.testing.assert_close(torch.autograd.grad(penalty(y, args), args), expected)
+
+
+@every_op
+def test_checkpoints_and_saved_tensor_hooks(ours, formula, shapes):
+    args = arguments(shapes)
+    expected = second_order(formula, args)
+    torch.testing.assert_close(second_order(lambda *a: checkpoint(ours, *a, use_reentrant=False), args), expected)
+    with torch.autograd.graph.saved_tensors_hooks(lambda x: [x.detach().clone()], lambda box: box[0]):
+        torch.testing.assert_close(second_order(ours, args), expected)
+
+
+@every_op
+def test_inference_mode(ours, formula, shapes):
+    args = arguments(shapes)
+    with torch.inference_mode():
+        y = ours(*args)
+    assert y.is_inference()
+    torch.testing.assert_close(y, formula(*args))
+
+
+@pytest.mark.parametrize("name", [name for name, case in data.CASES.items() if "route" in case or "unbatched" in name])
+def test_an_output_can_be_edited_in_place(name):
+    case = data.CASES[name]
+    leaves = make_leaves(case, wanted=data.tensor_names(case))
+    with thresholds("small_pieces"):
+        edited, copied = call(case, leaves).relu_(), call(case, leaves).relu()
+    torch.testing.assert_close(*(torch.autograd.grad(y.sum(), list(leaves.values())) for y in (edited, copied)))
+
+
+def test_editing_a_saved_input_is_torchs_error():
+    x = random(1, 2, 4, 4) * 1
+    y = styleganfix.conv2d(x, random(2, 2, 3, 3))
+    x.mul_(2)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        y.sum().backward()
+
+
+@every_op
+def test_a_tensor_subclass_is_kept(ours, formula, shapes):
+    class Tagged(torch.Tensor):
+        pass
+
+    first, *rest = arguments(shapes)
+    y = ours(first.as_subclass(Tagged), *rest)
+    assert type(y) is Tagged
+    torch.testing.assert_close(y.as_subclass(torch.Tensor), formula(first, *rest))

@@ -1,0 +1,149 @@
+"""Compilers, exporters and tensors without data."""
+
+import contextlib
+import io
+
+import onnx
+import onnxruntime
+import pytest
+import torch
+from torch._subclasses import FakeTensorMode
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
+
+import styleganfix
+from reference import data
+from support.calls import arguments, every_op, needs_torchscript, second_order
+from support.probe import call, make_leaves
+
+
+class Generator(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.up = styleganfix.nn.ConvTranspose2d(3, 4, 3, stride=2, output_padding=1)
+        self.conv = styleganfix.nn.Conv2d(4, 2, 3, padding=1)
+        self.sample = styleganfix.nn.GridSample()
+
+    def forward(self, x, grid):
+        return self.sample(self.conv(self.up(x).tanh()), grid)
+
+
+@pytest.fixture
+def example():
+    return Generator(), (torch.randn(2, 3, 4, 4), torch.rand(2, 3, 3, 2) * 2 - 1)
+
+
+@pytest.fixture(autouse=True)
+def fresh_compiler():
+    torch.compiler.reset()
+
+
+@every_op
+@pytest.mark.parametrize("dynamic", [False, True])
+def test_compiles_to_one_graph_at_first_order(ours, formula, shapes, dynamic):
+    args = arguments(shapes)
+    compiled = torch.compile(ours, fullgraph=True, dynamic=dynamic, backend="aot_eager")
+    torch.testing.assert_close(*(torch.autograd.grad(f(*args).sin().sum(), args) for f in (compiled, formula)))
+
+
+@pytest.mark.parametrize("name", ["conv2d_same_lower", "conv2d_pairs", "conv_transpose2d_output_size", "conv2d_input", "conv2d_weight"])
+def test_additions_to_stock_compile(name):
+    case = data.CASES[name]
+    leaves = make_leaves(case, wanted=data.tensor_names(case))
+    compiled = torch.compile(getattr(styleganfix, case["call"]), fullgraph=True, backend="aot_eager")
+    found, expected = (call(case, leaves, op).square().sum() for op in (compiled, None))
+    torch.testing.assert_close(*(torch.autograd.grad(y, list(leaves.values())) for y in (found, expected)))
+
+
+def test_compiles_under_autocast(example):
+    model, args = example
+    compiled = torch.compile(model, fullgraph=True, backend="aot_eager")
+    with torch.autocast("cpu"):
+        torch.testing.assert_close(compiled(*args), model(*args))
+
+
+@every_op
+def test_compiled_second_order_is_an_error_or_right(ours, formula, shapes):
+    args = arguments(shapes)
+    try:
+        found = second_order(torch.compile(ours, fullgraph=True, backend="aot_eager"), args)
+    except RuntimeError as error:
+        assert "double backward" in str(error) or "create_graph" in str(error)
+    else:
+        torch.testing.assert_close(found, second_order(formula, args))
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_exports_plain_nodes_with_a_free_batch(example, strict):
+    model, args = example
+    batch = {0: torch.export.Dim("batch", max=64)}
+    program = torch.export.export(model, args, dynamic_shapes=(batch, batch), strict=strict)
+    assert [str(node.target) for node in program.graph.nodes].count("aten.convolution.default") == 2
+    larger = [torch.cat([x, x / 2]) for x in args]
+    torch.testing.assert_close(program.module()(*larger), model(*larger))
+
+
+def test_exports_to_onnx(example, tmp_path):
+    model, args = example
+    path = str(tmp_path / "model.onnx")
+    with contextlib.redirect_stdout(io.StringIO()):
+        torch.onnx.export(model.eval(), args, path, input_names=["x", "grid"], opset_version=18)
+    assert {"Conv", "ConvTranspose", "GridSample"} <= {n.op_type for n in onnx.load(path).graph.node}
+    (found,) = onnxruntime.InferenceSession(path).run(None, {"x": args[0].numpy(), "grid": args[1].numpy()})
+    torch.testing.assert_close(torch.tensor(found), model(*args))
+
+
+@needs_torchscript
+def test_jit_trace_records_plain_nodes_without_warnings(example, recwarn):
+    model, args = example
+    traced = torch.jit.trace(model, args)
+    assert "PythonOp" not in str(traced.inlined_graph)
+    assert not [each for each in recwarn if each.category is torch.jit.TracerWarning]
+    larger = [torch.cat([x, x / 2]) for x in args]
+    torch.testing.assert_close(traced(*larger), model(*larger))
+
+
+def test_fx_trace(example):
+    model, args = example
+    torch.testing.assert_close(torch.fx.symbolic_trace(model)(*args), model(*args))
+
+
+@needs_torchscript
+def test_a_converted_model_can_still_be_scripted():
+    model = styleganfix.convert(torch.nn.Sequential(torch.nn.Conv2d(2, 3, 3), torch.nn.ConvTranspose2d(3, 1, 2)))
+    x = torch.randn(1, 2, 5, 5)
+    expected = model(x)
+    torch.testing.assert_close(torch.jit.script(model)(x), expected)
+
+
+def three_orders(case, leaves):
+    y, inputs = call(case, leaves), list(leaves.values())
+    loss = y.abs().square().sum()
+    for create_graph in (True, True, False):
+        found = torch.autograd.grad(loss, inputs, create_graph=create_graph, allow_unused=True)
+        assert all(g is None or (g.shape, g.device) == (x.shape, x.device) for g, x in zip(found, inputs))
+        loss = sum(g.square().sum() for g in found if g is not None)
+    return y
+
+
+@pytest.mark.parametrize("case", data.CASES.values(), ids=data.CASES)
+def test_every_order_stays_on_a_device_without_data(case):
+    """Meta tensors cannot be read back, and take the routes that a GPU does."""
+
+    class OnlyMeta(TorchDispatchMode):
+        def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+            result = func(*args, **(kwargs or {}))
+            assert all(x.is_meta for x in tree_leaves(result) if torch.is_tensor(x)), func
+            return result
+
+    leaves = make_leaves(case, device="meta", wanted=data.tensor_names(case))
+    with OnlyMeta():
+        y = three_orders(case, leaves)
+    assert y.shape == call(case, make_leaves(case)).shape
+
+
+@every_op
+def test_fake_tensors(ours, formula, shapes):
+    with FakeTensorMode():
+        found = second_order(ours, arguments(shapes, torch.float32))
+    assert [each.shape for each in found] == shapes

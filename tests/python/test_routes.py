@@ -1,0 +1,111 @@
+"""Each route is reached at real sizes, and is as precise as stock there."""
+
+import sys
+
+import pytest
+import torch
+from torch.nn import functional
+
+import styleganfix
+from reference import data
+from support.probe import call, make_leaves, thresholds
+
+pytestmark = pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="the routes need oneDNN")
+
+
+def traced(function):
+    """A function's result, the generated functions that it ran, and their routes."""
+    names = set()
+
+    def note(frame, event, _):
+        if event == "call" and "_generated" in frame.f_code.co_filename:
+            names.update([frame.f_code.co_name, getattr(frame.f_locals.get("g"), "route", None)])
+
+    sys.setprofile(note)
+    try:
+        return function(), names
+    finally:
+        sys.setprofile(None)
+
+
+@pytest.mark.parametrize("name", [name for name, case in data.CASES.items() if "route" in case])
+def test_case_takes_the_route_that_it_names(name):
+    case = data.CASES[name]
+    with thresholds("routes"):
+        _, names = traced(lambda: call(case, make_leaves(case, wanted=["input"])))
+    assert case["route"] in names
+
+
+CONVOLUTIONS = {
+    "pointwise_conv pointwise_conv_dx pointwise_conv_dw": ((2, 24, 60, 50), (5, 24, 1, 1), 1),
+    "winograd_conv winograd_conv_dx winograd_conv_dw": ((3, 130, 23, 19), (140, 130, 3, 3), 1),
+    "depthwise_conv depthwise_conv_dw": ((12, 3, 250, 250), (3, 1, 1, 7), 3),
+    "pieces_conv pieces_conv_dx pieces_conv_dw": ((1, 2, 2100, 2000), (2, 2, 2, 2), 1),
+    "swapped_conv_dw": ((2, 8, 20, 21, 22), (6, 8, 3, 3, 3), 1),
+}
+
+
+@pytest.mark.parametrize(("kernels", "setting"), CONVOLUTIONS.items(), ids=[k.split("_")[0] for k in CONVOLUTIONS])
+def test_large_convolution_reaches_its_kernels_and_keeps_stocks_precision(kernels, setting):
+    *shapes, groups = setting
+    tensors = [torch.randn(shape) for shape in shapes]
+
+    def results(ops, dtype):
+        args = [x.to(dtype).requires_grad_() for x in tensors]
+        y = getattr(ops, f"conv{len(shapes[0]) - 2}d")(*args, groups=groups)
+        return y.detach(), *torch.autograd.grad(y, args, seed(y).to(dtype))
+
+    def seed(y):
+        return torch.randn(y.shape, generator=torch.Generator().manual_seed(1))
+
+    ours, names = traced(lambda: results(styleganfix, torch.float32))
+    assert set(kernels.split()) <= names
+    for found, stock, exact in zip(ours, results(functional, torch.float32), results(functional, torch.float64)):
+        assert found.is_contiguous()
+        assert (found - exact).norm() <= max(3 * (stock - exact).norm(), 2e-6 * exact.norm())
+
+
+@pytest.mark.parametrize(
+    ("kernels", "image", "grid"),
+    [
+        ("stock_sample stock_dot read_planes", (2, 3, 30, 30), (2, 400, 400, 2)),
+        ("stock_sample stock_dot read_rows", (2, 16, 30, 30), (2, 40, 40, 2)),
+        ("pieces_gather pieces_dot read_rows", (2, 40, 120, 120), (2, 1, 60000, 2)),
+        ("stock_sample direct_gather direct_scatter direct_dot", (1, 2, 40, 40, 40), (1, 2, 2, 2, 3)),
+    ],
+)
+def test_large_sampler_reaches_its_kernels(kernels, image, grid):
+    x = torch.randn(image, dtype=torch.float64, requires_grad=True)
+    points = (torch.rand(grid, dtype=torch.float64) * 2.2 - 1.1).requires_grad_()
+    step = torch.randn_like(points)
+
+    def ours():
+        y = styleganfix.grid_sample(x, points).square().sum()
+        return torch.autograd.grad(torch.autograd.grad(y, points, create_graph=True), [x, points], step)
+
+    def stock_slope(h):
+        y = functional.grid_sample(x, points + h * step, align_corners=False)
+        return torch.autograd.grad(y.square().sum(), [x, points])
+
+    found, names = traced(ours)
+    assert set(kernels.split()) <= names
+    for each, ahead, behind in zip(found, stock_slope(1e-10), stock_slope(-1e-10)):
+        torch.testing.assert_close(each, (ahead - behind) / 2e-10, rtol=1e-3, atol=1e-4 * each.abs().max().item())
+
+
+def test_reduced_matmul_precision_does_not_reach_a_convolution():
+    x, w = torch.randn(2, 24, 60, 50, requires_grad=True), torch.randn(5, 24, 1, 1)
+    torch.set_float32_matmul_precision("medium")
+    try:
+        _, names = traced(lambda: styleganfix.conv2d(x, w))
+    finally:
+        torch.set_float32_matmul_precision("highest")
+    assert "direct_conv" in names
+
+
+@pytest.mark.parametrize("setting", CONVOLUTIONS.values())
+def test_other_devices_take_no_cpu_route(setting):
+    *shapes, groups = setting
+    args = [torch.empty(shape, device="meta", requires_grad=True) for shape in shapes]
+    op = getattr(styleganfix, f"conv{len(shapes[0]) - 2}d")
+    assert op(*args, groups=groups).grad_fn.g.route == "direct"

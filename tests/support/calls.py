@@ -1,0 +1,85 @@
+"""Small calls of each op beside an independent formula that stock autograd can differentiate."""
+
+import contextlib
+from collections import Counter
+
+import pytest
+import torch
+from torch.nn import functional
+from torch.utils._python_dispatch import TorchDispatchMode
+
+import styleganfix
+
+needs_torchscript = pytest.mark.skipif(not hasattr(torch.jit, "trace"), reason="this torch has no TorchScript")
+
+
+def random(*shape, dtype=torch.float64):
+    return torch.randn(shape, dtype=dtype).requires_grad_()
+
+
+def tent_sample(image, grid):
+    """Bilinear sampling as a dense product with tent functions."""
+    height, width = image.shape[-2:]
+    x, y = (
+        (1 - (((grid[..., i, None] + 1) * n - 1) / 2 - torch.arange(n)).abs()).clamp(min=0)
+        for i, n in enumerate((width, height))
+    )
+    return torch.einsum("nchw,nijh,nijw->ncij", image, y, x)
+
+
+def conv(ops):
+    return lambda x, w, b: ops.conv2d(x, w, b, 2, 1)
+
+
+def transposed(ops):
+    return lambda x, w, b: ops.conv_transpose2d(x, w, b, 2, 1)
+
+
+# For each op: ours, the formula, and the shapes of the arguments.
+OPS = {
+    "conv": (conv(styleganfix), conv(functional), [(2, 2, 5, 4), (3, 2, 3, 3), (3,)]),
+    "transposed": (transposed(styleganfix), transposed(functional), [(2, 2, 3, 2), (2, 3, 3, 3), (3,)]),
+    "sampler": (styleganfix.grid_sample, tent_sample, [(2, 2, 3, 4), (2, 2, 3, 2)]),
+}
+every_op = pytest.mark.parametrize(("ours", "formula", "shapes"), OPS.values(), ids=OPS)
+
+
+def arguments(shapes, dtype=torch.float64):
+    return [(torch.randn(shape, dtype=dtype) * 0.6).requires_grad_() for shape in shapes]
+
+
+def penalty(y, leaves):
+    slopes = torch.autograd.grad(y.sin().sum(), leaves, create_graph=True)
+    return sum(slope.square().sum() for slope in slopes)
+
+
+def second_order(function, args):
+    return torch.autograd.grad(penalty(function(*args), args), args)
+
+
+@contextlib.contextmanager
+def kernel_calls():
+    """Count forward convolutions as "conv", and input and weight gradients as "dx" and "dw"."""
+    counts = Counter()
+
+    class Count(TorchDispatchMode):
+        def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+            if func is torch.ops.aten.convolution.default:
+                counts["dx" if args[6] else "conv"] += 1
+            elif func is torch.ops.aten.convolution_backward.default:
+                names = "conv" if args[7] else "dx", "dw"
+                counts.update(name for name, wanted in zip(names, args[-1]) if wanted)
+            else:
+                counts[func.__name__.partition(".")[0]] += 1
+            return func(*args, **(kwargs or {}))
+
+    with Count():
+        yield counts
+
+
+def convolutions(counts):
+    return {name: counts[name] for name in ("conv", "dx", "dw") if counts[name]}
+
+
+def is_ours(y):
+    return isinstance(y.grad_fn, torch.autograd.function.BackwardCFunction)

@@ -1,0 +1,51 @@
+test_that("grad mode and autocast are read correctly", {
+  skip_without_backend()
+  expect_identical(c(is_grad_enabled(), torch::with_no_grad(is_grad_enabled())), c(TRUE, FALSE))
+  expect_false(is_autocasting())
+  expect_null(autocast_dtype("cpu"))
+  torch::local_autocast("cpu", torch::torch_bfloat16())
+  expect_true(is_autocasting())
+  expect_true(autocast_dtype("cpu") == torch::torch_bfloat16())
+})
+
+test_that("the unexported stock ops are torch's own", {
+  skip_without_backend()
+  x <- random(1, 2, 4, 4)
+  w <- random(1, 2, 2, 2)
+  ones <- c(1, 1)
+  found <- stock_convolution(x, w, NULL, ones, 0 * ones, ones, FALSE, 0 * ones, 1)
+  expect_close(found, torch::nnf_conv2d(x, w))
+  expected <- torch::nnf_grid_sample(x, w, "nearest", "reflection", TRUE)
+  expect_close(stock_grid_sampler(x, w, 1, 2, TRUE), expected)
+})
+
+test_that("a node lets go of its inputs, and its backward knows about create_graph", {
+  skip_without_backend()
+  seen <- logical()
+  node <- torch::autograd_function(
+    function(ctx, x, other) {
+      release_inputs(ctx)
+      x$detach() * 2
+    },
+    function(ctx, grad) {
+      seen <<- c(seen, is_creating_graph())
+      list(x = grad * 2)
+    }
+  )
+  freed <- FALSE
+  note <- function(env) freed <<- TRUE
+  x <- random(1)
+  witness <- new.env()
+  reg.finalizer(witness, note)
+  y <- do.call(node, list(x, witness))
+  rm(witness)
+  gc()
+  expect_true(freed)
+  for (create_graph in c(TRUE, FALSE)) {
+    seen <- logical()
+    torch::autograd_grad(y, x, retain_graph = TRUE, create_graph = create_graph)
+    torch::autograd_backward(y, retain_graph = TRUE, create_graph = create_graph)
+    y$backward(retain_graph = TRUE, create_graph = create_graph)
+    expect_identical(seen, rep(create_graph, 3))
+  }
+})
