@@ -1,0 +1,68 @@
+"""Fits a signed distance field to points on a torus, with a tri-plane and an eikonal loss.
+
+The data give only the surface. The loss on the field's gradient fills in the distances, and
+training it differentiates the sampler twice.
+"""
+
+import argparse
+import math
+
+import torch
+from torch import Tensor, nn
+
+import styleganfix
+
+MAJOR, MINOR = 0.55, 0.2
+
+
+def true_distance(points: Tensor) -> Tensor:
+    return torch.hypot(torch.hypot(points[:, 0], points[:, 1]) - MAJOR, points[:, 2]) - MINOR
+
+
+def surface(count: int) -> tuple[Tensor, Tensor]:
+    """Random points on the torus, and their normals."""
+    a, b = torch.rand(2, count) * 2 * math.pi
+    ring = torch.stack([a.cos(), a.sin(), torch.zeros(count)], 1)
+    normals = torch.stack([a.cos() * b.cos(), a.sin() * b.cos(), b.sin()], 1)
+    return MAJOR * ring + MINOR * normals, normals
+
+
+class Field(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.planes = nn.Parameter(0.01 * torch.randn(3, 8, 10, 10))
+        self.decode = nn.Sequential(nn.Linear(8, 32), nn.Softplus(10), nn.Linear(32, 1))
+
+    def forward(self, points: Tensor) -> Tensor:
+        grid = torch.stack([points[:, pair] for pair in ([0, 1], [0, 2], [1, 2])])[:, None]
+        features = styleganfix.grid_sample(self.planes, grid, "bicubic", "border", True)
+        correction: Tensor = self.decode(features.sum(0)[:, 0].T)[:, 0]
+        return points.norm(dim=1) - 0.5 + correction
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--steps", type=int, default=600)
+    steps = parser.parse_args().steps
+    torch.manual_seed(0)
+    field = Field()
+    optimiser = torch.optim.Adam(field.parameters(), 0.01)
+    probes = torch.rand(10_000, 3) * 2 - 1
+
+    for step in range(steps + 1):
+        if step % 100 == 0 or step == steps:
+            error = (field(probes) - true_distance(probes)).abs().mean().item()
+            print(f"step {step:4}  mean distance error {error:.4f}", flush=True)
+        on, normals = surface(1000)
+        points = torch.cat([on, torch.rand(3000, 3) * 2 - 1]).requires_grad_()
+        distance = field(points)
+        (slope,) = torch.autograd.grad(distance.sum(), points, create_graph=True)
+        loss = 3 * distance[:1000].abs().mean() + (slope[:1000] - normals).square().mean()
+        loss = loss + (slope.norm(dim=1) - 1).square().mean()
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+
+
+if __name__ == "__main__":
+    main()
