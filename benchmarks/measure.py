@@ -20,7 +20,9 @@ def seconds(step: Callable[[], object], device: str) -> float:
     return time.perf_counter() - start
 
 
-def alternate(steps: Sequence[Callable[[], object]], device: str, budget: float) -> list[list[float]]:
+def alternate(
+    steps: Sequence[Callable[[], object]], device: str, budget: float
+) -> list[list[float]]:
     """Each step's times, over at least three rounds and about `budget` seconds."""
     times: list[list[float]] = [[] for _ in steps]
     while len(times[0]) < 3 or sum(map(sum, times)) < budget:
@@ -65,12 +67,18 @@ def peak_rates(device: str) -> tuple[float, float]:
     image, weight = matrix.view(-1, 256, 64, 64), torch.randn(256, 256, 3, 3, device=device)
     source = torch.ones(2**26, device=device)
     target = source.clone()
-    steps = [lambda: matrix @ matrix, lambda: torch.conv2d(image, weight, padding=1), lambda: target.copy_(source)]
+    steps = [
+        lambda: matrix @ matrix,
+        lambda: torch.conv2d(image, weight, padding=1),
+        lambda: target.copy_(source),
+    ]
     product, convolution, copy = (min(each) for each in alternate(steps, device, 0.5))
     return max(2 * n**3 / product, 2 * n**2 * 256 * 9 / convolution), 2 * 4 * source.numel() / copy
 
 
-def added_microseconds(stock: Callable[[], object], ours: Callable[[], object], budget: float) -> float:
+def added_microseconds(
+    stock: Callable[[], object], ours: Callable[[], object], budget: float
+) -> float:
     def hundred(step: Callable[[], object]) -> Callable[[], object]:
         return lambda: [step() for _ in range(100)]
 

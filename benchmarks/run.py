@@ -1,7 +1,6 @@
 """Benchmarks styleganfix beside stock torch, in Python and in R."""
 
 import argparse
-import functools
 import json
 import os
 import platform
@@ -11,20 +10,19 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import torch
 import yaml
-from torch.nn import functional
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path += [str(ROOT / "examples"), str(ROOT / "python")]
 
 import measure  # noqa: E402
+import probes  # noqa: E402
+import report  # noqa: E402
 import steps  # noqa: E402
-import styleganfix  # noqa: E402
 
 Row = dict[str, Any]
 
@@ -32,7 +30,9 @@ Row = dict[str, Any]
 def summary(stock: list[float], ours: list[float]) -> Row:
     row: Row = {"ours": statistics.median(ours)}
     if stock:
-        low, middle, high = statistics.quantiles([a / b for a, b in zip(stock, ours)], method="inclusive")
+        low, middle, high = statistics.quantiles(
+            [a / b for a, b in zip(stock, ours)], method="inclusive"
+        )
         row |= {"stock": statistics.median(stock), "ratio": middle, "spread": [low, high]}
     return row
 
@@ -66,7 +66,9 @@ def run_r(jobs: list[Row], device: str, budget: float) -> Row:
     with tempfile.TemporaryDirectory() as folder:
         request, answer = Path(folder, "request.json"), Path(folder, "answer.json")
         request.write_text(json.dumps({"jobs": jobs, "device": device, "budget": budget}))
-        subprocess.run(["R", "CMD", "INSTALL", f"--library={folder}", ROOT], check=True, capture_output=True)
+        subprocess.run(
+            ["R", "CMD", "INSTALL", f"--library={folder}", ROOT], check=True, capture_output=True
+        )
         libraries = os.pathsep.join([folder, os.environ.get("R_LIBS", "")])
         command = ["Rscript", "benchmarks/run.R", str(request), str(answer)]
         subprocess.run(command, check=True, cwd=ROOT, env=os.environ | {"R_LIBS": libraries})
@@ -87,41 +89,6 @@ def has_r(device: str) -> bool:
     return bool(shutil.which("Rscript")) and subprocess.run(command).returncode == 0
 
 
-def overheads(budget: float) -> Row:
-    """Microseconds that our call adds to stock's, on tiny tensors."""
-    x, w = torch.randn(1, 2, 4, 4, requires_grad=True), torch.randn(2, 2, 3, 3, requires_grad=True)
-    grid = torch.zeros(1, 2, 2, 2, requires_grad=True)
-    seed, found = torch.ones(1, 2, 2, 2), {}
-
-    def both_ways(call: Callable[[], torch.Tensor]) -> Callable[[], object]:
-        return lambda: call().backward(seed)
-
-    for name, args in {"conv2d": (x, w), "grid_sample": (x, grid, "bilinear", "zeros", False)}.items():
-        stock, ours = (functools.partial(getattr(ops, name), *args) for ops in (functional, styleganfix))
-        with torch.no_grad():
-            plain = measure.added_microseconds(stock, ours, budget)
-        found[name] = [measure.added_microseconds(both_ways(stock), both_ways(ours), budget), plain]
-    return found
-
-
-def scaling(device: str, budget: float) -> Row:
-    """Our penalty step's growth in time and memory when its work grows tenfold."""
-    sizes: dict[str, list[steps.Workload]] = {
-        "batch": [{"call": "conv2d", "input": [n, 48, 96, 96], "weight": [48, 48, 3, 3]} for n in (6, 60)],
-        "sample points": [
-            {"call": "grid_sample", "input": [3, 24, 160, 160], "grid": [3, 1, n, 2], "points": "random"}
-            for n in (60_000, 600_000)
-        ],
-    }
-    found = {}
-    for name, pair in sizes.items():
-        ours = [steps.make_steps(work, "penalty", device)[1] for work in pair]
-        small, large = (measure.peak_bytes(step, device) for step in ours)
-        times = [statistics.median(each) for each in measure.alternate(ours, device, budget)]
-        found[name] = [times[1] / times[0], large / small]
-    return found
-
-
 def hardware(device: str) -> str:
     if device != "cpu":
         return torch.cuda.get_device_name()
@@ -136,10 +103,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--set", choices=workloads, default="held_out")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
-    parser.add_argument("--only", default="", help="a pattern for 'workload, step'; writes no report")
+    parser.add_argument(
+        "--only", default="", help="a pattern for 'workload, step'; writes no report"
+    )
     parser.add_argument("--languages", nargs="+", choices=["python", "r"], default=["python", "r"])
     parser.add_argument("--seconds", type=float, default=1.5, help="time to spend on each step")
-    parser.add_argument("--output", type=Path, default=ROOT / "docs/results", help="folder for the report")
+    parser.add_argument(
+        "--output", type=Path, default=ROOT / "docs/results", help="folder for the report"
+    )
     options = parser.parse_args()
     device, budget = options.device, options.seconds
     if device == "cuda" and not torch.cuda.is_available():
@@ -170,10 +141,8 @@ def main() -> None:
     if options.only:
         return
     if options.set != "smoke":
-        results["scaling"] = scaling(device, budget)
-    results["overheads"] = overheads(budget)
-
-    import report
+        results["scaling"] = probes.scaling(device, budget)
+    results["overheads"] = probes.overheads(budget)
 
     for path in report.write(results, options.output, f"{device}-{options.set.replace('_', '-')}"):
         print(f"wrote {path}")

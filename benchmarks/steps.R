@@ -2,18 +2,21 @@
 
 make_tensors <- function(work, device) {
   torch_manual_seed(0)
-  tensors <- lapply(work[intersect(c("input", "weight", "grad_output", "grid"), names(work))], torch_randn)
+  shapes <- work[names(work) %in% c("input", "weight", "grad_output", "grid")]
+  tensors <- lapply(shapes, torch_randn)
   if (!is.null(work$weight)) {
     tensors$weight <- tensors$weight / sqrt(prod(work$weight[-1]))
   }
   if (identical(work$layout, "channels_last")) {
-    tensors <- lapply(tensors, function(x) x$permute(c(1, 3, 4, 2))$contiguous()$permute(c(1, 4, 2, 3)))
+    relay <- function(x) torch_movedim(torch_movedim(x, 2, 4)$contiguous(), 4, 2)
+    tensors <- lapply(tensors, relay)
   }
   if (identical(work$points, "random")) {
     tensors$grid$uniform_(-1, 1)
   } else if (identical(work$points, "warp")) {
     axes <- lapply(work$grid[-c(1, length(work$grid))], function(n) torch_linspace(-1, 1, n))
-    tensors$grid <- torch_stack(rev(torch_meshgrid(axes, indexing = "ij")), -1) + 0.02 * tensors$grid
+    lattice <- torch_stack(rev(torch_meshgrid(axes, indexing = "ij")), -1)
+    tensors$grid <- lattice + 0.02 * tensors$grid
   }
   lapply(tensors, function(x) x$to(device = device))
 }
@@ -22,13 +25,10 @@ op_step <- function(op, work, name, tensors) {
   is_sampler <- work$call == "grid_sample"
   fixed <- c(if (isTRUE(work$frozen)) "weight", if (grepl("fixed", name)) "grid")
   args <- Map(function(x, key) x$detach()$requires_grad_(!key %in% fixed), tensors, names(tensors))
-  leaves <- unname(args[setdiff(names(args), fixed)])
-  settings <- utils::modifyList(
-    if (is_sampler) list(mode = "bilinear", padding_mode = "zeros", align_corners = FALSE) else list(),
-    as.list(work$args)
-  )
+  defaults <- list(mode = "bilinear", padding_mode = "zeros", align_corners = FALSE)
+  settings <- utils::modifyList(if (is_sampler) defaults else list(), as.list(work$args))
   run <- function(tensors = args) do.call(op, c(tensors, settings))
-  through <- args[[if (is_sampler && is.null(fixed)) "grid" else "input"]]
+  through <- if (is_sampler && is.null(fixed)) "grid" else "input"
   function() {
     if (name == "inference") {
       return(list(with_no_grad(run())))
@@ -40,9 +40,12 @@ op_step <- function(op, work, name, tensors) {
       return(autograd_grad(y, args$weight, y))
     }
     if (grepl("penalty", name)) {
-      y <- input_gradient(y, through, y)
+      y <- input_gradient(y, args[[through]], y)
     }
-    autograd_grad(y, leaves, y)
+    y$backward(y$detach())
+    found <- Filter(Negate(is_undefined_tensor), lapply(args, function(x) x$grad))
+    args <<- lapply(args, function(x) x$detach()$requires_grad_(x$requires_grad))
+    found
   }
 }
 
@@ -78,8 +81,6 @@ make_steps <- function(work, name, device) {
   }
   tensors <- make_tensors(work, device)
   stock <- get0(paste0("nnf_", work$call))
-  list(
-    stock = if (!is.null(stock)) op_step(stock, work, name, tensors),
-    ours = op_step(getExportedValue("styleganfix", paste0(work$call, "_gradfix")), work, name, tensors)
-  )
+  ours <- getExportedValue("styleganfix", paste0(work$call, "_gradfix"))
+  lapply(Filter(is.function, list(stock = stock, ours = ours)), op_step, work, name, tensors)
 }

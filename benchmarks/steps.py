@@ -12,10 +12,10 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn import functional
+from torch.nn import functional, grad
 
-import styleganfix
 import stylegan2
+import styleganfix
 
 Workload = dict[str, Any]
 Step = Callable[[], Sequence[Tensor]]
@@ -39,9 +39,11 @@ def step_names(work: Workload) -> list[str]:
 def make_steps(work: Workload, name: str, device: str) -> tuple[Step, Step]:
     """Stock's step and ours, on the same inputs."""
     if work["call"] == "stylegan2":
-        return _network_step(functional, work, name, device), _network_step(styleganfix, work, name, device)
+        return _network_step(functional, work, name, device), _network_step(
+            styleganfix, work, name, device
+        )
     tensors = _tensors(work, device)
-    stock = getattr(functional, work["call"], None) or getattr(torch.nn.grad, work["call"])
+    stock = getattr(functional, work["call"], None) or getattr(grad, work["call"])
     ours = getattr(styleganfix, work["call"])
     return _op_step(stock, work, name, tensors), _op_step(ours, work, name, tensors)
 
@@ -62,7 +64,7 @@ def least_work(work: Workload, name: str) -> tuple[float, float]:
 
 def _tensors(work: Workload, device: str) -> dict[str, Tensor]:
     torch.manual_seed(0)
-    names = [name for name in ("input", "weight", "grad_output", "grid") if name in work]
+    names: list[str] = [name for name in ("input", "weight", "grad_output", "grid") if name in work]
     tensors = {name: torch.randn(work[name], device=device) for name in names}
     if "weight" in work:
         tensors["weight"] /= math.sqrt(math.prod(work["weight"][1:]))

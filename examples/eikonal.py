@@ -37,7 +37,7 @@ class Field(nn.Module):
         grid = torch.stack([points[:, pair] for pair in ([0, 1], [0, 2], [1, 2])])[:, None]
         features = styleganfix.grid_sample(self.planes, grid, "bicubic", "border", True)
         correction: Tensor = self.decode(features.sum(0)[:, 0].T)[:, 0]
-        return points.norm(dim=1) - 0.5 + correction
+        return points.square().sum(1).sqrt() - 0.5 + correction
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 # Trains a small StyleGAN2-style GAN with R1 and path-length penalties, and draws its samples.
 #
-#   Rscript examples/gan.R [--images=FOLDER] [--steps=400] [--output=samples-r.png]
+#   Rscript examples/gan.R [--images=FOLDER] [--steps=500] [--output=samples-r.png]
 #
 # It learns crops of the relief map of Maunga Whau that R ships as `volcano`, or the PNG and
 # JPEG images in a folder, which takes the packages png and jpeg.
@@ -56,7 +56,8 @@ read_image <- function(path) {
 }
 
 load_folder <- function(folder) {
-  paths <- list.files(folder, "[.](png|jpe?g)$", full.names = TRUE, recursive = TRUE, ignore.case = TRUE)
+  pattern <- "[.](png|jpe?g)$"
+  paths <- list.files(folder, pattern, full.names = TRUE, recursive = TRUE, ignore.case = TRUE)
   if (length(paths) == 0) {
     stop("there are no PNG or JPEG images in ", folder)
   }
@@ -72,7 +73,8 @@ save_picture <- function(images, path) {
   grid::grid.raster(pixels, interpolate = FALSE)
 }
 
-descend <- function(loss, optimiser) {
+descend <- function(loss, optimiser, rate) {
+  optimiser$param_groups[[1]]$lr <- rate
   optimiser$zero_grad()
   loss$backward()
   optimiser$step()
@@ -83,14 +85,15 @@ train <- function(images, steps) {
   painter <- generator(gradfix_ops, widths, latent, 3)$to(device = device)
   critic <- discriminator(gradfix_ops, widths, 3)$to(device = device)
   adam <- get0("optim_ignite_adam", ifnotfound = optim_adam)
-  painter_optimiser <- adam(painter$parameters, lr = 0.01, betas = c(0, 0.99))
-  critic_optimiser <- adam(critic$parameters, lr = 0.01, betas = c(0, 0.99))
+  painter_optimiser <- adam(painter$parameters, betas = c(0, 0.99))
+  critic_optimiser <- adam(critic$parameters, betas = c(0, 0.99))
   judge <- function(x) critic(augment(gradfix_ops, x))
   mean_length <- 0
   start <- Sys.time()
 
   for (step in seq_len(steps)) {
     penalised <- step %% penalty_every == 1
+    rate <- 0.02 * min(0.5, 1.05 - step / steps)
     w <- painter$styles(torch_randn(batch, latent, device = device))
     fakes <- painter(w)
     painter_loss <- nnf_softplus(-judge(fakes))$mean()
@@ -99,7 +102,7 @@ train <- function(images, steps) {
       mean_length <- 0.95 * mean_length + 0.05 * lengths$mean()$item()
       painter_loss <- painter_loss + penalty_every * (lengths - mean_length)$square()$mean()
     }
-    descend(painter_loss, painter_optimiser)
+    descend(painter_loss, painter_optimiser, rate)
 
     reals <- images[sample(nrow(images), batch, replace = TRUE), ..]$requires_grad_(penalised)
     scores <- judge(reals)
@@ -108,7 +111,7 @@ train <- function(images, steps) {
       r1 <- r1_penalty(scores, reals)
       critic_loss <- critic_loss + penalty_every * 0.05 * r1
     }
-    descend(critic_loss, critic_optimiser)
+    descend(critic_loss, critic_optimiser, rate)
 
     if (step %% 50 == 1 || step == steps) {
       cat(sprintf(
@@ -121,7 +124,7 @@ train <- function(images, steps) {
   painter
 }
 
-settings <- read_options(list(images = NA, steps = "400", output = "samples-r.png"))
+settings <- read_options(list(images = NA, steps = "500", output = "samples-r.png"))
 if (!grepl("^[0-9]+$", settings$steps)) {
   stop("--steps must be a whole number, not ", settings$steps)
 }

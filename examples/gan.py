@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from PIL import Image, ImageOps
 from torch import Tensor, distributed
-from torch.nn.functional import interpolate, softplus
+from torch.nn.functional import interpolate, pad, softplus
 
 import styleganfix
 from stylegan2 import Discriminator, Generator, augment, path_lengths, r1_penalty
@@ -52,12 +52,14 @@ def as_pixels(image: Image.Image) -> np.ndarray:
     if image.mode.startswith("I"):
         image = Image.fromarray((np.asarray(image) // 256).astype(np.uint8))
     square = ImageOps.fit(image.convert("RGBA"), (SIZE, SIZE))
-    return np.asarray(Image.alpha_composite(Image.new("RGBA", square.size, "white"), square))[..., :3]
+    return np.asarray(Image.alpha_composite(Image.new("RGBA", square.size, "white"), square))[
+        ..., :3
+    ]
 
 
 def save_picture(images: Tensor, path: Path) -> None:
     """Write rows of 16 images."""
-    rows = images.clamp(-1, 1).unflatten(0, (-1, 16)).permute(0, 3, 1, 4, 2)
+    rows = pad(images.clamp(-1, 1), (1, 1, 1, 1)).unflatten(0, (-1, 16)).permute(0, 3, 1, 4, 2)
     pixels = ((rows.flatten(2, 3).flatten(0, 1) + 1) * 127.5).byte().expand(-1, -1, 3).cpu().numpy()
     Image.fromarray(pixels.repeat(3, 0).repeat(3, 1)).save(path)
 
@@ -98,7 +100,9 @@ def train(images: Tensor, steps: int, rank: int) -> Generator:
 
         reals = images[torch.randint(len(images), (BATCH,))].requires_grad_(penalised)
         scores = critic(augment(styleganfix, reals))
-        critic_loss = (softplus(-scores) + softplus(critic(augment(styleganfix, fakes.detach())))).mean()
+        critic_loss = (
+            softplus(-scores) + softplus(critic(augment(styleganfix, fakes.detach())))
+        ).mean()
         if penalised:
             r1 = r1_penalty(scores, reals)
             critic_loss = critic_loss + PENALTY_EVERY * 0.05 * r1
@@ -106,7 +110,7 @@ def train(images: Tensor, steps: int, rank: int) -> Generator:
 
         for mean, latest in zip(average.parameters(), painter.parameters()):
             mean.lerp_(latest.detach(), 0.05)
-        if rank == 0 and (step % 100 == 0 or step == steps - 1):
+        if rank == 0 and (step % 200 == 0 or step == steps - 1):
             print(
                 f"step {step + 1:4}/{steps}  {time.perf_counter() - start:4.0f} s"
                 f"  generator {painter_loss.item():.2f}  discriminator {critic_loss.item():.2f}"
@@ -119,11 +123,16 @@ def train(images: Tensor, steps: int, rank: int) -> Generator:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--images", type=Path, help="a folder of images, in place of the digits")
-    parser.add_argument("--steps", type=int, default=1200)
+    parser.add_argument("--steps", type=int, default=2000)
     parser.add_argument("--output", type=Path, default=Path("samples.png"))
     options = parser.parse_args()
-    if not options.output.parent.is_dir() or options.output.suffix not in Image.registered_extensions():
-        parser.error(f"--output must name an image file in an existing folder, not {options.output}")
+    if (
+        not options.output.parent.is_dir()
+        or options.output.suffix not in Image.registered_extensions()
+    ):
+        parser.error(
+            f"--output must name an image file in an existing folder, not {options.output}"
+        )
 
     rank = int(os.environ.get("RANK", 0))
     on_gpu = torch.cuda.is_available()
@@ -134,7 +143,9 @@ def main() -> None:
     painter = train(images, options.steps, rank)
     if rank == 0:
         samples = painter(painter.styles(torch.randn(96, LATENT, device=images.device)))
-        save_picture(torch.cat([images[torch.randint(len(images), (32,))], samples]), options.output)
+        save_picture(
+            torch.cat([images[torch.randint(len(images), (32,))], samples]), options.output
+        )
         print(f"Wrote {options.output}: two rows of real images, then six of samples.")
     if "RANK" in os.environ:
         distributed.destroy_process_group()

@@ -24,7 +24,11 @@ def classify(images: Tensor, weights: list[Tensor]) -> Tensor:
 
 def taught_by(images: Tensor) -> list[Tensor]:
     """The weights of a random network after training on one image of each class."""
-    weights = [torch.randn(16, 1, 3, 3) / 3, torch.randn(16, 16, 3, 3) / 12, torch.zeros(10, 16, 4, 4)]
+    weights = [
+        torch.randn(16, 1, 3, 3) / 3,
+        torch.randn(16, 16, 3, 3) / 12,
+        torch.zeros(10, 16, 4, 4),
+    ]
     weights = [each.requires_grad_() for each in weights]
     for _ in range(INNER_STEPS):
         loss = cross_entropy(classify(images, weights), torch.arange(10))
@@ -48,7 +52,9 @@ def main() -> None:
         weights = taught_by(synthetic)
         if step % 50 == 0 or step == steps:
             right = classify(images[1400:], weights).argmax(1) == labels[1400:]
-            print(f"step {step:4}  accuracy on unseen digits {right.float().mean():.3f}", flush=True)
+            print(
+                f"step {step:4}  accuracy on unseen digits {right.float().mean():.3f}", flush=True
+            )
         batch = torch.randint(1400, (256,))
         optimiser.zero_grad()
         cross_entropy(classify(images[batch], weights), labels[batch]).backward(inputs=[synthetic])

@@ -189,7 +189,7 @@ helpers:
       if is_same(padding):
           least = (size - 1) * stride + 1
           most = size * stride
-          kept = most
+          kept: ints = most
       else:
           before, after = read_padding(padding, full)
           least = full - before - after

@@ -56,7 +56,7 @@ helpers:
       index, inside = clamped_index(taps, g)
       weights = mixed_weights(taps, flat_or_none(mix), order).split(1, PerTap.tap)
       pixels = flat_pixels(x)
-      y = read_tap(pixels, index[0], inside[0]) * weights[0]
+      y: Flat = read_tap(pixels, index[0], inside[0]) * weights[0]
       for i in range(1, len(index)):
           y = y.addcmul(read_tap(pixels, index[i], inside[i]), weights[i])
       return y.reshape([x.batch, x.channels, *g.output_size])

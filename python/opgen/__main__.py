@@ -22,8 +22,12 @@ def generate(root: Path) -> dict[str, str]:
 
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser("python -m opgen", description="Generate both packages.")
-    parser.add_argument("root", nargs="?", type=Path, default=Path(), help="the folder that holds spec/")
-    parser.add_argument("--check", action="store_true", help="change nothing, and fail if a file is stale")
+    parser.add_argument(
+        "root", nargs="?", type=Path, default=Path(), help="the folder that holds spec/"
+    )
+    parser.add_argument(
+        "--check", action="store_true", help="change nothing, and fail if a file is stale"
+    )
     options = parser.parse_args(arguments)
     root: Path = options.root
     if not (root / "spec").is_dir():

@@ -59,7 +59,10 @@ def check(spec: model.Spec) -> Program:
         for roots in (host, kernels, rules)
     )
     for each in spec.definitions.values():
-        if isinstance(each, model.Helper | model.Constant) and each.name not in in_r | in_script | in_rules:
+        if (
+            isinstance(each, model.Helper | model.Constant)
+            and each.name not in in_r | in_script | in_rules
+        ):
             raise SpecError(each.place, f"`{each.name}` is never used")
     _check_cases(spec)
     return Program(spec, checker.notes, in_r, in_script)

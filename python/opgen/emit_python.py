@@ -35,7 +35,8 @@ _IMPORTS = [
     {
         r"\btorch\.": "import torch",
         r"\bTensor\b": "from torch import Tensor",
-        r"\bhas_torch_function\(": "from torch.overrides import handle_torch_function, has_torch_function",
+        r"\bhandle_torch_function\(": "from torch.overrides import handle_torch_function",
+        r"\bhas_torch_function\(": "from torch.overrides import has_torch_function",
     },
 ]
 _RUNTIME = {"autograd": "_autograd", "private": "_private", "runtime": "_runtime"}
@@ -50,15 +51,17 @@ def emit(program: Program) -> dict[str, str]:
         f"__all__ = {sorted(each.name for each in functions)}",
     ]
     files[f"{FOLDER}/__init__.py"] = "\n".join(index)
-    return {path: formatted(_ruff(text, "check", "--select=I", "--fix")) for path, text in files.items()}
+    return {
+        path: formatted(_ruff(text, "check", "--select=I", "--fix")) for path, text in files.items()
+    }
 
 
-def formatted(code: str) -> str:
-    return _ruff(code, "format")
+def formatted(code: str, width: int = printer.WIDTH) -> str:
+    return _ruff(code, "format", width=width)
 
 
-def _ruff(code: str, *command: str) -> str:
-    options = ["--isolated", "--quiet", "--no-cache", f"--line-length={printer.WIDTH}", "-"]
+def _ruff(code: str, *command: str, width: int = printer.WIDTH) -> str:
+    options = ["--isolated", "--quiet", "--no-cache", f"--line-length={width}", "-"]
     run = [sys.executable, "-m", "ruff", *command, *options]
     return subprocess.run(run, input=code, stdout=subprocess.PIPE, text=True, check=True).stdout
 
@@ -72,9 +75,13 @@ def _module(program: Program, name: str) -> str:
                 lines += ["", *printer.comment(each.doc), f"{each.name} = {each.value}"]
             case model.Record():
                 fields = [f"{key}: {out.annotation(kind)}" for key, kind in each.fields.items()]
-                lines += ["@dataclass(slots=True)", f"class {each.name}:", *block(docstring(each.doc) + fields)]
+                lines += [
+                    "@dataclass(slots=True)",
+                    f"class {each.name}:",
+                    *block(docstring(each.doc) + fields),
+                ]
             case model.Helper():
-                lines += [_memoize(each)] * each.memoize + out.helper(each)
+                lines += (_memoize(out, each) if each.memoize else []) + out.helper(each)
             case model.Primitive():
                 lines += _primitive(out, each)
             case model.Function():
@@ -91,14 +98,17 @@ def _module(program: Program, name: str) -> str:
 
 def _imports(spec: model.Spec, module: str, body: str) -> list[str]:
     code = re.sub(r'(?s)""".*?"""', "", body)
-    lines = [line for group in _IMPORTS for pattern, line in group.items() if re.search(pattern, code)]
+    lines = [
+        line for group in _IMPORTS for pattern, line in group.items() if re.search(pattern, code)
+    ]
     tree = ast.parse(body)
     used = model.names_in(tree)
     lines += [f"from .. import {file} as {name}" for name, file in _RUNTIME.items() if name in used]
     local = {
         node.id if isinstance(node, ast.Name) else node.arg
         for node in ast.walk(tree)
-        if isinstance(node, ast.arg) or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+        if isinstance(node, ast.arg)
+        or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
     }
     for name in sorted(used - local):
         if name in spec.definitions and spec.definitions[name].module != module:
@@ -106,14 +116,18 @@ def _imports(spec: model.Spec, module: str, body: str) -> list[str]:
     return lines
 
 
-def _memoize(helper: model.Helper) -> str:
+def _memoize(out: PythonPrinter, helper: model.Helper) -> list[str]:
     parts = []
     for name, kind in helper.args.items():
         facts = f"{name}.shape, {name}.dtype, {name}.device"
         if kind.is_tensor and kind.optional:
             facts = f"None if {name} is None else ({facts})"
         parts.append(facts if kind.is_tensor else name)
-    return f"@runtime.memoize(lambda {', '.join(helper.args)}: ({', '.join(parts)},))"
+    return [
+        out.signature(f"{helper.name}_key", helper.args, "tuple[Any, ...]"),
+        f"    return {_targets(parts)}",
+        f"@runtime.memoize({helper.name}_key)",
+    ]
 
 
 def _primitive(out: PythonPrinter, primitive: model.Primitive) -> list[str]:
@@ -135,7 +149,13 @@ def _primitive(out: PythonPrinter, primitive: model.Primitive) -> list[str]:
         *(out.helper(primitive.joint.kernel) if primitive.joint else []),
         "@autograd.with_eager_form",
         f"class {name}(torch.autograd.Function):",
-        *block([*docstring(f"The graph node of `{primitive.name}`."), "generate_vmap_rule = True", *lines]),
+        *block(
+            [
+                *docstring(f"The graph node of `{primitive.name}`."),
+                "generate_vmap_rule = True",
+                *lines,
+            ]
+        ),
         out.signature(primitive.name, primitive.args, "Tensor"),
         *block([*docstring(primitive.doc), f"return {apply.replace(', )', ')')}"]),
     ]
@@ -168,20 +188,29 @@ def _setup_context(primitive: model.Primitive) -> list[str]:
     for name in saved:
         users = [f"needs[{primitive.tensors.index(user)}]" for user in primitive.users(name)]
         always = len(users) == len(primitive.tensors)
-        kept.append(name if always else f"{name} if {' or '.join(users)} else None" if users else "None")
+        kept.append(
+            name if always else f"{name} if {' or '.join(users)} else None" if users else "None"
+        )
     prepare = f"autograd.prepare({', '.join(['ctx', *saved])})"
     body = [
         f"{_targets(inputs)} = inputs",
         "needs = " * any("needs[" in each for each in kept) + prepare,
         f"ctx.save_for_backward({', '.join(kept)})",
     ]
-    return ["def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:", *block(body)]
+    return [
+        "def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:",
+        *block(body),
+    ]
 
 
 def _backward(out: PythonPrinter, primitive: model.Primitive) -> list[str]:
     nones = ["None"] * (len(primitive.args) - len(primitive.tensors))
     joint = primitive.joint
-    formulas = [*primitive.grads.values(), *primitive.skip.values(), *([joint.when] if joint else [])]
+    formulas = [
+        *primitive.grads.values(),
+        *primitive.skip.values(),
+        *([joint.when] if joint else []),
+    ]
     wants = [f"want_{name}" for name in primitive.tensors]
     body = [
         "if grad is None:",
@@ -202,9 +231,14 @@ def _backward(out: PythonPrinter, primitive: model.Primitive) -> list[str]:
             f"if {enough} and {out.show(joint.when, AND)} and autograd.is_last_order({tensors}):",
             f"    return {', '.join([f'*{call}', *nones])},",
         ]
-    grads = [f"{out.show(primitive.grads[n], NOT)} if want_{n} else None" for n in primitive.tensors]
+    grads = [
+        f"{out.show(primitive.grads[n], NOT)} if want_{n} else None" for n in primitive.tensors
+    ]
     body.append(f"return ({', '.join(grads + nones)},)")
-    return ["def backward(ctx: Any, grad: Tensor | None) -> tuple[Tensor | None, ...]:", *block(body)]
+    return [
+        "def backward(ctx: Any, grad: Tensor | None) -> tuple[Tensor | None, ...]:",
+        *block(body),
+    ]
 
 
 def _jvp(out: PythonPrinter, primitive: model.Primitive) -> list[str]:
@@ -224,7 +258,7 @@ def _function(out: PythonPrinter, function: model.Function) -> list[str]:
         listed.append(f"{name}: {_PARAMETER_TYPES.get(each.type, each.type)}{default}")
         text = f"{name}: {emit_docs.parameter_doc(each)}"
         doc += textwrap.wrap(text, 92, initial_indent="    ", subsequent_indent="        ")
-    example = formatted(emit_docs.python_example(out.spec, function)).splitlines()
+    example = formatted(emit_docs.python_example(out.spec, function), 92).splitlines()
     doc += ["", "Returns:", f"    {function.returns}", "", "Example::", "", *block(example)]
     tensors = [name for name, kind in function.code.args.items() if kind.is_tensor]
     body = [

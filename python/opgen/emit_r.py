@@ -28,7 +28,12 @@ def emit(program: Program) -> dict[str, str]:
         for each in program.spec.in_module(name):
             match each:
                 case model.Constant() if each.name in program.in_r:
-                    chunks.append([*printer.comment(each.doc), f"{each.name.lower()} <- {literal(each.value)}"])
+                    chunks.append(
+                        [
+                            *printer.comment(each.doc),
+                            f"{each.name.lower()} <- {literal(each.value)}",
+                        ]
+                    )
                 case model.Record() if each.name in passed:
                     chunks.append(_record(each))
                 case model.Helper() if each.name in program.in_r:
@@ -39,7 +44,10 @@ def emit(program: Program) -> dict[str, str]:
                     chunks.append(_function(out, each))
         if chunks:
             head = printer.comment(f"{printer.banner(name)}\n\n{doc}")
-            texts = ["\n".join(part for line in chunk for part in wrap(line)) for chunk in [head, *chunks]]
+            texts = [
+                "\n".join(part for line in chunk for part in wrap(line))
+                for chunk in [head, *chunks]
+            ]
             files[f"r/generated-{name.replace('_', '-')}.R"] = "\n\n".join(texts) + "\n"
     return files
 
@@ -124,7 +132,9 @@ def _backward(out: RPrinter, primitive: model.Primitive) -> list[str]:
                 f"return(stats::setNames(grads, {literal(primitive.tensors)}))",
             ],
         )
-    grads = [f"{name} = if (want_{name}) {out.show(primitive.grads[name])}" for name in primitive.tensors]
+    grads = [
+        f"{name} = if (want_{name}) {out.show(primitive.grads[name])}" for name in primitive.tensors
+    ]
     body.append(f"list({', '.join(grads)})")
     return braces(f"{primitive.name}_backward <- function(ctx, grad)", body)
 

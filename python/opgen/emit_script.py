@@ -82,14 +82,21 @@ class _ScriptPrinter(PythonPrinter):
         self.named_fields: dict[str, str] = {}
         lines = super().helper(helper)
         start = 1 + len(docstring(helper.doc))
-        lines[start:start] = [f"    {name} = {element}" for name, element in self.named_fields.items()]
+        lines[start:start] = [
+            f"    {name} = {element}" for name, element in self.named_fields.items()
+        ]
         return lines
 
     def particular(self, node: ast.expr) -> Text | None:
         match node:
-            case ast.Name(name) if isinstance(constant := self.spec.definitions.get(name), model.Constant):
+            case ast.Name(name) if isinstance(
+                constant := self.spec.definitions.get(name), model.Constant
+            ):
                 return repr(constant.value), ATOM
-            case ast.Call(ast.Name(name), args, keywords) if name in ("replace", self.kind(node).label):
+            case ast.Call(ast.Name(name), args, keywords) if name in (
+                "replace",
+                self.kind(node).label,
+            ):
                 record = self.record(self.kind(node).label)
                 given = {each.arg: self.show(each.value) for each in keywords}
                 fields = [

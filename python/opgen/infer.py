@@ -129,7 +129,9 @@ class Scope:
                 return self.call(node)
             case ast.List(items):
                 kinds = [
-                    self.kind(item.value).parts[0] if isinstance(item, ast.Starred) else self.kind(item)
+                    self.kind(item.value).parts[0]
+                    if isinstance(item, ast.Starred)
+                    else self.kind(item)
                     for item in items
                 ]
                 return list_of(kinds[0] if kinds else ANY)
@@ -153,7 +155,9 @@ class Scope:
             case ast.Compare(left, [ast.In()], [right]):
                 self.expect(right, list_of(self.kind(left)))
                 return BOOL
-            case ast.Compare(left, [op], [right]) if not isinstance(op, ast.Is | ast.IsNot | ast.NotIn):
+            case ast.Compare(left, [op], [right]) if not isinstance(
+                op, ast.Is | ast.IsNot | ast.NotIn
+            ):
                 return list_of(BOOL) if self.combined([left, right]).is_vector else BOOL
             case ast.IfExp(test, body, otherwise):
                 self.expect(test, BOOL)
@@ -232,7 +236,9 @@ class Scope:
         if isinstance(node.func, ast.Attribute) and ast.unparse(node.func.value) != "torch":
             name = node.func.attr
             if name in vocabulary.METHODS:
-                return self.apply(node, name, vocabulary.METHODS[name], [node.func.value, *node.args])
+                return self.apply(
+                    node, name, vocabulary.METHODS[name], [node.func.value, *node.args]
+                )
         raise self.fault(node, f"unknown name `{name}`")
 
     def apply(self, node: ast.Call, name: str, word: vocabulary.Word, args: list[ast.expr]) -> Kind:
@@ -240,7 +246,9 @@ class Scope:
         kinds = [self.kind(arg) for arg in [*args, *(each.value for each in node.keywords)]]
         for index in word.axes:
             if index < len(args) and kinds[index] not in (AXIS, list_of(AXIS)):
-                raise self.fault(node, f"`{name}` needs a named axis, not `{ast.unparse(args[index])}`")
+                raise self.fault(
+                    node, f"`{name}` needs a named axis, not `{ast.unparse(args[index])}`"
+                )
         if word.returns:
             return word.returns
         return list_of(kinds[0]) if name == "repeat" else self.combined(args)

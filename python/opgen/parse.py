@@ -97,7 +97,9 @@ def _parameter(node: Node) -> model.Parameter:
     if declared not in PARAMETER_KINDS:
         known = ", ".join(PARAMETER_KINDS)
         raise SpecError(fields["type"].place, f"unknown type `{declared}`; expected {known}")
-    choices = tuple(item.text() for item in fields["choices"].items()) if "choices" in fields else ()
+    choices = (
+        tuple(item.text() for item in fields["choices"].items()) if "choices" in fields else ()
+    )
     default = _formula(fields["default"]) if "default" in fields else None
     if choices:
         default = ast.Constant(choices[0])

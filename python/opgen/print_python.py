@@ -27,9 +27,15 @@ class PythonPrinter(Printer):
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self.operators = {
-            ast.Add: ("+", SUM), ast.Sub: ("-", SUM), ast.Mult: ("*", PRODUCT),
-            ast.Div: ("/", PRODUCT), ast.FloorDiv: ("//", PRODUCT), ast.Mod: ("%", PRODUCT),
-            ast.And: ("and", AND), ast.Or: ("or", OR), ast.Not: ("not ", NOT),
+            ast.Add: ("+", SUM),
+            ast.Sub: ("-", SUM),
+            ast.Mult: ("*", PRODUCT),
+            ast.Div: ("/", PRODUCT),
+            ast.FloorDiv: ("//", PRODUCT),
+            ast.Mod: ("%", PRODUCT),
+            ast.And: ("and", AND),
+            ast.Or: ("or", OR),
+            ast.Not: ("not ", NOT),
         }
         self.elements: dict[ast.expr, str] | None = None
 
@@ -39,12 +45,9 @@ class PythonPrinter(Printer):
     def annotation(self, kind: Kind) -> str:
         text = self.type_names.get(kind.base, kind.label or kind.base)
         if kind.parts:
-            holder = "Sequence" if kind.base == "list" else kind.base
+            holder = "Sequence" if kind.is_vector else kind.base
             text = f"{holder}[{', '.join(map(self.annotation, kind.parts))}]"
         return f"{text} | None" if kind.optional else text
-
-    def local_annotation(self, kind: Kind) -> str:
-        return self.annotation(kind).replace("Sequence", "list", 1)
 
     def signature(self, name: str, args: dict[str, Kind], returns: str) -> str:
         listed = ", ".join(f"{arg}: {self.annotation(kind)}" for arg, kind in args.items())
@@ -68,10 +71,10 @@ class PythonPrinter(Printer):
             case ast.Assign([target], value):
                 return [f"{self.unbracketed(target)} = {self.show(value)}"]
             case ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
-                kind = self.kind(node)
-                is_plain = kind.is_tensor and not kind.optional
-                target_text = name if is_plain else f"{name}: {self.local_annotation(kind)}"
-                return [f"{target_text} = {self.show(value)}"]
+                annotation = self.annotation(self.kind(node))
+                if isinstance(value, ast.List):
+                    annotation = annotation.replace("Sequence", "list", 1)
+                return [f"{name}: {annotation} = {self.show(value)}"]
             case ast.Return(ast.expr() as value):
                 return [f"return {self.unbracketed(value)}"]
             case ast.If(test, body, otherwise):
@@ -85,7 +88,9 @@ class PythonPrinter(Printer):
         raise AssertionError(f"cannot print {ast.dump(node)}")
 
     def unbracketed(self, node: ast.expr) -> str:
-        return ", ".join(map(self.show, node.elts)) if isinstance(node, ast.Tuple) else self.show(node)
+        return (
+            ", ".join(map(self.show, node.elts)) if isinstance(node, ast.Tuple) else self.show(node)
+        )
 
     def check(self, check: model.Check) -> list[str]:
         before: list[str] = []
@@ -106,7 +111,10 @@ class PythonPrinter(Printer):
                     chunks.append("")
                 chunks[-1] += word
         message = " ".join("f" * ("{" in chunk) + printer.quoted(chunk) for chunk in chunks)
-        return [f"if {self.negated(check.require)}:", *block([*before, f"raise runtime.ArgumentError({message})"])]
+        return [
+            f"if {self.negated(check.require)}:",
+            *block([*before, f"raise runtime.ArgumentError({message})"]),
+        ]
 
     def particular(self, node: ast.expr) -> Text | None:
         if self.elements and node in self.elements:
@@ -126,7 +134,8 @@ class PythonPrinter(Printer):
             case ast.Subscript(owner, index):
                 return f"{self.show(owner, ATOM)}[{self.show(index)}]", ATOM
             case ast.Call(ast.Name("replace"), args, keywords):
-                return f"runtime.replace({self.kind(node)}, {', '.join(self.arguments(args, keywords))})", ATOM
+                listed = ", ".join(self.arguments(args, keywords))
+                return f"runtime.replace({self.kind(node)}, {listed})", ATOM
             case ast.List(items):
                 return f"[{', '.join(map(self.show, items))}]", ATOM
             case ast.Starred(value):
@@ -134,12 +143,24 @@ class PythonPrinter(Printer):
             case ast.UnaryOp(ast.Not(), operand):
                 return f"not {self.show(operand, NOT)}", NOT
             case ast.Compare(left, [ast.Is() | ast.IsNot() as op], _):
-                return f"{self.show(left, SUM)} is {'not ' * isinstance(op, ast.IsNot)}None", COMPARE
+                return (
+                    f"{self.show(left, SUM)} is {'not ' * isinstance(op, ast.IsNot)}None",
+                    COMPARE,
+                )
             case ast.Compare(left, [ast.In()], [right]):
                 return f"{self.show(left, SUM)} in {self.show(right, SUM)}", COMPARE
             case ast.IfExp(test, body, otherwise):
-                return f"{self.show(body, OR)} if {self.show(test, OR)} else {self.show(otherwise)}", CHOICE
+                return (
+                    f"{self.show(body, OR)} if {self.show(test, OR)} else {self.show(otherwise)}",
+                    CHOICE,
+                )
         return None
+
+    def negated(self, node: ast.expr) -> str:
+        match node:
+            case ast.Compare(left, [ast.In()], [right]):
+                return f"{self.show(left, SUM)} not in {self.show(right, SUM)}"
+        return super().negated(node)
 
     def field(self, owner: str, record: model.Record, name: str) -> str:
         return f"{owner}.{name}"
@@ -154,7 +175,12 @@ class PythonPrinter(Printer):
         if not self.is_elementwise(node):
             return [node]
         children = node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node)
-        return [leaf for child in children if isinstance(child, ast.expr) for leaf in self.operands(child)]
+        return [
+            leaf
+            for child in children
+            if isinstance(child, ast.expr)
+            for leaf in self.operands(child)
+        ]
 
     def comprehension(self, node: ast.expr) -> str:
         taken = model.names_in(node) | {"l"}
@@ -167,7 +193,9 @@ class PythonPrinter(Printer):
             text = self.show(operand)
             if text not in vectors:
                 hint = getattr(operand, "attr", getattr(operand, "id", "n"))[0]
-                vectors[text] = next(c for c in hint + "nm" + string.ascii_lowercase if c not in taken)
+                vectors[text] = next(
+                    c for c in hint + "nm" + string.ascii_lowercase if c not in taken
+                )
                 taken.add(vectors[text])
             elements[operand] = vectors[text]
         self.elements = elements

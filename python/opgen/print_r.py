@@ -21,7 +21,9 @@ def literal(value: object) -> str:
     if isinstance(value, list):
         holder = "list" if any(isinstance(item, list) for item in value) else "c"
         return f"{holder}({', '.join(map(literal, value))})"
-    return printer.quoted(value) if isinstance(value, str) else _LITERALS.get(repr(value), repr(value))
+    return (
+        printer.quoted(value) if isinstance(value, str) else _LITERALS.get(repr(value), repr(value))
+    )
 
 
 class RPrinter(Printer):
@@ -30,9 +32,15 @@ class RPrinter(Printer):
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self.operators = {
-            ast.Add: ("+", SUM), ast.Sub: ("-", SUM), ast.Mult: ("*", PRODUCT),
-            ast.Div: ("/", PRODUCT), ast.FloorDiv: ("%/%", SPECIAL), ast.Mod: ("%%", SPECIAL),
-            ast.And: ("&&", AND), ast.Or: ("||", OR), ast.Not: ("!", NOT),
+            ast.Add: ("+", SUM),
+            ast.Sub: ("-", SUM),
+            ast.Mult: ("*", PRODUCT),
+            ast.Div: ("/", PRODUCT),
+            ast.FloorDiv: ("%/%", SPECIAL),
+            ast.Mod: ("%%", SPECIAL),
+            ast.And: ("&&", AND),
+            ast.Or: ("||", OR),
+            ast.Not: ("!", NOT),
         }
 
     def spelling(self, word: vocabulary.Word) -> str | None:
@@ -73,19 +81,29 @@ class RPrinter(Printer):
                 return [f"return({self.show(value)})"]
             case ast.If(test, body, otherwise):
                 lines = braces(f"if ({self.show(test)})", self.statements(body, owner))
-                return lines[:-1] + braces("} else", self.statements(otherwise, owner)) if otherwise else lines
+                return (
+                    lines[:-1] + braces("} else", self.statements(otherwise, owner))
+                    if otherwise
+                    else lines
+                )
             case ast.For(ast.Name(name), values, body):
                 return braces(f"for ({name} in {self.show(values)})", self.statements(body, owner))
         raise AssertionError(f"cannot print {ast.dump(node)}")
 
     def check(self, check: model.Check) -> list[str]:
-        pieces = []
+        pieces: list[str] = []
         for piece in check.message:
             if isinstance(piece, str):
                 pieces += map(printer.quoted, printer.in_chunks(piece))
             else:
-                pieces.append(f"listed({self.show(piece)})" if self.kind(piece).is_vector else self.show(piece))
-        return braces(f"if ({self.negated(check.require)})", [f"abort_argument({', '.join(pieces)})"])
+                pieces.append(
+                    f"listed({self.show(piece)})"
+                    if self.kind(piece).is_vector
+                    else self.show(piece)
+                )
+        return braces(
+            f"if ({self.negated(check.require)})", [f"abort_argument({', '.join(pieces)})"]
+        )
 
     def particular(self, node: ast.expr) -> Text | None:
         if (number := self.axis_number(node)) is not None:
@@ -120,8 +138,14 @@ class RPrinter(Printer):
             case ast.Compare(left, [ast.In()], [right]):
                 return f"{self.show(left, SIGN)} %in% {self.show(right, SIGN)}", SPECIAL
             case ast.IfExp(test, body, otherwise):
-                return f"if ({self.show(test)}) {self.show(body, OR)} else {self.show(otherwise)}", CHOICE
-            case ast.Call(ast.Name(name), args, keywords) if name in ("replace", self.kind(node).label):
+                return (
+                    f"if ({self.show(test)}) {self.show(body, OR)} else {self.show(otherwise)}",
+                    CHOICE,
+                )
+            case ast.Call(ast.Name(name), args, keywords) if name in (
+                "replace",
+                self.kind(node).label,
+            ):
                 maker = "update_record" if args else "list"
                 return f"{maker}({', '.join(self.arguments(args, keywords))})", ATOM
         return None

@@ -20,7 +20,14 @@ CHOICE, OR, AND, NOT, COMPARE, SUM, PRODUCT, SPECIAL, SIGN, ATOM = range(10)
 
 Text = tuple[str, int]
 
-COMPARISONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+COMPARISONS: dict[type, str] = {
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+}
 _OPPOSITES = [(ast.Eq, ast.NotEq), (ast.Lt, ast.GtE), (ast.Gt, ast.LtE)]
 _OPPOSITE: dict[type, type] = {a: b for pair in _OPPOSITES for a, b in (pair, pair[::-1])}
 
@@ -80,7 +87,10 @@ class Printer(ABC):
                 return name, ATOM
             case ast.BinOp(left, op, right):
                 sign, strength = self.operators[type(op)]
-                return f"{self.show(left, strength)} {sign} {self.show(right, strength + 1)}", strength
+                return (
+                    f"{self.show(left, strength)} {sign} {self.show(right, strength + 1)}",
+                    strength,
+                )
             case ast.UnaryOp(ast.USub(), operand):
                 return f"-{self.show(operand, SIGN)}", SIGN
             case ast.BoolOp(op, operands):
@@ -93,7 +103,9 @@ class Printer(ABC):
                 return self.fill(node, [owner], [])
             case ast.Call(function, args, keywords) if node in self.notes.words:
                 is_method = ast.unparse(function) not in vocabulary.FUNCTIONS
-                owners = [function.value] if is_method and isinstance(function, ast.Attribute) else []
+                owners = (
+                    [function.value] if is_method and isinstance(function, ast.Attribute) else []
+                )
                 return self.fill(node, [*owners, *args], keywords)
             case ast.Call(ast.Name(name), args, keywords):
                 return f"{name}({', '.join(self.arguments(args, keywords))})", ATOM

@@ -81,10 +81,17 @@ FUNCTIONS = {
     # R has no switch for deterministic algorithms, and no batched or subclassed tensors.
     "is_deterministic": _runtime("is_deterministic", BOOL, script="False"),
     "is_ordinary": _runtime("is_ordinary", BOOL, script="True"),
-    "to_float32": Word(TENSOR, "{0}.float()", "{0}.float()", "{0}$to(dtype = torch::torch_float32())"),
+    "to_float32": Word(
+        TENSOR, "{0}.float()", "{0}.float()", "{0}$to(dtype = torch::torch_float32())"
+    ),
     "pad": Word(TENSOR, "torch.nn.functional.pad({all})", None, "torch::nnf_pad({all})"),
     "every_other": Word(
-        TENSOR, "private.slice_axis({all}, None, 2)", "torch.slice({all}, None, 2)", None, False, (1,)
+        TENSOR,
+        "private.slice_axis({all}, None, 2)",
+        "torch.slice({all}, None, 2)",
+        None,
+        False,
+        (1,),
     ),
     **{f"torch.{name}": _stock(name) for name in ("convolution", "grid_sampler")},
     "torch.convolution_backward": _kernel("convolution_backward", _tuple(TENSOR, TENSOR, TENSOR)),
@@ -104,8 +111,8 @@ FUNCTIONS = {
 
 _IN_RULES = "contiguous cos exp expand reshape sin type_as"
 _IN_KERNELS = """
-    abs add_ addcmul addcmul_ baddbmm_ bmm clamp copy_ eq floor fmod long matmul mul_ new_empty new_full
-    new_zeros pow repeat round sign sub_ t zero_
+    abs add_ addcmul addcmul_ baddbmm_ bmm clamp copy_ eq floor fmod long matmul mul_ new_empty
+    new_full new_zeros pow repeat round sign sub_ t zero_
 """
 _AXIS_FIRST = "flip gather narrow scatter_add scatter_add_ select unfold"
 
@@ -113,7 +120,13 @@ METHODS = {
     **{name: _method(name, in_rules=True) for name in _IN_RULES.split()},
     **{name: _method(name, 1, in_rules=True) for name in ("squeeze", "sum", "unsqueeze")},
     **{name: _method(name, in_rules=True) for name in ("nan_to_num", "clamp_")},
-    "movedim": Word(TENSOR, "{0}.movedim({rest})", "{0}.movedim({rest})", "torch::torch_movedim({all})", axes=(1, 2)),
+    "movedim": Word(
+        TENSOR,
+        "{0}.movedim({rest})",
+        "{0}.movedim({rest})",
+        "torch::torch_movedim({all})",
+        axes=(1, 2),
+    ),
     **{name: _method(name) for name in _IN_KERNELS.split()},
     **{name: _method(name, 1) for name in _AXIS_FIRST.split()},
     "transpose": _method("transpose", 1, 2),

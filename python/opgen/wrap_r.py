@@ -20,12 +20,17 @@ def wrap(line: str) -> list[str]:
         return [lead + lines[0].lstrip(), *lines[1:]]
     if match := re.fullmatch(r"if \((.*)\) \{", code):
         return [f"{indent}if (", *_operands(match[1], inner), f"{indent}) {{"]
-    if (match := re.fullmatch(r"(.*?)(if \(.*)", code)) and len(arms := _split(code, " else ")) == 2:
+    if (match := re.fullmatch(r"(.*?)(if \(.*)", code)) and len(
+        arms := _split(code, " else ")
+    ) == 2:
         head, _, body = _group(arms[0], len(match[1]) + len("if "), through=True)
         value, comma = arms[1].removesuffix(","), "," * code.endswith(",")
         return [
-            f"{indent}{head} {{", *wrap(inner + body.strip()),
-            f"{indent}}} else {{", *wrap(inner + value), f"{indent}}}{comma}",
+            f"{indent}{head} {{",
+            *wrap(inner + body.strip()),
+            f"{indent}}} else {{",
+            *wrap(inner + value),
+            f"{indent}}}{comma}",
         ]
     opening = max(
         (i for i, depth in _depths(code) if depth == 0 and code[i] == "("),
@@ -37,7 +42,11 @@ def wrap(line: str) -> list[str]:
         listed = [inner + arg + "," for arg in args[:-1]] + [inner + args[-1]]
     else:
         listed = _filled(args, inner, "")
-    return [f"{indent}{head}(", *(part for each in listed for part in wrap(each)), f"{indent}){tail}"]
+    return [
+        f"{indent}{head}(",
+        *(part for each in listed for part in wrap(each)),
+        f"{indent}){tail}",
+    ]
 
 
 def _operands(condition: str, indent: str) -> list[str]:
@@ -77,4 +86,8 @@ def _split(code: str, separator: str) -> list[str]:
 def _group(code: str, opening: int, through: bool = False) -> tuple[str, str, str]:
     """The text before, inside and after a bracket. With `through`, the first includes it."""
     closing = next(i for i, depth in _depths(code) if i > opening and depth == 0)
-    return code[: closing + 1 if through else opening], code[opening + 1 : closing], code[closing + 1 :]
+    return (
+        code[: closing + 1 if through else opening],
+        code[opening + 1 : closing],
+        code[closing + 1 :],
+    )

@@ -1,7 +1,7 @@
 """Every use of torch's private API. Each is exercised by tests/python/test_private.py."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor
@@ -36,7 +36,7 @@ def is_in_forward_mode() -> bool:
 def primal(x: Tensor) -> Tensor:
     """A dual tensor without its tangent. `unpack_dual` alone cannot see through `vmap`."""
     if not _C._functorch.is_batchedtensor(x):
-        return forward_ad.unpack_dual(x).primal
+        return cast(Tensor, forward_ad.unpack_dual(x).primal)
     level = _C._functorch.maybe_get_level(x)
     inner, axis = _C._functorch._unwrap_batched(x, level)
     batched: Tensor = _C._functorch._add_batch_dim(primal(inner), axis, level)
@@ -56,7 +56,7 @@ def is_functionalizing() -> bool:
 def has_exact_matmul() -> bool:
     """Whether float32 matrix products on a CPU keep all their bits."""
     if hasattr(_C, "_get_fp32_precision_getter"):
-        return _C._get_fp32_precision_getter("mkldnn", "matmul") != "bf16"
+        return bool(_C._get_fp32_precision_getter("mkldnn", "matmul") != "bf16")
     return torch.get_float32_matmul_precision() != "medium"
 
 

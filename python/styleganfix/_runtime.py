@@ -19,7 +19,8 @@ from ._switch import weight_gradients_disabled as weight_gradients_disabled
 _T = TypeVar("_T")
 _Plan = TypeVar("_Plan", bound=Callable[..., Any])
 _MOST_PLANS = 4096
-_HAS_ONEDNN = torch.backends.mkldnn.is_available()
+_ORDINARY = (Tensor, torch.nn.Parameter)
+_HAS_ONEDNN: bool = torch.backends.mkldnn.is_available()
 
 
 def is_tensor(value: object) -> bool:
@@ -119,7 +120,7 @@ def is_ordinary(*tensors: Tensor | None) -> bool:
         return False
     for each in tensors:
         if each is not None and (
-            type(each) not in (Tensor, torch.nn.Parameter)
+            type(each) not in _ORDINARY
             or _private.is_wrapped(each)
             or _private.is_legacy_batched(each)
         ):
@@ -129,7 +130,7 @@ def is_ordinary(*tensors: Tensor | None) -> bool:
 
 def is_within(x: Tensor, limit: float) -> bool:
     """Whether a cheap look shows every value to be within `limit`. Only a CPU's is cheap."""
-    if not x.is_cpu or type(x) is not Tensor or is_tracing() or _private.is_wrapped(x):
+    if not x.is_cpu or type(x) not in _ORDINARY or is_tracing() or _private.is_wrapped(x):
         return False
     return _private.is_eager() and torch.linalg.vector_norm(x.detach()).item() <= limit
 

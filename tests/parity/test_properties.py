@@ -7,5 +7,7 @@ from support import strategies
 @strategies.seeded(200)
 @given(strategies.cases, strategies.dtypes, strategies.threshold_names)
 def test_random_call_in_r_matches_oracle(r_worker, case, dtype, setting):
-    found = r_worker.probe(case, dtype, data.tensor_names(case), thresholds=data.THRESHOLDS[setting])
+    found = r_worker.probe(
+        case, dtype, data.tensor_names(case), thresholds=data.THRESHOLDS[setting]
+    )
     oracle.assert_same(found, oracle.expected(case), dtype, oracle.is_exact(case, dtype))

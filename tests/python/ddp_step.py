@@ -27,7 +27,12 @@ warnings.filterwarnings("error", "Grad strides")
 distributed.init_process_group("gloo", (folder / "store").as_uri(), rank=rank, world_size=2)
 torch.manual_seed(0)
 for layout in (torch.contiguous_format, torch.channels_last):
-    layers = [nn.Conv2d(3, 4, 3, stride=2), nn.Softplus(), nn.ConvTranspose2d(4, 2, 3), nn.Softplus()]
+    layers = [
+        nn.Conv2d(3, 4, 3, stride=2),
+        nn.Softplus(),
+        nn.ConvTranspose2d(4, 2, 3),
+        nn.Softplus(),
+    ]
     stock = nn.Sequential(*layers, nn.Conv2d(2, 2, 2, bias=False)).double().to(memory_format=layout)
     ours = styleganfix.convert(copy.deepcopy(stock))
     images = torch.randn(4, 3, 9, 9, dtype=torch.float64)

@@ -37,7 +37,9 @@ def test_autocast_gives_the_sampler_stocks_dtype(device, grid_dtype):
     grid = torch.rand(1, 3, 3, 2, device=device, dtype=grid_dtype, requires_grad=True)
     with torch.autocast(device, torch.bfloat16):
         y = styleganfix.grid_sample(x, grid)
-        torch.testing.assert_close(y, functional.grid_sample(x, grid, align_corners=False), atol=0.03, rtol=0)
+        torch.testing.assert_close(
+            y, functional.grid_sample(x, grid, align_corners=False), atol=0.03, rtol=0
+        )
         found = torch.autograd.grad(penalty(y, [x, grid]), [x, grid])
     assert [each.dtype for each in found] == [x.dtype, grid.dtype]
 
@@ -62,8 +64,12 @@ def test_a_backward_pass_under_autocast_keeps_float32(ours, formula, shapes):
 def test_checkpoints_and_saved_tensor_hooks(ours, formula, shapes):
     args = arguments(shapes)
     expected = second_order(formula, args)
-    torch.testing.assert_close(second_order(lambda *a: checkpoint(ours, *a, use_reentrant=False), args), expected)
-    with torch.autograd.graph.saved_tensors_hooks(lambda x: [x.detach().clone()], lambda box: box[0]):
+    torch.testing.assert_close(
+        second_order(lambda *a: checkpoint(ours, *a, use_reentrant=False), args), expected
+    )
+    with torch.autograd.graph.saved_tensors_hooks(
+        lambda x: [x.detach().clone()], lambda box: box[0]
+    ):
         torch.testing.assert_close(second_order(ours, args), expected)
 
 
@@ -76,13 +82,17 @@ def test_inference_mode(ours, formula, shapes):
     torch.testing.assert_close(y, formula(*args))
 
 
-@pytest.mark.parametrize("name", [name for name, case in data.CASES.items() if "route" in case or "unbatched" in name])
+@pytest.mark.parametrize(
+    "name", [name for name, case in data.CASES.items() if "route" in case or "unbatched" in name]
+)
 def test_an_output_can_be_edited_in_place(name):
     case = data.CASES[name]
     leaves = make_leaves(case, wanted=data.tensor_names(case))
     with thresholds("small_pieces"):
         edited, copied = call(case, leaves).relu_(), call(case, leaves).relu()
-    torch.testing.assert_close(*(torch.autograd.grad(y.sum(), list(leaves.values())) for y in (edited, copied)))
+    torch.testing.assert_close(
+        *(torch.autograd.grad(y.sum(), list(leaves.values())) for y in (edited, copied))
+    )
 
 
 def test_editing_a_saved_input_is_torchs_error():

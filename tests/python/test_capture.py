@@ -7,12 +7,13 @@ import onnx
 import onnxruntime
 import pytest
 import torch
-from torch._subclasses import FakeTensorMode
+from torch._subclasses import FakeTensor, FakeTensorMode
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
 import styleganfix
 from reference import data
+from styleganfix import _runtime
 from support.calls import arguments, every_op, needs_torchscript, second_order
 from support.probe import call, make_leaves
 
@@ -43,16 +44,31 @@ def fresh_compiler():
 def test_compiles_to_one_graph_at_first_order(ours, formula, shapes, dynamic):
     args = arguments(shapes)
     compiled = torch.compile(ours, fullgraph=True, dynamic=dynamic, backend="aot_eager")
-    torch.testing.assert_close(*(torch.autograd.grad(f(*args).sin().sum(), args) for f in (compiled, formula)))
+    torch.testing.assert_close(
+        *(torch.autograd.grad(f(*args).sin().sum(), args) for f in (compiled, formula))
+    )
 
 
-@pytest.mark.parametrize("name", ["conv2d_same_lower", "conv2d_pairs", "conv_transpose2d_output_size", "conv2d_input", "conv2d_weight"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "conv2d_same_lower",
+        "conv2d_pairs",
+        "conv_transpose2d_output_size",
+        "conv2d_input",
+        "conv2d_weight",
+    ],
+)
 def test_additions_to_stock_compile(name):
     case = data.CASES[name]
     leaves = make_leaves(case, wanted=data.tensor_names(case))
-    compiled = torch.compile(getattr(styleganfix, case["call"]), fullgraph=True, backend="aot_eager")
+    compiled = torch.compile(
+        getattr(styleganfix, case["call"]), fullgraph=True, backend="aot_eager"
+    )
     found, expected = (call(case, leaves, op).square().sum() for op in (compiled, None))
-    torch.testing.assert_close(*(torch.autograd.grad(y, list(leaves.values())) for y in (found, expected)))
+    torch.testing.assert_close(
+        *(torch.autograd.grad(y, list(leaves.values())) for y in (found, expected))
+    )
 
 
 def test_compiles_under_autocast(example):
@@ -88,8 +104,12 @@ def test_exports_to_onnx(example, tmp_path):
     path = str(tmp_path / "model.onnx")
     with contextlib.redirect_stdout(io.StringIO()):
         torch.onnx.export(model.eval(), args, path, input_names=["x", "grid"], opset_version=18)
-    assert {"Conv", "ConvTranspose", "GridSample"} <= {n.op_type for n in onnx.load(path).graph.node}
-    (found,) = onnxruntime.InferenceSession(path).run(None, {"x": args[0].numpy(), "grid": args[1].numpy()})
+    assert {"Conv", "ConvTranspose", "GridSample"} <= {
+        n.op_type for n in onnx.load(path).graph.node
+    }
+    (found,) = onnxruntime.InferenceSession(path).run(
+        None, {"x": args[0].numpy(), "grid": args[1].numpy()}
+    )
     torch.testing.assert_close(torch.tensor(found), model(*args))
 
 
@@ -110,10 +130,25 @@ def test_fx_trace(example):
 
 @needs_torchscript
 def test_a_converted_model_can_still_be_scripted():
-    model = styleganfix.convert(torch.nn.Sequential(torch.nn.Conv2d(2, 3, 3), torch.nn.ConvTranspose2d(3, 1, 2)))
+    model = styleganfix.convert(
+        torch.nn.Sequential(torch.nn.Conv2d(2, 3, 3), torch.nn.ConvTranspose2d(3, 1, 2))
+    )
     x = torch.randn(1, 2, 5, 5)
     expected = model(x)
     torch.testing.assert_close(torch.jit.script(model)(x), expected)
+
+
+class OnlyOn(TorchDispatchMode):
+    def __init__(self, device):
+        super().__init__()
+        self.device = device
+
+    def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+        result = func(*args, **(kwargs or {}))
+        assert all(
+            x.device.type == self.device for x in tree_leaves(result) if torch.is_tensor(x)
+        ), func
+        return result
 
 
 def three_orders(case, leaves):
@@ -121,7 +156,9 @@ def three_orders(case, leaves):
     loss = y.abs().square().sum()
     for create_graph in (True, True, False):
         found = torch.autograd.grad(loss, inputs, create_graph=create_graph, allow_unused=True)
-        assert all(g is None or (g.shape, g.device) == (x.shape, x.device) for g, x in zip(found, inputs))
+        assert all(
+            g is None or (g.shape, g.device) == (x.shape, x.device) for g, x in zip(found, inputs)
+        )
         loss = sum(g.square().sum() for g in found if g is not None)
     return y
 
@@ -129,17 +166,46 @@ def three_orders(case, leaves):
 @pytest.mark.parametrize("case", data.CASES.values(), ids=data.CASES)
 def test_every_order_stays_on_a_device_without_data(case):
     """Meta tensors cannot be read back, and take the routes that a GPU does."""
-
-    class OnlyMeta(TorchDispatchMode):
-        def __torch_dispatch__(self, func, types, args=(), kwargs=None):
-            result = func(*args, **(kwargs or {}))
-            assert all(x.is_meta for x in tree_leaves(result) if torch.is_tensor(x)), func
-            return result
-
     leaves = make_leaves(case, device="meta", wanted=data.tensor_names(case))
-    with OnlyMeta():
+    with OnlyOn("meta"):
         y = three_orders(case, leaves)
     assert y.shape == call(case, make_leaves(case)).shape
+
+
+def our_nodes(tensors):
+    pending, seen = [x.grad_fn for x in tensors if x is not None], set()
+    while pending:
+        if (node := pending.pop()) is not None and node not in seen:
+            seen.add(node)
+            pending += [each for each, _ in node.next_functions]
+    return {node for node in seen if isinstance(node, torch.autograd.function.BackwardCFunction)}
+
+
+@pytest.mark.skipif(not torch.backends.cuda.is_built(), reason="this torch is built without CUDA")
+@pytest.mark.parametrize("case", data.CASES.values(), ids=data.CASES)
+def test_every_order_on_fake_cuda_tensors(case, monkeypatch):
+    """The engine wants a real device, so this calls each node itself. Reading a value raises."""
+    monkeypatch.setattr(_runtime, "_ORDINARY", (FakeTensor,))
+    with FakeTensorMode(), OnlyOn("cuda"):
+        args = dict(case["args"])
+        for name in data.tensor_names(case):
+            dtype = torch.complex64 if args[name].get("complex") else torch.float32
+            args[name] = torch.empty(
+                args[name]["shape"], dtype=dtype, device="cuda", requires_grad=True
+            )
+        nodes, done = our_nodes([getattr(styleganfix, case["call"])(**args)]), set()
+        assert nodes
+        for _ in range(3):
+            done |= nodes
+            results = []
+            for node in nodes:
+                grad = torch.empty(node._input_metadata[0].shape, device="cuda", requires_grad=True)
+                with torch.no_grad():
+                    node.apply(grad)
+                results += node.apply(grad)
+            # One node of each kind and order stands for the rest.
+            fresh = our_nodes(results) - done
+            nodes = set({(node.name(), getattr(node, "order", 0)): node for node in fresh}.values())
 
 
 @every_op

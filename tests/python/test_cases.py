@@ -21,7 +21,9 @@ def test_matches_oracle_for_each_subset_of_gradients(case, device):
     for wanted in oracle.subsets(case):
         expected = oracle.expected(case, wanted)
         found = probe(case, "float64", device, wanted)
-        oracle.assert_same(found, expected, "float64", device == "cpu" and oracle.is_exact(case, "float64"))
+        oracle.assert_same(
+            found, expected, "float64", device == "cpu" and oracle.is_exact(case, "float64")
+        )
 
 
 @every_case
@@ -30,7 +32,9 @@ def test_matches_oracle_on_every_route(case, setting):
     with thresholds(setting):
         for wanted in oracle.subsets(case):
             found = probe(case, "float32", wanted=wanted)
-            oracle.assert_same(found, oracle.expected(case, wanted), "float32", oracle.is_exact(case, "float32"))
+            oracle.assert_same(
+                found, oracle.expected(case, wanted), "float32", oracle.is_exact(case, "float32")
+            )
 
 
 @every_case
@@ -39,7 +43,10 @@ def test_matches_oracle_on_every_route(case, setting):
 def test_matches_oracle_in_half_precision(case, device, dtype):
     if case["args"].get("input", {}).get("complex"):
         dtype = "float32"  # Torch has no complex kernels in half precision.
-    if case["args"].get("padding_mode") in ("reflect", "replicate") and (dtype, device) == ("float16", "cpu"):
+    if case["args"].get("padding_mode") in ("reflect", "replicate") and (dtype, device) == (
+        "float16",
+        "cpu",
+    ):
         if torch.__version__ < "2.5":
             pytest.skip("this torch cannot reflect or replicate float16 on a CPU")
     oracle.assert_same(probe(case, dtype, device), oracle.expected(case), dtype)

@@ -48,7 +48,11 @@ def test_the_attribute_and_the_block_are_one_switch(monkeypatch):
 def test_the_documented_replacement_files(package, tmp_path):
     folder = tmp_path.joinpath(*package.split("."))
     folder.mkdir(parents=True)
-    files = re.findall(r"`(\w+_gradfix\.py)`:\n\n```python\n(.*?)```", (ROOT / "docs/switching.md").read_text(), re.S)
+    files = re.findall(
+        r"`(\w+_gradfix\.py)`:\n\n```python\n(.*?)```",
+        (ROOT / "docs/switching.md").read_text(),
+        re.S,
+    )
     assert [len(code.splitlines()) for _, code in files] == [3, 3]
     for name, code in files:
         (folder / name).write_text(code)

@@ -51,7 +51,9 @@ def test_transposed_layer_takes_an_output_size(output_size):
 def test_sampler_layer():
     layer = pickle.loads(pickle.dumps(styleganfix.nn.GridSample("bicubic", "border", True)))
     x, grid = torch.randn(1, 2, 4, 4), torch.randn(1, 3, 3, 2)
-    torch.testing.assert_close(layer(x, grid), nn.functional.grid_sample(x, grid, "bicubic", "border", True))
+    torch.testing.assert_close(
+        layer(x, grid), nn.functional.grid_sample(x, grid, "bicubic", "border", True)
+    )
     assert "mode='bicubic'" in repr(layer)
 
 
@@ -75,7 +77,9 @@ def test_convert_reaches_parametrized_and_lazy_layers_but_not_subclasses():
     class Custom(nn.Conv2d):
         pass
 
-    model = nn.Sequential(parametrizations.weight_norm(nn.Conv2d(2, 2, 1)), nn.LazyConv2d(2, 1), Custom(2, 2, 1))
+    model = nn.Sequential(
+        parametrizations.weight_norm(nn.Conv2d(2, 2, 1)), nn.LazyConv2d(2, 1), Custom(2, 2, 1)
+    )
     x = torch.randn(1, 2, 3, 3)
     expected = model[0](x)
     styleganfix.convert(model)(x)
@@ -85,5 +89,7 @@ def test_convert_reaches_parametrized_and_lazy_layers_but_not_subclasses():
 
 
 def test_convert_rejects_what_is_not_a_module():
-    with pytest.raises(styleganfix.ArgumentError, match="`model` must be a module, not an object of class dict"):
+    with pytest.raises(
+        styleganfix.ArgumentError, match="`model` must be a module, not an object of class dict"
+    ):
         styleganfix.convert({})

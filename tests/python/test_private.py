@@ -20,7 +20,9 @@ def seen_inside(wrap, question):
 def test_transform_queries():
     for question in (_private.is_wrapped, lambda _: _private.is_in_transform()):
         assert seen_inside(vmap, question) and not question(torch.zeros(1))
-    assert [seen_inside(wrap, lambda _: _private.is_functionalizing()) for wrap in (functionalize, vmap)] == [True, False]
+    assert [
+        seen_inside(wrap, lambda _: _private.is_functionalizing()) for wrap in (functionalize, vmap)
+    ] == [True, False]
 
 
 def test_legacy_batches_are_recognised():
@@ -58,7 +60,11 @@ def test_engine_queries():
     a, b, seen = random(1), random(1), []
     y = a * b
     nodes = [node for node, _ in y.grad_fn.next_functions]
-    y.register_hook(lambda _: seen.append([_private.uses_every_gradient(), *map(_private.will_use_gradient, nodes)]))
+    y.register_hook(
+        lambda _: seen.append(
+            [_private.uses_every_gradient(), *map(_private.will_use_gradient, nodes)]
+        )
+    )
     torch.autograd.grad(y, a, retain_graph=True)
     y.backward()
     assert seen == [[False, True, False], [True, True, True]]

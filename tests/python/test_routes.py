@@ -10,7 +10,9 @@ import styleganfix
 from reference import data
 from support.probe import call, make_leaves, thresholds
 
-pytestmark = pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="the routes need oneDNN")
+pytestmark = pytest.mark.skipif(
+    not torch.backends.mkldnn.is_available(), reason="the routes need oneDNN"
+)
 
 
 def traced(function):
@@ -45,7 +47,9 @@ CONVOLUTIONS = {
 }
 
 
-@pytest.mark.parametrize(("kernels", "setting"), CONVOLUTIONS.items(), ids=[k.split("_")[0] for k in CONVOLUTIONS])
+@pytest.mark.parametrize(
+    ("kernels", "setting"), CONVOLUTIONS.items(), ids=[k.split("_")[0] for k in CONVOLUTIONS]
+)
 def test_large_convolution_reaches_its_kernels_and_keeps_stocks_precision(kernels, setting):
     *shapes, groups = setting
     tensors = [torch.randn(shape) for shape in shapes]
@@ -60,7 +64,9 @@ def test_large_convolution_reaches_its_kernels_and_keeps_stocks_precision(kernel
 
     ours, names = traced(lambda: results(styleganfix, torch.float32))
     assert set(kernels.split()) <= names
-    for found, stock, exact in zip(ours, results(functional, torch.float32), results(functional, torch.float64)):
+    for found, stock, exact in zip(
+        ours, results(functional, torch.float32), results(functional, torch.float64)
+    ):
         assert found.is_contiguous()
         assert (found - exact).norm() <= max(3 * (stock - exact).norm(), 2e-6 * exact.norm())
 
@@ -71,7 +77,11 @@ def test_large_convolution_reaches_its_kernels_and_keeps_stocks_precision(kernel
         ("stock_sample stock_dot read_planes", (2, 3, 30, 30), (2, 400, 400, 2)),
         ("stock_sample stock_dot read_rows", (2, 16, 30, 30), (2, 40, 40, 2)),
         ("pieces_gather pieces_dot read_rows", (2, 40, 120, 120), (2, 1, 60000, 2)),
-        ("stock_sample direct_gather direct_scatter direct_dot", (1, 2, 40, 40, 40), (1, 2, 2, 2, 3)),
+        (
+            "stock_sample direct_gather direct_scatter direct_dot",
+            (1, 2, 40, 40, 40),
+            (1, 2, 2, 2, 3),
+        ),
     ],
 )
 def test_large_sampler_reaches_its_kernels(kernels, image, grid):
@@ -81,7 +91,9 @@ def test_large_sampler_reaches_its_kernels(kernels, image, grid):
 
     def ours():
         y = styleganfix.grid_sample(x, points).square().sum()
-        return torch.autograd.grad(torch.autograd.grad(y, points, create_graph=True), [x, points], step)
+        return torch.autograd.grad(
+            torch.autograd.grad(y, points, create_graph=True), [x, points], step
+        )
 
     def stock_slope(h):
         y = functional.grid_sample(x, points + h * step, align_corners=False)
@@ -90,7 +102,9 @@ def test_large_sampler_reaches_its_kernels(kernels, image, grid):
     found, names = traced(ours)
     assert set(kernels.split()) <= names
     for each, ahead, behind in zip(found, stock_slope(1e-10), stock_slope(-1e-10)):
-        torch.testing.assert_close(each, (ahead - behind) / 2e-10, rtol=1e-3, atol=1e-4 * each.abs().max().item())
+        torch.testing.assert_close(
+            each, (ahead - behind) / 2e-10, rtol=1e-3, atol=1e-4 * each.abs().max().item()
+        )
 
 
 def test_reduced_matmul_precision_does_not_reach_a_convolution():

@@ -25,7 +25,9 @@ def test_an_identity_grid_takes_stocks_side_at_second_order(device, rank, aligne
         grid = functional.affine_grid(identity, x.shape, aligned).requires_grad_()
         seed = torch.ones_like(x, requires_grad=True)
         step = torch.randn_like(grid)
-        (stock,) = torch.autograd.grad(functional.grid_sample(x, grid, "bilinear", padding, aligned), grid, seed)
+        (stock,) = torch.autograd.grad(
+            functional.grid_sample(x, grid, "bilinear", padding, aligned), grid, seed
+        )
         y = grid_sample(x, grid, "bilinear", padding, aligned)
         (slope,) = torch.autograd.grad(y, grid, seed, create_graph=True)
         torch.testing.assert_close(slope, stock)
@@ -48,9 +50,14 @@ def test_the_rule_for_extreme_coordinates(mode, padding, tracked):
 def test_a_half_image_is_sampled_in_float32(dtype):
     x = torch.randn(1, 1, 2, 3000).to(dtype).requires_grad_()
     grid = (torch.rand(1, 50, 50, 2) * 2 - 1).requires_grad_()
-    found, expected = grid_sample(x, grid), functional.grid_sample(x.float(), grid, align_corners=False).to(dtype)
+    found, expected = (
+        grid_sample(x, grid),
+        functional.grid_sample(x.float(), grid, align_corners=False).to(dtype),
+    )
     torch.testing.assert_close(found, expected, rtol=0, atol=0)
-    torch.testing.assert_close(*(torch.autograd.grad(y.sum(), [x, grid]) for y in (found, expected)))
+    torch.testing.assert_close(
+        *(torch.autograd.grad(y.sum(), [x, grid]) for y in (found, expected))
+    )
 
 
 def test_indices_do_not_overflow_past_two_to_the_31():
@@ -62,13 +69,18 @@ def test_indices_do_not_overflow_past_two_to_the_31():
     g = sampler_functions.plan_sampler(x, grid, "bilinear", "zeros", False).g
     taps = sampler_taps.find_taps(grid.view(1, 1, 2), 0, g)
     assert sampler_direct.clamped_index(taps, g)[0][0].item() == (size - 4) * size + size - 11
-    assert sampler_pieces.bordered_index(taps, g)[0, 0].item() == (size - 3) * (size + 2) + size - 10
+    assert (
+        sampler_pieces.bordered_index(taps, g)[0, 0].item() == (size - 3) * (size + 2) + size - 10
+    )
     place = 2 * (size - 3.5) + size - 10.25
     assert grid_sample(x, grid).item() == pytest.approx(place**2, rel=1e-9)
 
 
 def test_deterministic_algorithms_avoid_stocks_scatter_off_the_cpu():
-    args = [torch.empty(shape, device="meta", requires_grad=True) for shape in ((1, 2, 4, 4), (1, 3, 3, 2))]
+    args = [
+        torch.empty(shape, device="meta", requires_grad=True)
+        for shape in ((1, 2, 4, 4), (1, 3, 3, 2))
+    ]
     for deterministic in (True, False):
         torch.use_deterministic_algorithms(deterministic)
         try:

@@ -69,7 +69,10 @@ def test_nesting_matches_the_formula(ours, formula, shapes, nesting):
 
 
 @pytest.mark.parametrize("name", ["grad grad grad", "jvp grad", "vmap grad grad", "hessian"])
-@pytest.mark.parametrize(("shape", "groups"), [((2, 2, 3, 3), 1), ((2, 2, 1, 1), 1), ((2, 1, 2, 2), 2), ((2, 2, 2, 2), 1)])
+@pytest.mark.parametrize(
+    ("shape", "groups"),
+    [((2, 2, 3, 3), 1), ((2, 2, 1, 1), 1), ((2, 1, 2, 2), 2), ((2, 2, 2, 2), 1)],
+)
 def test_routes_work_under_transforms(name, shape, groups):
     args = torch.randn(2, 2, 4, 4) / 2, torch.randn(shape) / 2
     with thresholds("small_pieces"):
@@ -86,7 +89,9 @@ def test_dual_tensors_for_each_argument_alone(ours, formula, shapes):
     for i, x in enumerate(args):
         with forward_ad.dual_level(), torch.no_grad():
             duals = [*args[:i], forward_ad.make_dual(x, x.cos()), *args[i + 1 :]]
-            torch.testing.assert_close(*(forward_ad.unpack_dual(f(*duals)).tangent for f in (ours, formula)))
+            torch.testing.assert_close(
+                *(forward_ad.unpack_dual(f(*duals)).tangent for f in (ours, formula))
+            )
 
 
 @every_op
@@ -102,7 +107,9 @@ def test_a_vectorised_jacobian_keeps_its_graph(ours, formula, shapes):
     args = tuple(arguments(shapes))
 
     def through_jacobian(op):
-        parts = torch.autograd.functional.jacobian(lambda *a: op(*a).sin(), args, True, vectorize=True)
+        parts = torch.autograd.functional.jacobian(
+            lambda *a: op(*a).sin(), args, True, vectorize=True
+        )
         return torch.autograd.grad(sum(part.square().sum() for part in parts), args)
 
     torch.testing.assert_close(through_jacobian(ours), through_jacobian(formula))

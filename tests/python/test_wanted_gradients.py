@@ -15,11 +15,17 @@ both = pytest.mark.parametrize("op", [conv2d, conv_transpose2d])
 
 
 def layer(device="cpu"):
-    return [each.detach().to(device).requires_grad_() for each in (random(2, 3, 5, 5), random(3, 3, 3, 3), random(3))]
+    return [
+        each.detach().to(device).requires_grad_()
+        for each in (random(2, 3, 5, 5), random(3, 3, 3, 3), random(3))
+    ]
 
 
 @pytest.mark.parametrize("is_leaf", [True, False])
-@pytest.mark.parametrize(("asked", "calls"), [([0], {"dx": 1}), ([1], {"dw": 1}), ([2], {}), ([0, 1], {"dx": 1, "dw": 1})])
+@pytest.mark.parametrize(
+    ("asked", "calls"),
+    [([0], {"dx": 1}), ([1], {"dw": 1}), ([2], {}), ([0, 1], {"dx": 1, "dw": 1})],
+)
 def test_only_the_gradients_asked_for_are_computed(asked, calls, is_leaf):
     args = [each if is_leaf else each * 2 for each in layer()]
     y, inputs = conv2d(*args).sum(), [args[i] for i in asked]
@@ -37,7 +43,9 @@ def test_only_the_gradients_asked_for_are_computed(asked, calls, is_leaf):
 def test_a_penalty_takes_the_fewest_kernel_calls_whatever_the_groups(groups, frozen):
     x, w = random(1, 32, 5, 5), random(32, 32 // groups, 3, 3).requires_grad_(not frozen)
     with kernel_calls() as counts:
-        (slope,) = torch.autograd.grad(conv2d(x, w, groups=groups).square().sum(), x, create_graph=True)
+        (slope,) = torch.autograd.grad(
+            conv2d(x, w, groups=groups).square().sum(), x, create_graph=True
+        )
         slope.square().sum().backward()
     assert convolutions(counts) == {"conv": 2, "dx": 2} | ({} if frozen else {"dw": 2})
 
@@ -47,7 +55,9 @@ def test_a_penalty_takes_the_fewest_kernel_calls_whatever_the_groups(groups, fro
 def test_only_the_tensors_in_use_are_saved(op, needs, kept):
     args = [each.requires_grad_(i in needs) for i, each in enumerate(layer())]
     saved = []
-    with torch.autograd.graph.saved_tensors_hooks(lambda x: saved.append(x.data_ptr()), lambda x: x):
+    with torch.autograd.graph.saved_tensors_hooks(
+        lambda x: saved.append(x.data_ptr()), lambda x: x
+    ):
         op(*args)
     assert saved == [args[i].data_ptr() for i in kept]
 
@@ -91,7 +101,9 @@ def test_the_switch_is_read_during_backward():
     with no_weight_gradients():
         (slope,) = torch.autograd.grad(conv2d(x, w).square().sum(), x, create_graph=True)
     (expected,) = torch.autograd.grad(functional.conv2d(x, w).square().sum(), x, create_graph=True)
-    torch.testing.assert_close(*(torch.autograd.grad(each.square().sum(), w) for each in (slope, expected)))
+    torch.testing.assert_close(
+        *(torch.autograd.grad(each.square().sum(), w) for each in (slope, expected))
+    )
 
 
 def test_a_block_keeps_input_gradients_that_pass_through_a_filter_slot():

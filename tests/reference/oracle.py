@@ -47,7 +47,11 @@ def is_exact(case, dtype):
     fills = {case["args"][name].get("fill") for name in data.tensor_names(case)}
     if case["call"] != "grid_sample":
         return "real" not in fills and dtype in ("float32", "float64")
-    return dtype == "float64" and not fills & {"real", "smooth"} and case["args"].get("mode") != "bicubic"
+    return (
+        dtype == "float64"
+        and not fills & {"real", "smooth"}
+        and case["args"].get("mode") != "bicubic"
+    )
 
 
 def assert_same(found, wanted, dtype, exact=False):

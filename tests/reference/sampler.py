@@ -52,7 +52,11 @@ def evaluate(args, inputs):
     rank, count = len(size), math.prod(points)
     settings = [
         args.get(key, default)
-        for key, default in (("mode", "bilinear"), ("padding_mode", "zeros"), ("align_corners", False))
+        for key, default in (
+            ("mode", "bilinear"),
+            ("padding_mode", "zeros"),
+            ("align_corners", False),
+        )
     ]
     # The grid's non-finite values have already been replaced: see `finite`.
     per_axis = [

@@ -10,7 +10,9 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 import styleganfix
 
-needs_torchscript = pytest.mark.skipif(not hasattr(torch.jit, "trace"), reason="this torch has no TorchScript")
+needs_torchscript = pytest.mark.skipif(
+    not hasattr(torch.jit, "trace"), reason="this torch has no TorchScript"
+)
 
 
 def random(*shape, dtype=torch.float64):
@@ -38,7 +40,11 @@ def transposed(ops):
 # For each op: ours, the formula, and the shapes of the arguments.
 OPS = {
     "conv": (conv(styleganfix), conv(functional), [(2, 2, 5, 4), (3, 2, 3, 3), (3,)]),
-    "transposed": (transposed(styleganfix), transposed(functional), [(2, 2, 3, 2), (2, 3, 3, 3), (3,)]),
+    "transposed": (
+        transposed(styleganfix),
+        transposed(functional),
+        [(2, 2, 3, 2), (2, 3, 3, 3), (3,)],
+    ),
     "sampler": (styleganfix.grid_sample, tent_sample, [(2, 2, 3, 4), (2, 2, 3, 2)]),
 }
 every_op = pytest.mark.parametrize(("ours", "formula", "shapes"), OPS.values(), ids=OPS)

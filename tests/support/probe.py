@@ -5,18 +5,18 @@ import inspect
 import sys
 from unittest import mock
 
-import pytest
 import torch
 
 import styleganfix
 from reference import data
 
-no_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-DEVICES = ["cpu", pytest.param("cuda", marks=no_cuda)]
+DEVICES = ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]
 
 
 def generated_modules():
-    return [each for name, each in sys.modules.items() if name.startswith("styleganfix._generated.")]
+    return [
+        each for name, each in sys.modules.items() if name.startswith("styleganfix._generated.")
+    ]
 
 
 @contextlib.contextmanager
@@ -42,7 +42,9 @@ def make_leaves(case, dtype="float32", device="cpu", wanted=()):
     leaves = {}
     for name, array in data.inputs(case).items():
         about = case["args"][name]
-        leaf = torch.tensor(array).to(about.get("device", device), getattr(torch, about.get("dtype", dtype)))
+        leaf = torch.tensor(array).to(
+            about.get("device", device), getattr(torch, about.get("dtype", dtype))
+        )
         leaves[name] = leaf.requires_grad_(name in wanted)
     return leaves
 

@@ -26,7 +26,10 @@ def need_r():
 
 @functools.cache
 def _has_backend():
-    return subprocess.run(["Rscript", "-e", "quit(status = !torch::torch_is_installed())"]).returncode == 0
+    return (
+        subprocess.run(["Rscript", "-e", "quit(status = !torch::torch_is_installed())"]).returncode
+        == 0
+    )
 
 
 def need_backend():
@@ -74,7 +77,10 @@ class Worker:
             text=True,
         )
         self.call("function() { library(torch); library(styleganfix); NULL }")
-        for path in [*sorted((ROOT / "tests/testthat").glob("helper-*.R")), ROOT / "tests/parity/bridge.R"]:
+        for path in [
+            *sorted((ROOT / "tests/testthat").glob("helper-*.R")),
+            ROOT / "tests/parity/bridge.R",
+        ]:
             self.call("function(path) { source(path); NULL }", str(path))
 
     def call(self, function, *arguments):
@@ -92,7 +98,13 @@ class Worker:
         return {key: np.array(x["values"]).reshape(x["shape"]) for key, x in found.items()}
 
     def probe(self, case, dtype, wanted, device="cpu", thresholds=None):
-        request = {"case": case, "dtype": dtype, "device": device, "wanted": wanted, "thresholds": thresholds}
+        request = {
+            "case": case,
+            "dtype": dtype,
+            "device": device,
+            "wanted": wanted,
+            "thresholds": thresholds,
+        }
         return self.tensors("probe_request", json.dumps(request))
 
     def close(self):

@@ -12,7 +12,11 @@ layouts = st.sampled_from([None, None, "channels_last", "gapped"])
 
 def seeded(examples):
     return settings(
-        max_examples=examples, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+        max_examples=examples,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
     )
 
 
@@ -34,14 +38,22 @@ def convolutions(draw):
     if shaped := draw(st.sampled_from([0, 0, 0, 1, 3])):
         kernel, stride, dilation = [shaped] * rank, [1] * rank, [1] * rank
     pairs = [list(pair) for pair in zip(each_axis(0, 3), each_axis(0, 3))]
-    padding = draw(st.sampled_from([0, each_axis(0, 3), pairs, "valid", "same_upper", "same_lower"]))
+    padding = draw(
+        st.sampled_from([0, each_axis(0, 3), pairs, "valid", "same_upper", "same_lower"])
+    )
     args = {"stride": stride, "padding": padding, "dilation": dilation, "groups": groups}
     size, w_shape = each_axis(1, 4 if rank == 3 else 8), [groups * filters, depth, *kernel]
     span = [d * (k - 1) + 1 for d, k in zip(dilation, kernel)]
     edges = convolution.pads(padding, span)
-    kind = draw(st.sampled_from(["conv{}d", "conv{}d", "conv_transpose{}d", "conv{}d_input", "conv{}d_weight"]))
+    kind = draw(
+        st.sampled_from(
+            ["conv{}d", "conv{}d", "conv_transpose{}d", "conv{}d_input", "conv{}d_weight"]
+        )
+    )
     if "transpose" in kind:
-        args["output_padding"] = [draw(st.integers(0, max(pair) - 1)) for pair in zip(stride, dilation)]
+        args["output_padding"] = [
+            draw(st.integers(0, max(pair) - 1)) for pair in zip(stride, dilation)
+        ]
         assume(all((n - 1) * s + k > sum(e) for n, s, k, e in zip(size, stride, span, edges)))
         x_shape, outputs = [batch, groups * filters, *size], groups * depth
     else:
@@ -53,17 +65,23 @@ def convolutions(draw):
     else:
         name = kind.rpartition("_")[2]
         args[f"{name}_size"] = tensors.pop(name)["shape"]
-        tensors["grad_output"] = tensor(draw, convolution.forward_products(x_shape, w_shape, args)[1])
+        tensors["grad_output"] = tensor(
+            draw, convolution.forward_products(x_shape, w_shape, args)[1]
+        )
     return {"call": kind.format(rank), "args": tensors | args}
 
 
 @st.composite
 def samplers(draw):
     rank, batch = draw(st.integers(2, 3)), draw(st.integers(1, 3))
-    size, points = (draw(st.lists(st.integers(1, 5), min_size=rank, max_size=rank)) for _ in range(2))
+    size, points = (
+        draw(st.lists(st.integers(1, 5), min_size=rank, max_size=rank)) for _ in range(2)
+    )
     args = {
         "input": tensor(draw, [batch, draw(st.sampled_from([1, 3, 9])), *size]),
-        "grid": tensor(draw, [batch, *points, rank], fill=draw(st.sampled_from(["spread", "smooth"]))),
+        "grid": tensor(
+            draw, [batch, *points, rank], fill=draw(st.sampled_from(["spread", "smooth"]))
+        ),
         "mode": draw(st.sampled_from(["bilinear", "nearest", "bicubic"][: 5 - rank])),
         "padding_mode": draw(st.sampled_from(["zeros", "border", "reflection"])),
         "align_corners": draw(st.booleans()),

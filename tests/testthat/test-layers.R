@@ -10,9 +10,9 @@ layers <- list(
 for (name in names(layers)) {
   test_that(paste(name, "is stock's in weights, values and penalty"), {
     skip_without_backend()
-    make <- function(package, name) {
+    make <- function(package, export) {
       torch::torch_manual_seed(1)
-      do.call(getExportedValue(package, name), c(list(4, 2, 2), layers[[sub("_gradfix", "", name)]]))
+      do.call(getExportedValue(package, export), c(list(4, 2, 2), layers[[name]]))
     }
     stock <- make("torch", name)
     ours <- make("styleganfix", paste0(name, "_gradfix"))
@@ -23,7 +23,8 @@ for (name in names(layers)) {
     path <- withr::local_tempfile()
     torch::torch_save(ours, path)
     expected <- torch::autograd_grad(penalty(stock(x), x), stock$weight)[[1]]
-    for (twin in list(ours, ours$clone(deep = TRUE), torch::torch_load(path), convert_gradfix(stock))) {
+    twins <- list(ours, ours$clone(deep = TRUE), torch::torch_load(path), convert_gradfix(stock))
+    for (twin in twins) {
       expect_s3_class(twin, paste0(name, "_gradfix"))
       expect_close(twin(x), stock(x), 1e-5)
       expect_close(torch::autograd_grad(penalty(twin(x), x), twin$weight)[[1]], expected, 1e-5)
@@ -64,7 +65,7 @@ test_that("conversion keeps parameters, ties, hooks, random numbers and the opti
   state <- torch::torch_get_rng_state()
   convert_gradfix(models$ours)
   expect_true(torch::torch_equal(torch::torch_get_rng_state(), state))
-  expect_identical(lapply(models$ours$parameters, rlang::obj_address), lapply(before, rlang::obj_address))
+  expect_identical(models$ours$parameters, before)
   expect_s3_class(models$ours[[3]][[2]], "nn_conv_transpose2d_gradfix")
   expect_identical(attr(models$ours[[1]], "module"), attr(models$ours[[3]][[1]], "module"))
   expect_false(models$ours[[1]]$training)

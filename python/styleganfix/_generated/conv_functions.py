@@ -453,7 +453,9 @@ def conv1d_input(
 
         weight = torch.randn(2, 3, 3, requires_grad=True)
         grad_output = torch.randn(2, 2, 3, requires_grad=True)
-        y = styleganfix.conv1d_input(weight=weight, grad_output=grad_output, input_size=[2, 3, 8], stride=2)
+        y = styleganfix.conv1d_input(
+            weight=weight, grad_output=grad_output, input_size=[2, 3, 8], stride=2
+        )
         (slope,) = torch.autograd.grad(y.square().sum(), weight, create_graph=True)
         slope.square().sum().backward()
     """
@@ -628,7 +630,9 @@ def conv1d_weight(
 
         input = torch.randn(2, 3, 8, requires_grad=True)
         grad_output = torch.randn(2, 2, 3, requires_grad=True)
-        y = styleganfix.conv1d_weight(input=input, grad_output=grad_output, weight_size=[2, 3, 3], stride=2)
+        y = styleganfix.conv1d_weight(
+            input=input, grad_output=grad_output, weight_size=[2, 3, 3], stride=2
+        )
         (slope,) = torch.autograd.grad(y.square().sum(), input, create_graph=True)
         slope.square().sum().backward()
     """

@@ -46,7 +46,7 @@ def even_share(total: int, most: int) -> int:
     return (total - 1) // parts + 1
 
 
-def make_bands(batch: int, rows: int, most: int) -> Sequence[Band]:
+def make_bands(batch: int, rows: int, most: int) -> list[Band]:
     """Cover a batch with bands of at most `most` rows in all."""
     samples = even_share(batch, most // rows)
     height = even_share(rows, most)
@@ -64,7 +64,7 @@ def make_bands(batch: int, rows: int, most: int) -> Sequence[Band]:
     return bands
 
 
-def conv_bands(x: Tensor, y: Tensor, g: Geometry) -> Sequence[Band]:
+def conv_bands(x: Tensor, y: Tensor, g: Geometry) -> list[Band]:
     """Bands of about one piece each."""
     rows = g.output_size[0]
     per_row = max(x.numel(), y.numel()) // (x.shape[0] * rows) + 1

@@ -42,7 +42,7 @@ class ConvPlan:
 def read_input_shape(input: Tensor, rank: int) -> Sequence[int]:
     """The shape of the input, with a batch axis even if it has none."""
     check_tensor(input, "input")
-    if not (input.ndim in [rank + 1, rank + 2]):
+    if input.ndim not in [rank + 1, rank + 2]:
         raise runtime.ArgumentError(
             f"`input` must have {rank + 2} axes, or {rank + 1} without a batch, but "
             f"its shape is {runtime.listed(input.shape)}."
@@ -157,8 +157,18 @@ def forward_geometry(
     )
 
 
-@runtime.memoize(
-    lambda rank, input, weight, bias, stride, padding, dilation, groups, padding_mode: (
+def plan_conv_key(
+    rank: int,
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    stride: Any,
+    padding: Any,
+    dilation: Any,
+    groups: Any,
+    padding_mode: Any,
+) -> tuple[Any, ...]:
+    return (
         rank,
         input.shape,
         input.dtype,
@@ -173,7 +183,9 @@ def forward_geometry(
         groups,
         padding_mode,
     )
-)
+
+
+@runtime.memoize(plan_conv_key)
 def plan_conv(
     rank: int,
     input: Tensor,
@@ -229,7 +241,7 @@ def transposed_extent(
     if is_same(padding):
         least = [(s - 1) * n + 1 for s, n in zip(size, stride)]
         most = [s * n for s, n in zip(size, stride)]
-        kept = most
+        kept: Sequence[int] = most
     else:
         before, after = read_padding(padding, full)
         least = [f - b - a for f, b, a in zip(full, before, after)]
@@ -258,8 +270,19 @@ def transposed_extent(
     return read_padding(padding, [max(f + e - k, 0) for f, e, k in zip(full, extra, kept)])[0], kept
 
 
-@runtime.memoize(
-    lambda rank, input, weight, bias, stride, padding, output_padding, groups, dilation, output_size: (
+def plan_conv_transpose_key(
+    rank: int,
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    stride: Any,
+    padding: Any,
+    output_padding: Any,
+    groups: Any,
+    dilation: Any,
+    output_size: Any,
+) -> tuple[Any, ...]:
+    return (
         rank,
         input.shape,
         input.dtype,
@@ -275,7 +298,9 @@ def transposed_extent(
         dilation,
         output_size,
     )
-)
+
+
+@runtime.memoize(plan_conv_transpose_key)
 def plan_conv_transpose(
     rank: int,
     input: Tensor,
@@ -348,8 +373,17 @@ def gradient_geometry(
     return g, edges
 
 
-@runtime.memoize(
-    lambda rank, input_size, weight, grad_output, stride, padding, dilation, groups: (
+def plan_conv_input_key(
+    rank: int,
+    input_size: Any,
+    weight: Tensor,
+    grad_output: Tensor,
+    stride: Any,
+    padding: Any,
+    dilation: Any,
+    groups: Any,
+) -> tuple[Any, ...]:
+    return (
         rank,
         input_size,
         weight.shape,
@@ -363,7 +397,9 @@ def gradient_geometry(
         dilation,
         groups,
     )
-)
+
+
+@runtime.memoize(plan_conv_input_key)
 def plan_conv_input(
     rank: int,
     input_size: Any,
@@ -385,8 +421,17 @@ def plan_conv_input(
     return g, [-e for e in edges]
 
 
-@runtime.memoize(
-    lambda rank, input, weight_size, grad_output, stride, padding, dilation, groups: (
+def plan_conv_weight_key(
+    rank: int,
+    input: Tensor,
+    weight_size: Any,
+    grad_output: Tensor,
+    stride: Any,
+    padding: Any,
+    dilation: Any,
+    groups: Any,
+) -> tuple[Any, ...]:
+    return (
         rank,
         input.shape,
         input.dtype,
@@ -400,7 +445,9 @@ def plan_conv_input(
         dilation,
         groups,
     )
-)
+
+
+@runtime.memoize(plan_conv_weight_key)
 def plan_conv_weight(
     rank: int,
     input: Tensor,

@@ -14,8 +14,6 @@ and halves, so no precision is lost. Larger tiles would lose some.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import torch
 from torch import Tensor
 
@@ -62,7 +60,7 @@ def collect(m: Tensor, along: int) -> Tensor:
     return m.narrow(along, 0, 2)
 
 
-def tile_bands(x: Tensor, filters: int, g: Geometry) -> Sequence[Band]:
+def tile_bands(x: Tensor, filters: int, g: Geometry) -> list[Band]:
     """Bands of tile rows, long enough to fill a matrix product."""
     tiles = [(o + 1) // 2 for o in g.output_size]
     most = max(2 * g.piece // (16 * max(x.shape[1], filters)), g.piece // 4096)
@@ -88,7 +86,7 @@ def filter_factors(w: Tensor, mirror: bool, g: Geometry) -> Tensor:
 
 def filter_tiles(x: Tensor, factors: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
     """The convolution with the filter that has these factors."""
-    y = x.new_empty([x.shape[0], factors.shape[1] * g.groups, *g.output_size])
+    y: Tensor = x.new_empty([x.shape[0], factors.shape[1] * g.groups, *g.output_size])
     for band in tile_bands(x, y.shape[1], g):
         m = factors.bmm(input_tiles(x, band, g)).reshape(
             [4, 4, y.shape[1], band.samples, band.rows, -1]

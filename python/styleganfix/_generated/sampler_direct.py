@@ -8,7 +8,6 @@ pixel that no point reads cannot harm a result.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
 import torch
 from torch import Tensor
@@ -39,7 +38,7 @@ def flat_points(grid: Tensor) -> Tensor:
     return grid.reshape([grid.shape[0], math.prod(grid.shape[1:-1]), grid.shape[-1]])
 
 
-def clamped_index(taps: Taps, g: Sampling) -> tuple[Sequence[Tensor], Sequence[Tensor]]:
+def clamped_index(taps: Taps, g: Sampling) -> tuple[list[Tensor], list[Tensor]]:
     """The nearest pixel of every tap, and whether the tap lies on it."""
     offsets: list[Tensor] = []
     inside: list[Tensor] = []
@@ -64,7 +63,7 @@ def direct_gather(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sa
     index, inside = clamped_index(taps, g)
     weights = mixed_weights(taps, flat_or_none(mix), order).split(1, 1)
     pixels = flat_pixels(x)
-    y = read_tap(pixels, index[0], inside[0]) * weights[0]
+    y: Tensor = read_tap(pixels, index[0], inside[0]) * weights[0]
     for i in range(1, len(index)):
         y = y.addcmul(read_tap(pixels, index[i], inside[i]), weights[i])
     return y.reshape([x.shape[0], x.shape[1], *g.output_size])

@@ -49,7 +49,7 @@ def check_sampler_tensors(input: Tensor, grid: Tensor) -> None:
     """Reject an image and a grid that do not go together."""
     check_tensor(input, "input")
     check_tensor(grid, "grid")
-    if not (input.ndim in [4, 5]):
+    if input.ndim not in [4, 5]:
         raise runtime.ArgumentError(
             f"`input` must have 4 or 5 axes, but its shape is {runtime.listed(input.shape)}."
         )
@@ -105,8 +105,10 @@ def suits_stock(input: Tensor, grid: Tensor) -> bool:
     return len(input.shape[2:]) == 2 and not scattered
 
 
-@runtime.memoize(
-    lambda input, grid, mode, padding_mode, align_corners: (
+def plan_sampler_key(
+    input: Tensor, grid: Tensor, mode: Any, padding_mode: Any, align_corners: Any
+) -> tuple[Any, ...]:
+    return (
         input.shape,
         input.dtype,
         input.device,
@@ -117,7 +119,9 @@ def suits_stock(input: Tensor, grid: Tensor) -> bool:
         padding_mode,
         align_corners,
     )
-)
+
+
+@runtime.memoize(plan_sampler_key)
 def plan_sampler(
     input: Tensor, grid: Tensor, mode: Any, padding_mode: Any, align_corners: Any
 ) -> SamplerPlan:

@@ -46,7 +46,7 @@ def grid_gradient(terms: Tensor, mix: Tensor | None) -> Tensor:
 
 def raised_mix(mix: Tensor | None, direction: Tensor) -> Tensor:
     """The mix of the next order that also differentiates along `direction`."""
-    along = direction.movedim(-1, 1)
+    along: Tensor = direction.movedim(-1, 1)
     if mix is None:
         return along
     pairs = mix.unsqueeze(2) * along.unsqueeze(1)

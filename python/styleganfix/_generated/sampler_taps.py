@@ -53,8 +53,8 @@ class Taps:
     differentiated 0, 1, 2... times for as long as they are not zero.
     """
 
-    positions: Sequence[Tensor]
-    weights: Sequence[Tensor]
+    positions: list[Tensor]
+    weights: list[Tensor]
 
 
 def finite_grid(grid: Tensor, g: Sampling) -> Tensor:
@@ -62,7 +62,7 @@ def finite_grid(grid: Tensor, g: Sampling) -> Tensor:
     return grid if g.bounded else grid.nan_to_num(-1.0).clamp_(-FARTHEST, FARTHEST)
 
 
-def tap_polynomials(mode: str) -> Sequence[Sequence[float]]:
+def tap_polynomials(mode: str) -> list[Sequence[float]]:
     """Each tap's weight as coefficients of the offset, lowest power first."""
     if mode == "nearest":
         return [[1.0]]
@@ -169,13 +169,13 @@ def find_taps(points: Tensor, order: int, g: Sampling) -> Taps:
     return Taps(positions=positions, weights=weights)
 
 
-def across_axes(per_axis: Sequence[Tensor], multiply: bool) -> Tensor:
+def across_axes(per_axis: list[Tensor], multiply: bool) -> Tensor:
     """Multiply, or add, one value from each axis for every tap."""
     result = per_axis[0]
     for i in range(1, len(per_axis)):
         outer = result.unsqueeze(2)
         inner = per_axis[i].unsqueeze(1)
-        pairs = outer * inner if multiply else outer + inner
+        pairs: Tensor = outer * inner if multiply else outer + inner
         result = pairs.reshape([pairs.shape[0], pairs.shape[1] * pairs.shape[2], pairs.shape[3]])
     return result
 
@@ -190,7 +190,7 @@ def term_orders(term: int, order: int, rank: int) -> Sequence[int]:
     return counts
 
 
-def term_factors(taps: Taps, term: int, order: int) -> Sequence[Tensor]:
+def term_factors(taps: Taps, term: int, order: int) -> list[Tensor]:
     """Each axis's factor of one term of a derivative. None of them if it is zero."""
     counts = term_orders(term, order, len(taps.weights))
     factors: list[Tensor] = []
