@@ -43,6 +43,8 @@ def set_up_r(python: Path) -> bool:
     prefix = ROOT / ".r"
     if not (prefix / "bin/Rscript").exists():
         packages = [*(f"r-{name}" for name in R_PACKAGES), "rpy2", "pandoc", "qpdf"]
+        # This older torch lets R's BLAS override its own, and OpenBLAS then crashes it.
+        packages.append("libblas=*=*netlib")
         run(conda, "create", "--yes", "--quiet", "--prefix", prefix, "-c", "conda-forge", *packages)
     os.environ["PATH"] = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
     os.environ["STYLEGANFIX_RPY2_PYTHON"] = str(prefix / "bin/python")

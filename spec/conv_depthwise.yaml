@@ -10,6 +10,9 @@ constants:
   LANES:
     value: 16
     doc: The float32 values in the widest vector register.
+  WIDEST_FILTER:
+    value: 1024
+    doc: oneDNN writes code for each tap of a filter's row, which for longer rows takes too long.
 
 helpers:
   as_planes:
@@ -34,6 +37,15 @@ helpers:
     body: |
       part_empty = x.channels < LANES // 2 and x.batch > 1
       return part_empty or x.batch * x.channels * prod(g.input_size) >= g.large
+
+  gains_from_swap:
+    doc: |
+      Whether the filter's gradient is faster as a forward convolution.
+
+      oneDNN has a good kernel for it only in channels-last, up to 3 taps wide.
+    args: {x: Image, g: Geometry}
+    returns: bool
+    body: return g.output_size[-1] <= WIDEST_FILTER and (is_planar(x) or g.kernel_size[-1] > 3)
 
   depthwise_piece:
     doc: The convolution of some planes, or its adjoint in the input.

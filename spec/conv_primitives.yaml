@@ -84,7 +84,7 @@ primitives:
     args: {x: Image, gy: Image, g: Geometry}
     forward: direct_conv_dw(x, gy, g)
     routes:
-      - when: g.route == "depthwise" and (is_planar(x) or g.kernel_size[-1] > 3)
+      - when: g.route == "depthwise" and gains_from_swap(x, g)
         run: depthwise_conv_dw(x, gy, g)
       - when: g.route == "pointwise" and is_planar(x) and is_planar(gy)
         run: pointwise_conv_dw(x, gy, g)

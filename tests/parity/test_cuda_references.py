@@ -12,6 +12,8 @@ def run(request):
     if request.param == "python":
         return lambda case: probe(case, "float32")
     worker = request.getfixturevalue("r_worker")
+    if not all(map(worker.can_run, data.CASES.values())):
+        pytest.skip("this torch for R rounds ties differently in 3-D")
     return lambda case: worker.probe(case, "float32", data.tensor_names(case))
 
 

@@ -1,4 +1,4 @@
-from hypothesis import given
+from hypothesis import assume, given
 
 from reference import data, oracle
 from support import strategies
@@ -7,6 +7,7 @@ from support import strategies
 @strategies.seeded(200)
 @given(strategies.cases, strategies.dtypes, strategies.threshold_names)
 def test_random_call_in_r_matches_oracle(r_worker, case, dtype, setting):
+    assume(r_worker.can_run(case, dtype))
     found = r_worker.probe(
         case, dtype, data.tensor_names(case), thresholds=data.THRESHOLDS[setting]
     )

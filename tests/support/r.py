@@ -97,6 +97,10 @@ class Worker:
         found = self.call(f"function(...) export_tensors(({function})(...))", *arguments)
         return {key: np.array(x["values"]).reshape(x["shape"]) for key, x in found.items()}
 
+    def can_run(self, case, dtype="float32"):
+        function = "function(case, dtype) torch_can_run(read_cases(case), dtype)"
+        return self.call(function, json.dumps(case), dtype)[0]
+
     def probe(self, case, dtype, wanted, device="cpu", thresholds=None):
         request = {
             "case": case,

@@ -6,6 +6,12 @@ skip_without_backend <- function() {
   }
 }
 
+# torch 0.13 has no half-precision kernels on a CPU, and its 3-D sampler breaks ties differently.
+torch_can_run <- function(case, dtype = "float32") {
+  is_tie <- identical(case$args$mode, "nearest") && length(case$args$input$shape) == 5
+  utils::packageVersion("torch") >= "0.14.0" || !(is_tie || endsWith(dtype, "16"))
+}
+
 devices <- function() {
   c("cpu", if (torch::cuda_is_available()) "cuda")
 }

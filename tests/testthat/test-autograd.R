@@ -74,7 +74,7 @@ test_that("autocast gives stock's dtypes, with backward inside and outside the b
   y <- conv2d_gradfix(x, w)
   torch::local_autocast("cpu")
   expect_close(torch::autograd_grad(penalty(y, x), w)[[1]], exact, 1e-6)
-  half <- x$to(dtype = torch::torch_bfloat16())
+  half <- x$to(dtype = autocast_dtype("cpu"))
   expect_true(grid_sample_gradfix(half, torch::torch_rand(2, 1, 1, 2))$dtype == x$dtype)
 })
 

@@ -14,6 +14,7 @@ expect_digests <- function(results, digests, tolerance) {
 for (name in names(expected)) {
   test_that(paste(name, "matches the oracle to order 3"), {
     skip_without_backend()
+    skip_if_not(torch_can_run(cases[[name]]), "this torch rounds ties differently in 3-D")
     for (device in devices()) {
       expect_digests(probe_tensors(cases[[name]], "float64", device), expected[[name]], 1e-9)
     }

@@ -3,9 +3,9 @@ test_that("grad mode and autocast are read correctly", {
   expect_identical(c(is_grad_enabled(), torch::with_no_grad(is_grad_enabled())), c(TRUE, FALSE))
   expect_false(is_autocasting())
   expect_null(autocast_dtype("cpu"))
-  torch::local_autocast("cpu", torch::torch_bfloat16())
+  torch::local_autocast("cpu")
   expect_true(is_autocasting())
-  expect_true(autocast_dtype("cpu") == torch::torch_bfloat16())
+  expect_identical(as.character(autocast_dtype("cpu")), "BFloat16")
 })
 
 test_that("the unexported stock ops are torch's own", {

@@ -17,10 +17,13 @@ from torch import Tensor
 from .. import _runtime as runtime
 from .conv_direct import direct_conv, direct_conv_dx
 from .conv_geometry import Geometry
-from .conv_pieces import add_bias, even_share, window
+from .conv_pieces import add_bias, even_share, is_planar, window
 
 # The float32 values in the widest vector register.
 LANES = 16
+
+# oneDNN writes code for each tap of a filter's row, which for longer rows takes too long.
+WIDEST_FILTER = 1024
 
 
 def as_planes(x: Tensor) -> Tensor:
@@ -41,6 +44,14 @@ def gains_from_planes(x: Tensor, g: Geometry) -> bool:
     """Whether the channels leave vectors part empty, or the tensors outgrow the cache."""
     part_empty = x.shape[1] < LANES // 2 and x.shape[0] > 1
     return part_empty or x.shape[0] * x.shape[1] * math.prod(g.input_size) >= g.large
+
+
+def gains_from_swap(x: Tensor, g: Geometry) -> bool:
+    """Whether the filter's gradient is faster as a forward convolution.
+
+    oneDNN has a good kernel for it only in channels-last, up to 3 taps wide.
+    """
+    return g.output_size[-1] <= WIDEST_FILTER and (is_planar(x) or g.kernel_size[-1] > 3)
 
 
 def depthwise_piece(x: Tensor, w: Tensor, adjoint: bool, g: Geometry) -> Tensor:

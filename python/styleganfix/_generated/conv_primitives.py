@@ -18,7 +18,7 @@ from torch import Tensor
 
 from .. import _autograd as autograd
 from .. import _runtime as runtime
-from .conv_depthwise import depthwise_conv, depthwise_conv_dw, gains_from_planes
+from .conv_depthwise import depthwise_conv, depthwise_conv_dw, gains_from_planes, gains_from_swap
 from .conv_direct import direct_conv, direct_conv_dw, direct_conv_dx, joint_conv_grads
 from .conv_geometry import Geometry
 from .conv_pieces import is_planar, pieces_conv, pieces_conv_dw, pieces_conv_dx
@@ -200,11 +200,7 @@ def conv_dx(gy: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
 
 def conv_dw_kernel(x: Tensor, gy: Tensor, g: Geometry) -> Tensor:
     """The value of `conv_dw`, on the route that its arguments choose."""
-    if (
-        g.route == "depthwise"
-        and (is_planar(x) or g.kernel_size[-1] > 3)
-        and runtime.is_ordinary(x, gy)
-    ):
+    if g.route == "depthwise" and gains_from_swap(x, g) and runtime.is_ordinary(x, gy):
         return depthwise_conv_dw(x, gy, g)
     if g.route == "pointwise" and is_planar(x) and is_planar(gy) and runtime.is_ordinary(x, gy):
         return pointwise_conv_dw(x, gy, g)
