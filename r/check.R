@@ -44,7 +44,8 @@ run_self_check <- function(label, about, device) {
   stock <- with_settings(getExportedValue("torch", paste0("nnf_", about[[1]])))
   # Odd multiples of 1/1024 keep a grid's points off the pixel edges, where slopes jump.
   args <- lapply(about[3:4], function(shape) {
-    (((torch::torch_rand(shape, device = device) * 1024)$floor() * 2 - 1023) / 1024)$requires_grad_()
+    odd <- (torch::torch_rand(shape, device = device) * 1024)$floor() * 2 - 1023
+    (odd / 1024)$requires_grad_()
   })
   steps <- lapply(args, torch::torch_randn_like)
   error <- gradient_mismatch(ours, stock, args, steps)
