@@ -186,7 +186,8 @@ def our_nodes(tensors):
 def test_every_order_on_fake_cuda_tensors(case, monkeypatch):
     """The engine wants a real device, so this calls each node itself. Reading a value raises."""
     monkeypatch.setattr(_runtime, "_ORDINARY", (FakeTensor,))
-    with FakeTensorMode(), OnlyOn("cuda"):
+    # The sampler of cuDNN has no fake form.
+    with torch.backends.cudnn.flags(enabled=False), FakeTensorMode(), OnlyOn("cuda"):
         args = dict(case["args"])
         for name in data.tensor_names(case):
             dtype = torch.complex64 if args[name].get("complex") else torch.float32
