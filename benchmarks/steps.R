@@ -18,6 +18,9 @@ make_tensors <- function(work, device) {
     lattice <- torch_stack(rev(torch_meshgrid(axes, indexing = "ij")), -1)
     tensors$grid <- lattice + 0.02 * tensors$grid
   }
+  if (!is.null(work$grid)) {
+    tensors$grid <- ((tensors$grid * 4096)$floor() + 0.5) / 4096
+  }
   lapply(tensors, function(x) x$to(device = device))
 }
 

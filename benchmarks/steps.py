@@ -76,6 +76,10 @@ def _tensors(work: Workload, device: str) -> dict[str, Tensor]:
         axes = [torch.linspace(-1, 1, n, device=device) for n in work["grid"][1:-1]]
         lattice = torch.stack(torch.meshgrid(axes, indexing="ij")[::-1], -1)
         tensors["grid"] = lattice + 0.02 * tensors["grid"]
+    if "grid" in tensors:
+        # Within rounding of a pixel edge, stock's first and second derivatives take different
+        # sides. Odd multiples of 2^-13 are never that close.
+        tensors["grid"] = ((tensors["grid"] * 4096).floor() + 0.5) / 4096
     return tensors
 
 
