@@ -107,7 +107,7 @@ def main() -> None:
         "--only", default="", help="a pattern for 'workload, step'; writes no report"
     )
     parser.add_argument("--languages", nargs="+", choices=["python", "r"], default=["python", "r"])
-    parser.add_argument("--seconds", type=float, default=1.5, help="time to spend on each step")
+    parser.add_argument("--seconds", type=float, default=1.0, help="time to spend on each step")
     parser.add_argument(
         "--output", type=Path, default=ROOT / "docs/results", help="folder for the report"
     )
