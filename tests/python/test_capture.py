@@ -181,6 +181,10 @@ def our_nodes(tensors):
     return {node for node in seen if isinstance(node, torch.autograd.function.BackwardCFunction)}
 
 
+@pytest.mark.skipif(
+    torch.__version__ < "2.14" and not torch.cuda.is_available(),
+    reason="an older torch may abort on a fake CUDA graph node where there is no driver",
+)
 @pytest.mark.skipif(not torch.backends.cuda.is_built(), reason="this torch is built without CUDA")
 @pytest.mark.parametrize("case", data.CASES.values(), ids=data.CASES)
 def test_every_order_on_fake_cuda_tensors(case, monkeypatch):
