@@ -27,10 +27,7 @@ class PythonPrinter(Printer):
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self.operators = {
-            ast.Add: ("+", SUM),
-            ast.Sub: ("-", SUM),
-            ast.Mult: ("*", PRODUCT),
-            ast.Div: ("/", PRODUCT),
+            **printer.ARITHMETIC,
             ast.FloorDiv: ("//", PRODUCT),
             ast.Mod: ("%", PRODUCT),
             ast.And: ("and", AND),

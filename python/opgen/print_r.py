@@ -7,7 +7,7 @@ import ast
 from . import model, printer, vocabulary
 from .check import Program
 from .kinds import AXIS
-from .printer import AND, ATOM, CHOICE, NOT, OR, PRODUCT, SIGN, SPECIAL, SUM, Printer, Text
+from .printer import AND, ATOM, CHOICE, NOT, OR, SIGN, SPECIAL, SUM, Printer, Text
 
 _LITERALS = {"None": "NULL", "True": "TRUE", "False": "FALSE"}
 
@@ -32,10 +32,7 @@ class RPrinter(Printer):
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self.operators = {
-            ast.Add: ("+", SUM),
-            ast.Sub: ("-", SUM),
-            ast.Mult: ("*", PRODUCT),
-            ast.Div: ("/", PRODUCT),
+            **printer.ARITHMETIC,
             ast.FloorDiv: ("%/%", SPECIAL),
             ast.Mod: ("%%", SPECIAL),
             ast.And: ("&&", AND),

@@ -20,6 +20,12 @@ CHOICE, OR, AND, NOT, COMPARE, SUM, PRODUCT, SPECIAL, SIGN, ATOM = range(10)
 
 Text = tuple[str, int]
 
+ARITHMETIC: dict[type, Text] = {
+    ast.Add: ("+", SUM),
+    ast.Sub: ("-", SUM),
+    ast.Mult: ("*", PRODUCT),
+    ast.Div: ("/", PRODUCT),
+}
 COMPARISONS: dict[type, str] = {
     ast.Eq: "==",
     ast.NotEq: "!=",
