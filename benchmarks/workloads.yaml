@@ -11,14 +11,20 @@ tuning:
   dense small: {kind: dense, call: conv2d, input: [16, 32, 16, 16], weight: [32, 32, 3, 3], args: {padding: 1}}
   dense 1-D: {kind: dense, call: conv1d, input: [8, 64, 4096], weight: [64, 64, 5], args: {padding: 2}}
   dense 3-D: {kind: dense, call: conv3d, input: [2, 16, 32, 32, 32], weight: [16, 16, 3, 3, 3], args: {padding: 1}}
+  dense 256: {kind: dense, call: conv2d, input: [8, 256, 32, 32], weight: [256, 256, 3, 3], args: {padding: 1}}
+  dense channels-last: {kind: dense, layout: channels_last, call: conv2d, input: [4, 128, 48, 48], weight: [128, 128, 3, 3], args: {padding: 1}}
+  strided 4x4: {kind: strided, call: conv2d, input: [8, 128, 64, 64], weight: [256, 128, 4, 4], args: {stride: 2, padding: 1}}
   strided: {kind: strided, call: conv2d, input: [4, 64, 129, 129], weight: [128, 64, 3, 3], args: {stride: 2}}
   strided wide: {kind: strided, call: conv2d, input: [4, 256, 33, 33], weight: [512, 256, 3, 3], args: {stride: 2}}
   transposed: {kind: transposed, call: conv_transpose2d, input: [4, 128, 64, 64], weight: [128, 64, 3, 3], args: {stride: 2}}
+  transposed 3-D: {kind: transposed, call: conv_transpose3d, input: [2, 48, 16, 16, 16], weight: [48, 24, 4, 4, 4], args: {stride: 2, padding: 1}}
   to RGB: {kind: 1x1, call: conv2d, input: [4, 32, 256, 256], weight: [3, 32, 1, 1]}
   1x1: {kind: 1x1, call: conv2d, input: [4, 128, 64, 64], weight: [256, 128, 1, 1]}
   grouped: {kind: grouped, call: conv2d, input: [4, 128, 64, 64], weight: [128, 16, 3, 3], args: {padding: 1, groups: 8}}
   per sample: {kind: per sample, call: conv2d, input: [1, 512, 64, 64], weight: [512, 64, 3, 3], args: {padding: 1, groups: 8}}
   depthwise: {kind: depthwise, call: conv2d, input: [4, 64, 128, 128], weight: [64, 1, 3, 3], args: {padding: 1, groups: 64}}
+  depthwise small: {kind: depthwise, call: conv2d, input: [8, 128, 20, 20], weight: [128, 1, 3, 3], args: {padding: 1, groups: 128}}
+  depthwise 1-D: {kind: depthwise, call: conv1d, input: [8, 128, 800], weight: [128, 1, 3], args: {padding: 1, groups: 128}}
   depthwise 7: {kind: depthwise, call: conv2d, input: [8, 96, 28, 28], weight: [96, 1, 7, 7], args: {padding: 3, groups: 96}}
   depthwise 3-D: {kind: depthwise, call: conv3d, input: [2, 32, 24, 24, 24], weight: [32, 1, 3, 3, 3], args: {padding: 1, groups: 32}}
   blur: {kind: blur, frozen: true, call: conv2d, input: [4, 64, 128, 128], weight: [64, 1, 4, 4], args: {padding: 2, groups: 64}}
@@ -35,6 +41,7 @@ tuning:
 
 held_out:
   StyleGAN2 256 px: {call: stylegan2, widths: [512, 512, 512, 512, 256, 128, 64], batch: 4}
+  StyleGAN2 narrow: {call: stylegan2, widths: [384, 384, 384, 192, 96, 48], batch: 6}
   dense 48: {kind: dense, call: conv2d, input: [6, 48, 160, 160], weight: [48, 48, 3, 3], args: {padding: 1}}
   dense 320: {kind: dense, call: conv2d, input: [6, 320, 28, 28], weight: [320, 320, 3, 3], args: {padding: 1}}
   dense small: {kind: dense, call: conv2d, input: [24, 24, 14, 14], weight: [40, 24, 3, 3], args: {padding: 1}}

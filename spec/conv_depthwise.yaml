@@ -30,6 +30,14 @@ helpers:
           return planes
       return LANES * even_share((planes - 1) // LANES + 1, g.piece // (LANES * prod(g.input_size)))
 
+  suits_stock_depthwise:
+    doc: Whether oneDNN has a good kernel for the filter's gradient, in whole vectors of channels.
+    args: {g: Geometry}
+    returns: bool
+    body: |
+      plain = all(g.dilation == 1) and all(g.padding <= g.kernel_size // 2)
+      return plain and len(g.stride) < 3 and g.kernel_size[-1] <= 3 and g.groups % LANES == 0
+
   gains_from_planes:
     doc: Whether the channels leave vectors part empty, or the tensors outgrow the cache.
     args: {x: Image, g: Geometry}
@@ -42,7 +50,7 @@ helpers:
     doc: |
       Whether the filter's gradient is faster as a forward convolution.
 
-      oneDNN has a good kernel for it only in channels-last, up to 3 taps wide.
+      In channels-last, oneDNN has a good kernel for it up to 3 taps wide.
     args: {x: Image, g: Geometry}
     returns: bool
     body: return g.output_size[-1] <= WIDEST_FILTER and (is_planar(x) or g.kernel_size[-1] > 3)

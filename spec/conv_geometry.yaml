@@ -1,33 +1,15 @@
-doc: The geometry of a convolution, and the rule that chooses its route.
+doc: The geometry of a convolution.
 
 tensors:
   Filter: filters depth size*
 
 constants:
-  CONV_SMALL:
-    value: 131072
-    doc: Below this many activations, a route's extra calls cost more than it saves.
   CONV_PIECE:
     value: 1048576
     doc: Activations per piece. Temporaries this small stay in cache and are reused.
-  FILTERS_PER_PIECE:
-    value: 4
-    doc: oneDNN copies the filter on each call, so a piece must be this many times its size.
   CONV_LARGE:
     value: 8388608
     doc: From this many activations (32 MiB), a temporary outgrows the cache and is mapped anew.
-  POINTWISE_PIXELS:
-    value: 256
-    doc: From this many pixels, one sample fills a matrix product.
-  POINTWISE_DEPTH:
-    value: 128
-    doc: Up to this many channels, a 1x1 layer waits on memory, not on arithmetic.
-  WINOGRAD_DEPTH:
-    value: 128
-    doc: From this many channels, the products saved outweigh the tile transforms.
-  WINOGRAD_TILES:
-    value: 128
-    doc: From this many tiles, the products saved outweigh the filter transform.
 
 records:
   Geometry:
@@ -76,42 +58,3 @@ helpers:
           output_size=room // stride + 1, remainder=room % stride,
           route="direct", piece=CONV_PIECE, large=CONV_LARGE, is_weight=True,
       )
-
-  choose_conv_route:
-    doc: |
-      Name the fastest way to run a convolution and its adjoints.
-
-      Every route but "direct" works around a cost of oneDNN's float32 kernels.
-    args: {like: tensor, batch: int, weight_shape: ints, g: Geometry}
-    returns: str
-    body: |
-      if is_tracing() or device_of(like) != "cpu" or dtype_of(like) != "float32":
-          return "direct"
-      depth = weight_shape[Filter.depth]
-      filters = weight_shape[Filter.filters] // g.groups
-      pixels = prod(g.output_size)
-      activations = batch * g.groups * max(depth * prod(g.input_size), filters * pixels)
-      if activations < CONV_SMALL or depth == 0 or not has_onednn():
-          return "direct"
-      if depth == 1 and filters == 1:
-          return "depthwise"
-      narrow = min(depth, filters)
-      dense = all(g.stride == 1) and all(g.dilation == 1)
-      if dense and all(g.kernel_size == 1) and all(g.padding == 0):
-          if pixels >= POINTWISE_PIXELS and narrow <= POINTWISE_DEPTH:
-              return "pointwise"
-      if dense and len(g.stride) == 2 and all(g.kernel_size == 3) and all(g.padding <= 2):
-          if narrow >= WINOGRAD_DEPTH and batch * pixels >= 4 * WINOGRAD_TILES:
-              return "winograd"
-      if dense and len(g.stride) == 3 and g.groups == 1:
-          return "swapped"
-      return "pieces" if activations >= CONV_LARGE else "direct"
-
-  with_route:
-    doc: The same geometry on its fastest route.
-    args: {like: tensor, batch: int, weight_shape: ints, g: Geometry}
-    returns: Geometry
-    body: |
-      route = choose_conv_route(like, batch, weight_shape, g)
-      piece = max(g.piece, FILTERS_PER_PIECE * prod(weight_shape)) if route == "pieces" else g.piece
-      return replace(g, route=route, piece=piece)

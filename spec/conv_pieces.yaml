@@ -4,23 +4,12 @@ doc: |
   oneDNN copies each operand into a blocked layout. For a whole large tensor
   those copies are fresh memory on every call. For a band they are reused.
 
-tensors:
-  Ends: first* last
-
 records:
   Band:
     doc: Some samples, and some rows along the first spatial axis of their output.
     fields: {sample: int, samples: int, row: int, rows: int}
 
 helpers:
-  is_planar:
-    doc: Whether stock is sure to treat a tensor as channels-first.
-    args: {x: Image}
-    returns: bool
-    body: |
-      step = x.stride(Image.channels) * x.channels
-      return step == 0 or x.stride(Ends.last) < step
-
   add_bias:
     doc: Add a bias to each channel, in place.
     args: {y: Image, b: tensor | None}
@@ -30,24 +19,16 @@ helpers:
           y.add_(b.reshape([y.channels, *repeat(1, len(y.size))]))
       return y
 
-  even_share:
-    doc: The share of the fewest near-equal parts that are no larger than `most`.
-    args: {total: int, most: int}
-    returns: int
-    body: |
-      parts = (total - 1) // max(most, 1) + 1
-      return (total - 1) // parts + 1
-
   make_bands:
-    doc: Cover a batch with bands of at most `most` rows in all.
+    doc: Cover a batch with bands of at most `most` rows in all. Bands of one shape are adjacent.
     args: {batch: int, rows: int, most: int}
     returns: list[Band]
     body: |
       samples = even_share(batch, most // rows)
       height = even_share(rows, most)
       bands: list[Band] = []
-      for sample in range(0, batch, samples):
-          for row in range(0, rows, height):
+      for row in range(0, rows, height):
+          for sample in range(0, batch, samples):
               bands.append(Band(
                   sample=sample, samples=min(samples, batch - sample),
                   row=row, rows=min(height, rows - row),
@@ -71,37 +52,21 @@ helpers:
       return y.narrow(Image.batch, band.sample, band.samples).narrow(Image.size, band.row, band.rows)
 
   band_geometry:
-    doc: The geometry of one band, whose input rows come with their padding.
+    doc: |
+      The geometry of one band, whose input rows come with their padding.
+
+      Its remainder reaches to where the next band starts, or to the end of the input.
     args: {band: Band, g: Geometry}
     returns: Geometry
     body: |
-      rows = (band.rows - 1) * g.stride[0] + kernel_span(g.kernel_size, g.dilation)[0]
+      span = kernel_span(g.kernel_size, g.dilation)[0]
+      is_last = band.row + band.rows == g.output_size[0]
+      remainder = g.remainder[0] if is_last else max(g.stride[0] - span, 0)
       return replace(
-          g, padding=[0, *g.padding[1:]], remainder=[0, *g.remainder[1:]],
-          input_size=[rows, *g.input_size[1:]], output_size=[band.rows, *g.output_size[1:]],
+          g, padding=[0, *g.padding[1:]], remainder=[remainder, *g.remainder[1:]],
+          input_size=[(band.rows - 1) * g.stride[0] + span + remainder, *g.input_size[1:]],
+          output_size=[band.rows, *g.output_size[1:]],
       )
-
-  overlap:
-    doc: The views that coincide when `part` starts at pixel `start` of `whole`.
-    args: {whole: Image, part: Image, start: ints}
-    returns: tuple[Image, Image]
-    body: |
-      for i in range(len(start)):
-          low = min(max(start[i], 0), whole.size[i])
-          length = max(min(start[i] + part.size[i], whole.size[i]) - low, 0)
-          whole = whole.narrow(Image.size + i, low, length)
-          part = part.narrow(Image.size + i, low - start[i] if length > 0 else 0, length)
-      return whole, part
-
-  window:
-    doc: A copy of the pixels from `start` on, with zeros beyond the edges.
-    args: {x: Image, start: ints, size: ints}
-    returns: Image
-    body: |
-      copy = x.new_zeros([x.batch, x.channels, *size])
-      source, target = overlap(x, copy, start)
-      target.copy_(source)
-      return copy
 
   band_input:
     doc: The input rows that a band reads.
@@ -135,14 +100,12 @@ helpers:
       for band in conv_bands(x, gy, g):
           samples = x.narrow(Image.batch, band.sample, band.samples)
           if band.rows == g.output_size[0]:
-              samples.copy_(direct_conv_dx(band_of(gy, band), w, b, g))
+              samples.copy_(direct_conv_dx(band_of(gy, band), w, None, g))
           else:
-              if band.row == 0:
-                  add_bias(samples.zero_(), b)
-              part = direct_conv_dx(band_of(gy, band), w, None, band_geometry(band, g))
-              target, source = overlap(samples, part, [band.row * g.stride[0] - g.padding[0]])
-              target.add_(source)
-      return x
+              part: Image = direct_conv_dx(band_of(gy, band), w, None, band_geometry(band, g))
+              shared = kernel_span(g.kernel_size, g.dilation)[0] - g.stride[0] if band.row > 0 else 0
+              write_window(samples, part, [band.row * g.stride[0] - g.padding[0]], max(shared, 0))
+      return add_bias(x, b)
 
   pieces_conv_dw:
     doc: The adjoint in the filter, summed over the bands.

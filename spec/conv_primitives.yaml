@@ -32,8 +32,8 @@ primitives:
         run: depthwise_conv(x, w, b, False, g)
       - when: g.route == "pointwise" and is_planar(x) and is_planar(w)
         run: pointwise_conv(x, w, b, g)
-      - when: g.route == "winograd" and is_planar(x) and is_planar(w)
-        run: winograd_conv(x, w, b, g)
+      - when: g.route == "winograd" and (is_interleaved(x) or is_planar(x) and is_planar(w))
+        run: winograd_conv(x, w, b, False, g)
       - when: g.route == "pieces" and is_planar(x) and is_planar(w)
         run: pieces_conv(x, w, b, g)
     grads:
@@ -60,8 +60,8 @@ primitives:
         run: depthwise_conv(gy, w, b, True, g)
       - when: g.route == "pointwise" and is_planar(gy) and is_planar(w)
         run: pointwise_conv_dx(gy, w, b, g)
-      - when: g.route == "winograd" and is_planar(gy) and is_planar(w)
-        run: winograd_conv_dx(gy, w, b, g)
+      - when: g.route == "winograd" and (is_interleaved(gy) or is_planar(gy) and is_planar(w))
+        run: winograd_conv(gy, w, b, True, g)
       - when: g.route == "pieces" and is_planar(gy) and is_planar(w)
         run: pieces_conv_dx(gy, w, b, g)
     grads:

@@ -5,13 +5,27 @@ doc: |
   the smallest cube. With batch and channels swapped, the output's gradient is
   a filter for the forward kernel, which unfolds nothing.
 
+constants:
+  SWAPPED_BANDS:
+    value: 3
+    doc: The swap copies each operand twice. In this many bands, that is less than stock copies.
+
 helpers:
   swapped_conv_dw:
-    doc: The adjoint in the filter, for stride and dilation 1.
+    doc: The adjoint in the filter, summed over bands of rows. Stride and dilation trade places.
     args: {x: Image, gy: Image, g: Geometry}
     returns: Filter
     body: |
-      w = direct_conv(
-          x.transpose(Image.batch, Image.channels), gy.transpose(Image.batch, Image.channels), None, g
-      )
-      return w.transpose(Image.batch, Image.channels).contiguous()
+      inputs: Image = x.transpose(Image.batch, Image.channels)
+      w = x.new_zeros([gy.channels, x.channels, *g.kernel_size])
+      rows = g.output_size[0]
+      for band in make_bands(1, rows, (rows - 1) // SWAPPED_BANDS + 1):
+          each = band_geometry(band, g)
+          part = direct_conv(
+              window(inputs, [band.row * g.stride[0] - g.padding[0]], each.input_size),
+              gy.narrow(Image.size, band.row, band.rows).transpose(Image.batch, Image.channels), None,
+              replace(each, stride=g.dilation, dilation=g.stride),
+          )
+          target, source = overlap(w, part.transpose(Image.batch, Image.channels), repeat(0, len(x.size)))
+          target.add_(source)
+      return w

@@ -1,143 +1,174 @@
 doc: |
-  The "winograd" route: 3x3 layers by the minimal filtering algorithm F(2x2, 3x3).
+  The "winograd" route: wide 2-D layers by minimal filtering on both axes.
 
-  Along one axis, two outputs of a three-tap filter w take four products:
+  A 4x4 tile of a 3x3 layer takes 36 products in place of 144, and the sum over
+  channels makes each a matrix product. They are taken one row of products at a
+  time, so that neither the filter nor the image is ever transformed whole.
 
-      m = [d0 - d2, d1 + d2, d2 - d1, d1 - d3]
-          * [w0, (w0 + w1 + w2) / 2, (w0 - w1 + w2) / 2, w2]
-      y = [m0 + m1 + m2, m1 - m2 - m3]
-
-  On both axes that is 16 products for each 2x2 tile in place of 36, and the
-  sum over channels makes them 16 matrix products. The only constants are ones
-  and halves, so no precision is lost. Larger tiles would lose some.
-
-tensors:
-  Tiles: tap_row tap_column channels batch row column
-  Stack: tap rest*
-  Products: product row column
+constants:
+  TRANSFORM_COST:
+    value: 80
+    doc: Transforming a value waits on memory for as long as this many multiply-adds take.
+  BAND_COST:
+    value: 60000000
+    doc: The calls for one band take as long as this many multiply-adds.
+  STRIDE_COST:
+    value: 1.15
+    doc: A stride makes oneDNN's adjoints this much slower than their arithmetic.
+  TILE_VALUES:
+    value: 2048
+    doc: Wider tiles count as this wide, so that a band has enough to fill a matrix product.
+  FEWEST_TILES:
+    value: 256
+    doc: With fewer tiles in a band, transforming the filter for each costs too much.
 
 helpers:
-  filter_transform:
-    doc: The 16 by 9 matrix that takes a filter to its factors of the products.
-    args: {like: tensor}
-    returns: tensor
+  gains_from_tiles:
+    doc: Whether the products that are saved outweigh the transforms.
+    args: {batch: int, depth: int, filters: int, g: Geometry}
+    returns: bool
     body: |
-      entries = [1.0, 0.0, 0.0, 0.5, 0.5, 0.5, 0.5, -0.5, 0.5, 0.0, 0.0, 1.0]
-      one_axis = torch.tensor(entries, dtype=like.dtype, device=like.device).reshape([4, 3])
-      return torch.kron(one_axis, one_axis)
+      if len(g.stride) != 2 or any(g.dilation > 1) or any(g.kernel_size < g.stride):
+          return False
+      tiles = batch * prod((g.output_size - 1) // TILE + 1)
+      transformed = tiles * (depth + filters) + depth * filters
+      work = product_count(g) * (tiles * depth * filters + TRANSFORM_COST * transformed) + BAND_COST
+      direct = batch * prod(g.output_size) * prod(g.kernel_size) * depth * filters
+      return work < direct * (STRIDE_COST if any(g.stride > 1) else 1.0)
 
-  spread_input:
-    doc: Transform each run of four pixels along an axis into a new leading axis.
-    args: {x: tensor, along: axis}
-    returns: Stack
+  tile_sides:
+    doc: The tilings of the input and the output, and the filter's transform by rows of products.
+    args: {like: tensor, g: Geometry}
+    returns: tuple[Side, Side, list[tensor]]
     body: |
-      d = x.unfold(along, 4, 2).unbind(Ends.last)
-      m = x.new_empty([4, *d[0].shape])
-      torch.sub(d[0], d[2], out=m[0])
-      torch.add(d[1], d[2], out=m[1])
-      torch.sub(d[2], d[1], out=m[2])
-      torch.sub(d[1], d[3], out=m[3])
-      return m
-
-  spread_output:
-    doc: The adjoint of `collect`, from pairs of pixels along an axis.
-    args: {gy: tensor, along: axis}
-    returns: Stack
-    body: |
-      d = gy.unfold(along, 2, 2).unbind(Ends.last)
-      m = gy.new_empty([4, *d[0].shape])
-      m[0].copy_(d[0])
-      torch.neg(d[1], out=m[3])
-      torch.sub(m[0], m[3], out=m[1])
-      torch.add(m[0], m[3], out=m[2])
-      return m
-
-  collect:
-    doc: Sum four products into two outputs along an axis, in place.
-    args: {m: tensor, along: axis}
-    returns: tensor
-    body: |
-      parts = m.unbind(along)
-      parts[0].add_(parts[1]).add_(parts[2])
-      parts[1].sub_(parts[2]).sub_(parts[3])
-      return m.narrow(along, 0, 2)
+      rows = axis_scheme(like, 0, g)
+      columns = axis_scheme(like, 1, g)
+      tiles = (g.output_size - 1) // TILE + 1
+      return (
+          Side(matrices=[rows.spread, columns.spread], step=TILE * g.stride, padding=g.padding, tiles=tiles),
+          Side(matrices=[rows.collect, columns.collect], step=[TILE, TILE], padding=[0, 0], tiles=tiles),
+          torch.kron(rows.blend.contiguous(), columns.blend.contiguous()).split(len(columns.blend)),
+      )
 
   tile_bands:
-    doc: Bands of tile rows, long enough to fill a matrix product.
-    args: {x: Image, filters: int, g: Geometry}
+    doc: |
+      Bands of tile rows, of about one piece each.
+
+      A band's workspace is four times its pixels, so in four bands it is no more
+      than oneDNN's copy of one image.
+    args: {x: Image, y: Image, side: Side, g: Geometry}
     returns: list[Band]
     body: |
-      tiles = (g.output_size + 1) // 2
-      most = max(2 * g.piece // (16 * max(x.channels, filters)), g.piece // 4096)
-      return make_bands(x.batch, tiles[0], most // tiles[1])
+      tiles = x.batch * prod(side.tiles)
+      per_tile = (max(x.numel(), y.numel()) - 1) // (g.groups * tiles) + 1
+      most = min(g.piece // min(per_tile, TILE_VALUES), max(g.groups * tiles // 4, FEWEST_TILES))
+      return make_bands(x.batch, side.tiles[0], most // side.tiles[1])
 
-  input_tiles:
-    doc: A band's factors of the products, as matrices of depth by tiles.
-    args: {x: Image, band: Band, g: Geometry}
-    returns: Products
+  is_new_shape:
+    doc: Whether a band cannot use the tables of the one before.
+    args: {bands: "list[Band]", i: int}
+    returns: bool
+    body: return i == 0 or bands[i].rows != bands[i - 1].rows or bands[i].samples != bands[i - 1].samples
+
+  filter_band:
+    doc: A band's products, collected along the second axis. `w` is taps by filters by depth.
+    args:
+      x: Image
+      w: Sheets
+      adjoint: bool
+      blends: list[tensor]
+      source: Side
+      band: Band
+      spreading: list[Table]
+      collecting: list[Table]
+    returns: tensor
     body: |
-      samples = x.narrow(Image.batch, band.sample, band.samples).transpose(Image.batch, Image.channels)
-      size = [2 * band.rows + 2, (g.output_size[1] + 1) // 2 * 2 + 2]
-      pixels = window(samples, [2 * band.row - g.padding[0], -g.padding[1]], size)
-      # The first transform's new axis moves the rows up by one.
-      tiles = spread_input(spread_input(pixels, Image.size + 1), Image.size + 1)
-      return tiles.reshape([16 * g.groups, x.channels // g.groups, -1])
+      rows = spread_rows(x, source, band, spreading)
+      channels = w.column if adjoint else w.row
+      result = rows.new_empty([len(blends), collecting[1].bags.numel(), channels])
+      for i in range(len(blends)):
+          result[i].copy_(apply_table(
+              collecting[1],
+              spread_columns(rows, i, source, band, spreading).bmm(filter_factors(w, blends[i], adjoint)).reshape([-1, channels]),
+          ))
+      return result.reshape([len(blends) * band.samples * band.rows, -1])
 
   filter_factors:
-    doc: The filter's factors of the products, or those of its mirror image.
-    args: {w: Filter, mirror: bool, g: Geometry}
-    returns: Products
+    doc: For one row of products, the filter's factors as matrices of source by target channels.
+    args: {w: Sheets, blend: tensor, adjoint: bool}
+    returns: Sheets
     body: |
-      transform = filter_transform(w).flip([Ends.last]) if mirror else filter_transform(w)
-      factors = transform.matmul(w.reshape([-1, 9]).t())
-      return factors.reshape([16 * g.groups, w.filters // g.groups, w.depth])
-
-  filter_tiles:
-    doc: The convolution with the filter that has these factors.
-    args: {x: Image, factors: Products, b: tensor | None, g: Geometry}
-    returns: Image
-    body: |
-      y: Image = x.new_empty([x.batch, factors.row * g.groups, *g.output_size])
-      for band in tile_bands(x, y.channels, g):
-          m = factors.bmm(input_tiles(x, band, g)).reshape([4, 4, y.channels, band.samples, band.rows, -1])
-          tiles = collect(collect(m, Tiles.tap_row), Tiles.tap_column).transpose(Tiles.channels, Tiles.batch)
-          samples = y.narrow(Image.batch, band.sample, band.samples)
-          for i in range(2):
-              for j in range(2):
-                  pixels = every_other(every_other(samples, Image.size, i), Image.size + 1, j)
-                  target, source = overlap(pixels, tiles[i][j], [band.row, 0])
-                  target.copy_(source)
-      return add_bias(y, b)
+      factors = blend.matmul(w.reshape([w.sheet, -1])).reshape([-1, w.row, w.column])
+      return factors if adjoint else factors.transpose(Sheets.row, Sheets.column)
 
   winograd_conv:
-    doc: The convolution.
-    args: {x: Image, w: Filter, b: tensor | None, g: Geometry}
-    returns: Image
-    body: return filter_tiles(x, filter_factors(w, False, g), b, g)
-
-  winograd_conv_dx:
-    doc: The adjoint in the input, which is a convolution with the mirrored filter.
-    args: {gy: Image, w: Filter, b: tensor | None, g: Geometry}
+    doc: The convolution, or its adjoint in the input.
+    args: {x: Image, w: Filter, b: tensor | None, adjoint: bool, g: Geometry}
     returns: Image
     body: |
-      factors = filter_factors(w, True, g).transpose(Products.row, Products.column)
-      reverse = replace(g, padding=2 - g.padding, input_size=g.output_size, output_size=g.input_size)
-      return filter_tiles(gy, factors, b, reverse)
+      inputs, outputs, blends = tile_sides(x, g)
+      source = outputs if adjoint else inputs
+      target = inputs if adjoint else outputs
+      shape = [x.batch, w.depth * g.groups, *g.input_size] if adjoint else [x.batch, w.filters, *g.output_size]
+      y: Image = x.new_empty(shape) if is_planar(x) else new_interleaved(x, shape)
+      taps = transposed(w.reshape([g.groups, -1, prod(w.size)])).reshape([g.groups, -1, w.filters // g.groups, w.depth])
+      sources = x.chunk(g.groups, Image.channels)
+      targets = y.chunk(g.groups, Image.channels)
+      bands = tile_bands(x, y, source, g)
+      spreading: list[Table] = []
+      collecting: list[Table] = []
+      for i in range(len(bands)):
+          if is_new_shape(bands, i):
+              spreading = band_tables(source, bands[i], False)
+              collecting = band_tables(target, bands[i], True)
+          for group in range(g.groups):
+              pixels = apply_table(collecting[0], filter_band(
+                  sources[group], taps[group], adjoint, blends, source, bands[i], spreading, collecting
+              ))
+              write_band(targets[group], pixels, target, bands[i])
+      return add_bias(y, b)
+
+  add_band_gradient:
+    doc: Add a band's share to a filter's gradient, which is taps by filters and depth.
+    args:
+      dw: tensor
+      x: Image
+      gy: Image
+      blends: list[tensor]
+      inputs: Side
+      outputs: Side
+      band: Band
+      x_tables: list[Table]
+      gy_tables: list[Table]
+    body: |
+      x_rows = spread_rows(x, inputs, band, x_tables)
+      gy_rows = spread_rows(gy, outputs, band, gy_tables)
+      for i in range(len(blends)):
+          factors = spread_columns(gy_rows, i, outputs, band, gy_tables).transpose(Sheets.row, Sheets.column)
+          dw.addmm_(
+              blends[i].t(),
+              factors.bmm(spread_columns(x_rows, i, inputs, band, x_tables)).reshape([len(factors), -1]),
+          )
 
   winograd_conv_dw:
-    doc: The adjoint in the filter, through the adjoints of the same three transforms.
+    doc: The adjoint in the filter.
     args: {x: Image, gy: Image, g: Geometry}
     returns: Filter
     body: |
-      depth = x.channels // g.groups
-      factors = x.new_zeros([16 * g.groups, gy.channels // g.groups, depth])
-      for band in tile_bands(x, gy.channels, g):
-          samples = gy.narrow(Image.batch, band.sample, band.samples).transpose(Image.batch, Image.channels)
-          pixels = window(samples, [2 * band.row, 0], [2 * band.rows, (g.output_size[1] + 1) // 2 * 2])
-          m = spread_output(spread_output(pixels, Image.size + 1), Image.size + 1)
-          factors.baddbmm_(
-              m.reshape([16 * g.groups, gy.channels // g.groups, -1]),
-              input_tiles(x, band, g).transpose(Products.row, Products.column),
-          )
-      w = factors.reshape([16, -1]).t().matmul(filter_transform(x))
-      return w.reshape([gy.channels, depth, 3, 3])
+      inputs, outputs, blends = tile_sides(x, g)
+      shape = [gy.channels, x.channels // g.groups, *g.kernel_size]
+      dw = x.new_zeros([g.groups, prod(g.kernel_size), shape[0] * shape[1] // g.groups])
+      x_groups = x.chunk(g.groups, Image.channels)
+      gy_groups = gy.chunk(g.groups, Image.channels)
+      bands = tile_bands(x, gy, inputs, g)
+      x_tables: list[Table] = []
+      gy_tables: list[Table] = []
+      for i in range(len(bands)):
+          if is_new_shape(bands, i):
+              x_tables = band_tables(inputs, bands[i], False)
+              gy_tables = band_tables(outputs, bands[i], False)
+          for group in range(g.groups):
+              add_band_gradient(
+                  dw[group], x_groups[group], gy_groups[group], blends, inputs, outputs, bands[i], x_tables, gy_tables
+              )
+      return transposed(dw).reshape(shape)

@@ -89,6 +89,8 @@ class _ScriptPrinter(PythonPrinter):
 
     def particular(self, node: ast.expr) -> Text | None:
         match node:
+            case _ if self.elements and node in self.elements:
+                return self.elements[node], ATOM
             case ast.Name(name) if isinstance(
                 constant := self.spec.definitions.get(name), model.Constant
             ):

@@ -62,6 +62,10 @@ _PREDICATES = """
     is_autocasting is_within has_onednn weight_gradients_disabled
 """
 
+_IN_KERNEL_FUNCTIONS = """
+    add arange channel_shuffle full_like kron minimum mul searchsorted tensor where zeros_like
+"""
+
 FUNCTIONS = {
     "len": _builtin("len", INT, "length({0})"),
     "all": _builtin("all", BOOL, "all({0})"),
@@ -85,14 +89,6 @@ FUNCTIONS = {
         TENSOR, "{0}.float()", "{0}.float()", "{0}$to(dtype = torch::torch_float32())"
     ),
     "pad": Word(TENSOR, "torch.nn.functional.pad({all})", None, "torch::nnf_pad({all})"),
-    "every_other": Word(
-        TENSOR,
-        "private.slice_axis({all}, None, 2)",
-        "torch.slice({all}, None, 2)",
-        None,
-        False,
-        (1,),
-    ),
     **{f"torch.{name}": _stock(name) for name in ("convolution", "grid_sampler")},
     "torch.convolution_backward": _kernel("convolution_backward", _tuple(TENSOR, TENSOR, TENSOR)),
     **{
@@ -105,16 +101,16 @@ FUNCTIONS = {
     **{f"torch.{name}": _torch(name, in_rules=True) for name in ("real", "imag", "complex")},
     **{
         f"torch.{name}": _torch(name)
-        for name in "add arange full_like kron minimum mul neg sub tensor where zeros_like".split()
+        for name in _IN_KERNEL_FUNCTIONS.split()
     },
 }
 
 _IN_RULES = "contiguous cos exp expand reshape sin type_as"
 _IN_KERNELS = """
-    abs add_ addcmul addcmul_ baddbmm_ bmm clamp copy_ eq floor fmod long matmul mul_ new_empty
-    new_full new_zeros pow repeat round sign sub_ t zero_
+    abs add_ addcmul addcmul_ addmm_ argsort bmm clamp copy_ eq floor fmod long masked_select matmul
+    mul_ new_empty new_full new_zeros nonzero pow repeat round sign t take zero_
 """
-_AXIS_FIRST = "flip gather narrow scatter_add scatter_add_ select unfold"
+_AXIS_FIRST = "gather narrow scatter_add scatter_add_ select"
 
 METHODS = {
     **{name: _method(name, in_rules=True) for name in _IN_RULES.split()},
@@ -130,7 +126,8 @@ METHODS = {
     **{name: _method(name) for name in _IN_KERNELS.split()},
     **{name: _method(name, 1) for name in _AXIS_FIRST.split()},
     "transpose": _method("transpose", 1, 2),
-    "split": _method("split", 2, returns=list_of(TENSOR)),
+    **{name: _method(name, 2, returns=list_of(TENSOR)) for name in ("chunk", "split")},
+    "is_contiguous": _method("is_contiguous", returns=BOOL),
     "unbind": _method("unbind", 1, returns=list_of(TENSOR)),
     "numel": _method("numel", returns=INT),
     "stride": _method("stride", 1, returns=INT),

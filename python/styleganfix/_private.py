@@ -12,11 +12,9 @@ _C: Any = torch._C
 convolution_backward: Callable[..., tuple[Tensor, Tensor, Tensor]]
 grid_sampler_2d_backward: Callable[..., tuple[Tensor, Tensor]]
 grid_sampler_3d_backward: Callable[..., tuple[Tensor, Tensor]]
-slice_axis: Callable[..., Tensor]
 convolution_backward = torch.ops.aten.convolution_backward.default
 grid_sampler_2d_backward = torch.ops.aten.grid_sampler_2d_backward.default
 grid_sampler_3d_backward = torch.ops.aten.grid_sampler_3d_backward.default
-slice_axis = torch.ops.aten.slice.Tensor
 
 is_autocasting: Callable[[], bool] = _C._is_any_autocast_enabled
 autocast_disabled: Callable[[], Any] = _C._DisableAutocast

@@ -7,6 +7,18 @@ cases:
   conv1d: {call: conv1d, args: {input: {shape: [2, 3, 9]}, weight: {shape: [4, 3, 3]}, bias: {shape: [4]}, padding: 1}}
   conv2d: {call: conv2d, route: winograd, args: {input: {shape: [2, 3, 5, 6]}, weight: {shape: [4, 3, 3, 3]}, bias: {shape: [4]}, padding: 1}}
   conv3d: {call: conv3d, route: swapped, args: {input: {shape: [2, 2, 4, 3, 4]}, weight: {shape: [3, 2, 2, 2, 3]}, bias: {shape: [3]}, padding: 1}}
+  conv2d_tiles_strided:
+    call: conv2d
+    route: winograd
+    args: {input: {shape: [2, 2, 18, 11]}, weight: {shape: [3, 2, 3, 4]}, stride: 2, padding: [0, 1]}
+  conv2d_tiles_long_filter:
+    call: conv2d
+    route: winograd
+    args: {input: {shape: [1, 2, 11, 6]}, weight: {shape: [2, 2, 7, 2]}, padding: [3, 0]}
+  conv3d_strided:
+    call: conv3d
+    route: swapped
+    args: {input: {shape: [2, 2, 9, 4, 5]}, weight: {shape: [3, 2, 2, 2, 2]}, stride: [2, 1, 3], padding: [1, 0, 1], dilation: [1, 2, 1]}
   conv1d_everything:
     call: conv1d
     route: pieces

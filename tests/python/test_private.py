@@ -85,12 +85,12 @@ def test_dispatch_queries():
     assert _private.is_eager() and _private.has_exact_matmul()
 
 
-def test_thread_flags_views_and_slices():
+def test_thread_flags_and_views():
     assert not _private.get_thread_flag("never set")
     _private.set_thread_flag("set", True)
     assert _private.get_thread_flag("set")
-    odd = _private.slice_axis(torch.arange(5), 0, 1, None, 2)
-    assert odd.tolist() == [1, 3] and _private.is_view(odd) and not _private.is_view(odd.detach())
+    odd = torch.arange(5)[1::2]
+    assert _private.is_view(odd) and not _private.is_view(odd.detach())
 
 
 def test_no_other_file_uses_private_torch_api():

@@ -10,4 +10,4 @@ from support.probe import probe, thresholds
 def test_random_call_matches_oracle(case, dtype, setting):
     with thresholds(setting):
         found = probe(case, dtype)
-    oracle.assert_same(found, oracle.expected(case), dtype, oracle.is_exact(case, dtype))
+    oracle.assert_same(found, oracle.expected(case), dtype, oracle.is_exact(case, dtype, setting))

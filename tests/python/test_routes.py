@@ -33,14 +33,14 @@ def traced(function):
 @pytest.mark.parametrize("name", [name for name, case in data.CASES.items() if "route" in case])
 def test_case_takes_the_route_that_it_names(name):
     case = data.CASES[name]
-    with thresholds("routes"):
+    with thresholds("winograd" if case["route"] == "winograd" else "routes"):
         _, names = traced(lambda: call(case, make_leaves(case, wanted=["input"])))
     assert case["route"] in names
 
 
 CONVOLUTIONS = {
     "pointwise_conv pointwise_conv_dx pointwise_conv_dw": ((2, 24, 60, 50), (5, 24, 1, 1), 1),
-    "winograd_conv winograd_conv_dx winograd_conv_dw": ((3, 130, 23, 19), (140, 130, 3, 3), 1),
+    "winograd_conv winograd_conv_dw": ((3, 130, 45, 39), (140, 130, 3, 3), 1),
     "depthwise_conv depthwise_conv_dw": ((12, 3, 250, 250), (3, 1, 1, 7), 3),
     "pieces_conv pieces_conv_dx pieces_conv_dw": ((1, 2, 2100, 2000), (2, 2, 2, 2), 1),
     "swapped_conv_dw": ((2, 8, 20, 21, 22), (6, 8, 3, 3, 3), 1),
@@ -69,6 +69,19 @@ def test_large_convolution_reaches_its_kernels_and_keeps_stocks_precision(kernel
     ):
         assert found.is_contiguous()
         assert (found - exact).norm() <= max(3 * (stock - exact).norm(), 2e-6 * exact.norm())
+
+
+@pytest.mark.parametrize("input_layout", [torch.contiguous_format, torch.channels_last])
+@pytest.mark.parametrize("weight_layout", [torch.contiguous_format, torch.channels_last])
+@pytest.mark.parametrize("call", ["conv2d", "conv_transpose2d"])
+def test_tiles_give_stocks_layout(call, input_layout, weight_layout):
+    x = torch.randn(2, 6, 9, 10).contiguous(memory_format=input_layout).requires_grad_()
+    w = torch.randn(6, 3, 3, 3).contiguous(memory_format=weight_layout)
+    with thresholds("winograd_in_bands"):
+        found, names = traced(lambda: getattr(styleganfix, call)(x, w, stride=2, groups=2))
+    assert ("winograd_conv" in names) == (w.is_contiguous() or not x.is_contiguous())
+    expected = getattr(functional, call)(x, w, stride=2, groups=2)
+    torch.testing.assert_close(found, expected, rtol=1e-4, atol=1e-4, check_stride=True)
 
 
 @pytest.mark.parametrize(

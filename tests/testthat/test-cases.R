@@ -18,7 +18,8 @@ for (name in names(expected)) {
     for (device in devices()) {
       expect_digests(probe_tensors(cases[[name]], "float64", device), expected[[name]], 1e-9)
     }
-    local_thresholds(thresholds$small_pieces)
+    is_tiled <- identical(cases[[name]]$route, "winograd")
+    local_thresholds(if (is_tiled) thresholds$winograd_in_bands else thresholds$small_pieces)
     results <- probe_tensors(cases[[name]], "float32")
     expect_digests(results, expected[[name]], 1e-4)
     last <- results[endsWith(names(results), "last")]
@@ -38,7 +39,6 @@ for (name in setdiff(names(cases), names(expected))) {
 test_that("each case takes the route that it names", {
   skip_without_backend()
   skip_if_not(torch::backends_mkldnn_is_available(), "the routes need oneDNN")
-  local_thresholds(thresholds$routes)
   real <- run_script
   seen <- NULL
   local_mocked_bindings(run_script = function(name, ...) {
@@ -46,7 +46,10 @@ test_that("each case takes the route that it names", {
     real(name, ...)
   })
   for (case in Filter(function(case) !is.null(case$route), cases)) {
-    call_case(case, make_leaves(case, wanted = "input"))
+    local({
+      local_thresholds(thresholds[[if (case$route == "winograd") "winograd" else "routes"]])
+      call_case(case, make_leaves(case, wanted = "input"))
+    })
     expect_true(case$route %in% seen, label = paste(case$route, "in", toString(seen)))
   }
 })

@@ -17,7 +17,8 @@ from torch import Tensor
 from .. import _runtime as runtime
 from .conv_direct import direct_conv, direct_conv_dx
 from .conv_geometry import Geometry
-from .conv_pieces import add_bias, even_share, is_planar, window
+from .conv_pieces import add_bias
+from .layout import even_share, is_planar, window
 
 # The float32 values in the widest vector register.
 LANES = 16
@@ -40,6 +41,14 @@ def planes_per_piece(planes: int, g: Geometry) -> int:
     )
 
 
+def suits_stock_depthwise(g: Geometry) -> bool:
+    """Whether oneDNN has a good kernel for the filter's gradient, in whole vectors of channels."""
+    plain = all([d == 1 for d in g.dilation]) and all(
+        [p <= k // 2 for p, k in zip(g.padding, g.kernel_size)]
+    )
+    return plain and len(g.stride) < 3 and g.kernel_size[-1] <= 3 and g.groups % LANES == 0
+
+
 def gains_from_planes(x: Tensor, g: Geometry) -> bool:
     """Whether the channels leave vectors part empty, or the tensors outgrow the cache."""
     part_empty = x.shape[1] < LANES // 2 and x.shape[0] > 1
@@ -49,7 +58,7 @@ def gains_from_planes(x: Tensor, g: Geometry) -> bool:
 def gains_from_swap(x: Tensor, g: Geometry) -> bool:
     """Whether the filter's gradient is faster as a forward convolution.
 
-    oneDNN has a good kernel for it only in channels-last, up to 3 taps wide.
+    In channels-last, oneDNN has a good kernel for it up to 3 taps wide.
     """
     return g.output_size[-1] <= WIDEST_FILTER and (is_planar(x) or g.kernel_size[-1] > 3)
 

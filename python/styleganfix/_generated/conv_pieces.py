@@ -7,7 +7,6 @@ those copies are fresh memory on every call. For a band they are reused.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from torch import Tensor
@@ -15,6 +14,7 @@ from torch import Tensor
 from .. import _runtime as runtime
 from .conv_direct import direct_conv, direct_conv_dw, direct_conv_dx
 from .conv_geometry import Geometry, kernel_span
+from .layout import even_share, window, write_window
 
 
 @dataclass(slots=True)
@@ -27,12 +27,6 @@ class Band:
     rows: int
 
 
-def is_planar(x: Tensor) -> bool:
-    """Whether stock is sure to treat a tensor as channels-first."""
-    step = x.stride(1) * x.shape[1]
-    return step == 0 or x.stride(-1) < step
-
-
 def add_bias(y: Tensor, b: Tensor | None) -> Tensor:
     """Add a bias to each channel, in place."""
     if b is not None:
@@ -40,19 +34,13 @@ def add_bias(y: Tensor, b: Tensor | None) -> Tensor:
     return y
 
 
-def even_share(total: int, most: int) -> int:
-    """The share of the fewest near-equal parts that are no larger than `most`."""
-    parts = (total - 1) // max(most, 1) + 1
-    return (total - 1) // parts + 1
-
-
 def make_bands(batch: int, rows: int, most: int) -> list[Band]:
-    """Cover a batch with bands of at most `most` rows in all."""
+    """Cover a batch with bands of at most `most` rows in all. Bands of one shape are adjacent."""
     samples = even_share(batch, most // rows)
     height = even_share(rows, most)
     bands: list[Band] = []
-    for sample in range(0, batch, samples):
-        for row in range(0, rows, height):
+    for row in range(0, rows, height):
+        for sample in range(0, batch, samples):
             bands.append(
                 Band(
                     sample=sample,
@@ -77,34 +65,21 @@ def band_of(y: Tensor, band: Band) -> Tensor:
 
 
 def band_geometry(band: Band, g: Geometry) -> Geometry:
-    """The geometry of one band, whose input rows come with their padding."""
-    rows = (band.rows - 1) * g.stride[0] + kernel_span(g.kernel_size, g.dilation)[0]
+    """The geometry of one band, whose input rows come with their padding.
+
+    Its remainder reaches to where the next band starts, or to the end of the input.
+    """
+    span = kernel_span(g.kernel_size, g.dilation)[0]
+    is_last = band.row + band.rows == g.output_size[0]
+    remainder = g.remainder[0] if is_last else max(g.stride[0] - span, 0)
     return runtime.replace(
         Geometry,
         g,
         padding=[0, *g.padding[1:]],
-        remainder=[0, *g.remainder[1:]],
-        input_size=[rows, *g.input_size[1:]],
+        remainder=[remainder, *g.remainder[1:]],
+        input_size=[(band.rows - 1) * g.stride[0] + span + remainder, *g.input_size[1:]],
         output_size=[band.rows, *g.output_size[1:]],
     )
-
-
-def overlap(whole: Tensor, part: Tensor, start: Sequence[int]) -> tuple[Tensor, Tensor]:
-    """The views that coincide when `part` starts at pixel `start` of `whole`."""
-    for i in range(len(start)):
-        low = min(max(start[i], 0), whole.shape[2:][i])
-        length = max(min(start[i] + part.shape[2:][i], whole.shape[2:][i]) - low, 0)
-        whole = whole.narrow(2 + i, low, length)
-        part = part.narrow(2 + i, low - start[i] if length > 0 else 0, length)
-    return whole, part
-
-
-def window(x: Tensor, start: Sequence[int], size: Sequence[int]) -> Tensor:
-    """A copy of the pixels from `start` on, with zeros beyond the edges."""
-    copy = x.new_zeros([x.shape[0], x.shape[1], *size])
-    source, target = overlap(x, copy, start)
-    target.copy_(source)
-    return copy
 
 
 def band_input(x: Tensor, band: Band, g: Geometry) -> Tensor:
@@ -132,14 +107,12 @@ def pieces_conv_dx(gy: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tens
     for band in conv_bands(x, gy, g):
         samples = x.narrow(0, band.sample, band.samples)
         if band.rows == g.output_size[0]:
-            samples.copy_(direct_conv_dx(band_of(gy, band), w, b, g))
+            samples.copy_(direct_conv_dx(band_of(gy, band), w, None, g))
         else:
-            if band.row == 0:
-                add_bias(samples.zero_(), b)
-            part = direct_conv_dx(band_of(gy, band), w, None, band_geometry(band, g))
-            target, source = overlap(samples, part, [band.row * g.stride[0] - g.padding[0]])
-            target.add_(source)
-    return x
+            part: Tensor = direct_conv_dx(band_of(gy, band), w, None, band_geometry(band, g))
+            shared = kernel_span(g.kernel_size, g.dilation)[0] - g.stride[0] if band.row > 0 else 0
+            write_window(samples, part, [band.row * g.stride[0] - g.padding[0]], max(shared, 0))
+    return add_bias(x, b)
 
 
 def pieces_conv_dw(x: Tensor, gy: Tensor, g: Geometry) -> Tensor:

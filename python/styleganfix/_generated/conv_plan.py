@@ -22,8 +22,9 @@ from .arguments import (
     read_per_axis,
     read_shape,
 )
-from .conv_geometry import Geometry, kernel_span, make_geometry, with_route
+from .conv_geometry import Geometry, kernel_span, make_geometry
 from .conv_padding import edge_list, is_same, read_padding
+from .conv_routes import with_route
 
 
 @dataclass(slots=True)

@@ -21,10 +21,11 @@ from .. import _runtime as runtime
 from .conv_depthwise import depthwise_conv, depthwise_conv_dw, gains_from_planes, gains_from_swap
 from .conv_direct import direct_conv, direct_conv_dw, direct_conv_dx, joint_conv_grads
 from .conv_geometry import Geometry
-from .conv_pieces import is_planar, pieces_conv, pieces_conv_dw, pieces_conv_dx
+from .conv_pieces import pieces_conv, pieces_conv_dw, pieces_conv_dx
 from .conv_pointwise import pointwise_conv, pointwise_conv_dw, pointwise_conv_dx
 from .conv_swapped import swapped_conv_dw
-from .conv_winograd import winograd_conv, winograd_conv_dw, winograd_conv_dx
+from .conv_winograd import winograd_conv, winograd_conv_dw
+from .layout import is_interleaved, is_planar
 
 
 def sum_per_channel(grad: Tensor) -> Tensor:
@@ -50,8 +51,12 @@ def conv_kernel(x: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
         return depthwise_conv(x, w, b, False, g)
     if g.route == "pointwise" and is_planar(x) and is_planar(w) and runtime.is_ordinary(x, w, b):
         return pointwise_conv(x, w, b, g)
-    if g.route == "winograd" and is_planar(x) and is_planar(w) and runtime.is_ordinary(x, w, b):
-        return winograd_conv(x, w, b, g)
+    if (
+        g.route == "winograd"
+        and (is_interleaved(x) or (is_planar(x) and is_planar(w)))
+        and runtime.is_ordinary(x, w, b)
+    ):
+        return winograd_conv(x, w, b, False, g)
     if g.route == "pieces" and is_planar(x) and is_planar(w) and runtime.is_ordinary(x, w, b):
         return pieces_conv(x, w, b, g)
     return direct_conv(x, w, b, g)
@@ -129,8 +134,12 @@ def conv_dx_kernel(gy: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tens
         return depthwise_conv(gy, w, b, True, g)
     if g.route == "pointwise" and is_planar(gy) and is_planar(w) and runtime.is_ordinary(gy, w, b):
         return pointwise_conv_dx(gy, w, b, g)
-    if g.route == "winograd" and is_planar(gy) and is_planar(w) and runtime.is_ordinary(gy, w, b):
-        return winograd_conv_dx(gy, w, b, g)
+    if (
+        g.route == "winograd"
+        and (is_interleaved(gy) or (is_planar(gy) and is_planar(w)))
+        and runtime.is_ordinary(gy, w, b)
+    ):
+        return winograd_conv(gy, w, b, True, g)
     if g.route == "pieces" and is_planar(gy) and is_planar(w) and runtime.is_ordinary(gy, w, b):
         return pieces_conv_dx(gy, w, b, g)
     return direct_conv_dx(gy, w, b, g)

@@ -10,11 +10,29 @@ from __future__ import annotations
 
 from torch import Tensor
 
+from .. import _runtime as runtime
 from .conv_direct import direct_conv
 from .conv_geometry import Geometry
+from .conv_pieces import band_geometry, make_bands
+from .layout import overlap, window
+
+# The swap copies each operand twice. In this many bands, that is less than stock copies.
+SWAPPED_BANDS = 3
 
 
 def swapped_conv_dw(x: Tensor, gy: Tensor, g: Geometry) -> Tensor:
-    """The adjoint in the filter, for stride and dilation 1."""
-    w = direct_conv(x.transpose(0, 1), gy.transpose(0, 1), None, g)
-    return w.transpose(0, 1).contiguous()
+    """The adjoint in the filter, summed over bands of rows. Stride and dilation trade places."""
+    inputs: Tensor = x.transpose(0, 1)
+    w = x.new_zeros([gy.shape[1], x.shape[1], *g.kernel_size])
+    rows = g.output_size[0]
+    for band in make_bands(1, rows, (rows - 1) // SWAPPED_BANDS + 1):
+        each = band_geometry(band, g)
+        part = direct_conv(
+            window(inputs, [band.row * g.stride[0] - g.padding[0]], each.input_size),
+            gy.narrow(2, band.row, band.rows).transpose(0, 1),
+            None,
+            runtime.replace(Geometry, each, stride=g.dilation, dilation=g.stride),
+        )
+        target, source = overlap(w, part.transpose(0, 1), [0] * len(x.shape[2:]))
+        target.add_(source)
+    return w

@@ -1,139 +1,220 @@
 # Generated from spec/conv_winograd.yaml by `python -m opgen`. Do not edit.
-"""The "winograd" route: 3x3 layers by the minimal filtering algorithm F(2x2, 3x3).
+"""The "winograd" route: wide 2-D layers by minimal filtering on both axes.
 
-Along one axis, two outputs of a three-tap filter w take four products:
-
-    m = [d0 - d2, d1 + d2, d2 - d1, d1 - d3]
-        * [w0, (w0 + w1 + w2) / 2, (w0 - w1 + w2) / 2, w2]
-    y = [m0 + m1 + m2, m1 - m2 - m3]
-
-On both axes that is 16 products for each 2x2 tile in place of 36, and the
-sum over channels makes them 16 matrix products. The only constants are ones
-and halves, so no precision is lost. Larger tiles would lose some.
+A 4x4 tile of a 3x3 layer takes 36 products in place of 144, and the sum over
+channels makes each a matrix product. They are taken one row of products at a
+time, so that neither the filter nor the image is ever transformed whole.
 """
 
 from __future__ import annotations
 
+import math
+
 import torch
 from torch import Tensor
 
-from .. import _private as private
-from .. import _runtime as runtime
 from .conv_geometry import Geometry
-from .conv_pieces import Band, add_bias, make_bands, overlap, window
+from .conv_minimal import TILE, axis_scheme, product_count
+from .conv_pieces import Band, add_bias, make_bands
+from .conv_tiles import (
+    Side,
+    Table,
+    apply_table,
+    band_tables,
+    spread_columns,
+    spread_rows,
+    write_band,
+)
+from .layout import is_planar, new_interleaved, transposed
+
+# Transforming a value waits on memory for as long as this many multiply-adds take.
+TRANSFORM_COST = 80
+
+# The calls for one band take as long as this many multiply-adds.
+BAND_COST = 60000000
+
+# A stride makes oneDNN's adjoints this much slower than their arithmetic.
+STRIDE_COST = 1.15
+
+# Wider tiles count as this wide, so that a band has enough to fill a matrix product.
+TILE_VALUES = 2048
+
+# With fewer tiles in a band, transforming the filter for each costs too much.
+FEWEST_TILES = 256
 
 
-def filter_transform(like: Tensor) -> Tensor:
-    """The 16 by 9 matrix that takes a filter to its factors of the products."""
-    entries = [1.0, 0.0, 0.0, 0.5, 0.5, 0.5, 0.5, -0.5, 0.5, 0.0, 0.0, 1.0]
-    one_axis = torch.tensor(entries, dtype=like.dtype, device=like.device).reshape([4, 3])
-    return torch.kron(one_axis, one_axis)
+def gains_from_tiles(batch: int, depth: int, filters: int, g: Geometry) -> bool:
+    """Whether the products that are saved outweigh the transforms."""
+    if (
+        len(g.stride) != 2
+        or any([d > 1 for d in g.dilation])
+        or any([k < s for k, s in zip(g.kernel_size, g.stride)])
+    ):
+        return False
+    tiles = batch * math.prod([(o - 1) // TILE + 1 for o in g.output_size])
+    transformed = tiles * (depth + filters) + depth * filters
+    work = product_count(g) * (tiles * depth * filters + TRANSFORM_COST * transformed) + BAND_COST
+    direct = batch * math.prod(g.output_size) * math.prod(g.kernel_size) * depth * filters
+    return work < direct * (STRIDE_COST if any([s > 1 for s in g.stride]) else 1.0)
 
 
-def spread_input(x: Tensor, along: int) -> Tensor:
-    """Transform each run of four pixels along an axis into a new leading axis."""
-    d = x.unfold(along, 4, 2).unbind(-1)
-    m = x.new_empty([4, *d[0].shape])
-    torch.sub(d[0], d[2], out=m[0])
-    torch.add(d[1], d[2], out=m[1])
-    torch.sub(d[2], d[1], out=m[2])
-    torch.sub(d[1], d[3], out=m[3])
-    return m
+def tile_sides(like: Tensor, g: Geometry) -> tuple[Side, Side, list[Tensor]]:
+    """The tilings of the input and the output, and the filter's transform by rows of products."""
+    rows = axis_scheme(like, 0, g)
+    columns = axis_scheme(like, 1, g)
+    tiles = [(o - 1) // TILE + 1 for o in g.output_size]
+    return (
+        Side(
+            matrices=[rows.spread, columns.spread],
+            step=[TILE * s for s in g.stride],
+            padding=g.padding,
+            tiles=tiles,
+        ),
+        Side(
+            matrices=[rows.collect, columns.collect], step=[TILE, TILE], padding=[0, 0], tiles=tiles
+        ),
+        torch.kron(rows.blend.contiguous(), columns.blend.contiguous()).split(len(columns.blend)),
+    )
 
 
-def spread_output(gy: Tensor, along: int) -> Tensor:
-    """The adjoint of `collect`, from pairs of pixels along an axis."""
-    d = gy.unfold(along, 2, 2).unbind(-1)
-    m = gy.new_empty([4, *d[0].shape])
-    m[0].copy_(d[0])
-    torch.neg(d[1], out=m[3])
-    torch.sub(m[0], m[3], out=m[1])
-    torch.add(m[0], m[3], out=m[2])
-    return m
+def tile_bands(x: Tensor, y: Tensor, side: Side, g: Geometry) -> list[Band]:
+    """Bands of tile rows, of about one piece each.
+
+    A band's workspace is four times its pixels, so in four bands it is no more
+    than oneDNN's copy of one image.
+    """
+    tiles = x.shape[0] * math.prod(side.tiles)
+    per_tile = (max(x.numel(), y.numel()) - 1) // (g.groups * tiles) + 1
+    most = min(g.piece // min(per_tile, TILE_VALUES), max(g.groups * tiles // 4, FEWEST_TILES))
+    return make_bands(x.shape[0], side.tiles[0], most // side.tiles[1])
 
 
-def collect(m: Tensor, along: int) -> Tensor:
-    """Sum four products into two outputs along an axis, in place."""
-    parts = m.unbind(along)
-    parts[0].add_(parts[1]).add_(parts[2])
-    parts[1].sub_(parts[2]).sub_(parts[3])
-    return m.narrow(along, 0, 2)
+def is_new_shape(bands: list[Band], i: int) -> bool:
+    """Whether a band cannot use the tables of the one before."""
+    return i == 0 or bands[i].rows != bands[i - 1].rows or bands[i].samples != bands[i - 1].samples
 
 
-def tile_bands(x: Tensor, filters: int, g: Geometry) -> list[Band]:
-    """Bands of tile rows, long enough to fill a matrix product."""
-    tiles = [(o + 1) // 2 for o in g.output_size]
-    most = max(2 * g.piece // (16 * max(x.shape[1], filters)), g.piece // 4096)
-    return make_bands(x.shape[0], tiles[0], most // tiles[1])
-
-
-def input_tiles(x: Tensor, band: Band, g: Geometry) -> Tensor:
-    """A band's factors of the products, as matrices of depth by tiles."""
-    samples = x.narrow(0, band.sample, band.samples).transpose(0, 1)
-    size = [2 * band.rows + 2, (g.output_size[1] + 1) // 2 * 2 + 2]
-    pixels = window(samples, [2 * band.row - g.padding[0], -g.padding[1]], size)
-    # The first transform's new axis moves the rows up by one.
-    tiles = spread_input(spread_input(pixels, 3), 3)
-    return tiles.reshape([16 * g.groups, x.shape[1] // g.groups, -1])
-
-
-def filter_factors(w: Tensor, mirror: bool, g: Geometry) -> Tensor:
-    """The filter's factors of the products, or those of its mirror image."""
-    transform = filter_transform(w).flip([-1]) if mirror else filter_transform(w)
-    factors = transform.matmul(w.reshape([-1, 9]).t())
-    return factors.reshape([16 * g.groups, w.shape[0] // g.groups, w.shape[1]])
-
-
-def filter_tiles(x: Tensor, factors: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
-    """The convolution with the filter that has these factors."""
-    y: Tensor = x.new_empty([x.shape[0], factors.shape[1] * g.groups, *g.output_size])
-    for band in tile_bands(x, y.shape[1], g):
-        m = factors.bmm(input_tiles(x, band, g)).reshape(
-            [4, 4, y.shape[1], band.samples, band.rows, -1]
+def filter_band(
+    x: Tensor,
+    w: Tensor,
+    adjoint: bool,
+    blends: list[Tensor],
+    source: Side,
+    band: Band,
+    spreading: list[Table],
+    collecting: list[Table],
+) -> Tensor:
+    """A band's products, collected along the second axis. `w` is taps by filters by depth."""
+    rows = spread_rows(x, source, band, spreading)
+    channels = w.shape[2] if adjoint else w.shape[1]
+    result = rows.new_empty([len(blends), collecting[1].bags.numel(), channels])
+    for i in range(len(blends)):
+        result[i].copy_(
+            apply_table(
+                collecting[1],
+                spread_columns(rows, i, source, band, spreading)
+                .bmm(filter_factors(w, blends[i], adjoint))
+                .reshape([-1, channels]),
+            )
         )
-        tiles = collect(collect(m, 0), 1).transpose(2, 3)
-        samples = y.narrow(0, band.sample, band.samples)
-        for i in range(2):
-            for j in range(2):
-                pixels = private.slice_axis(
-                    private.slice_axis(samples, 2, i, None, 2), 3, j, None, 2
-                )
-                target, source = overlap(pixels, tiles[i][j], [band.row, 0])
-                target.copy_(source)
+    return result.reshape([len(blends) * band.samples * band.rows, -1])
+
+
+def filter_factors(w: Tensor, blend: Tensor, adjoint: bool) -> Tensor:
+    """For one row of products, the filter's factors as matrices of source by target channels."""
+    factors = blend.matmul(w.reshape([w.shape[0], -1])).reshape([-1, w.shape[1], w.shape[2]])
+    return factors if adjoint else factors.transpose(1, 2)
+
+
+def winograd_conv(x: Tensor, w: Tensor, b: Tensor | None, adjoint: bool, g: Geometry) -> Tensor:
+    """The convolution, or its adjoint in the input."""
+    inputs, outputs, blends = tile_sides(x, g)
+    source = outputs if adjoint else inputs
+    target = inputs if adjoint else outputs
+    shape = (
+        [x.shape[0], w.shape[1] * g.groups, *g.input_size]
+        if adjoint
+        else [x.shape[0], w.shape[0], *g.output_size]
+    )
+    y: Tensor = x.new_empty(shape) if is_planar(x) else new_interleaved(x, shape)
+    taps = transposed(w.reshape([g.groups, -1, math.prod(w.shape[2:])])).reshape(
+        [g.groups, -1, w.shape[0] // g.groups, w.shape[1]]
+    )
+    sources = x.chunk(g.groups, 1)
+    targets = y.chunk(g.groups, 1)
+    bands = tile_bands(x, y, source, g)
+    spreading: list[Table] = []
+    collecting: list[Table] = []
+    for i in range(len(bands)):
+        if is_new_shape(bands, i):
+            spreading = band_tables(source, bands[i], False)
+            collecting = band_tables(target, bands[i], True)
+        for group in range(g.groups):
+            pixels = apply_table(
+                collecting[0],
+                filter_band(
+                    sources[group],
+                    taps[group],
+                    adjoint,
+                    blends,
+                    source,
+                    bands[i],
+                    spreading,
+                    collecting,
+                ),
+            )
+            write_band(targets[group], pixels, target, bands[i])
     return add_bias(y, b)
 
 
-def winograd_conv(x: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
-    """The convolution."""
-    return filter_tiles(x, filter_factors(w, False, g), b, g)
-
-
-def winograd_conv_dx(gy: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
-    """The adjoint in the input, which is a convolution with the mirrored filter."""
-    factors = filter_factors(w, True, g).transpose(1, 2)
-    reverse = runtime.replace(
-        Geometry,
-        g,
-        padding=[2 - p for p in g.padding],
-        input_size=g.output_size,
-        output_size=g.input_size,
-    )
-    return filter_tiles(gy, factors, b, reverse)
+def add_band_gradient(
+    dw: Tensor,
+    x: Tensor,
+    gy: Tensor,
+    blends: list[Tensor],
+    inputs: Side,
+    outputs: Side,
+    band: Band,
+    x_tables: list[Table],
+    gy_tables: list[Table],
+) -> None:
+    """Add a band's share to a filter's gradient, which is taps by filters and depth."""
+    x_rows = spread_rows(x, inputs, band, x_tables)
+    gy_rows = spread_rows(gy, outputs, band, gy_tables)
+    for i in range(len(blends)):
+        factors = spread_columns(gy_rows, i, outputs, band, gy_tables).transpose(1, 2)
+        dw.addmm_(
+            blends[i].t(),
+            factors.bmm(spread_columns(x_rows, i, inputs, band, x_tables)).reshape(
+                [len(factors), -1]
+            ),
+        )
 
 
 def winograd_conv_dw(x: Tensor, gy: Tensor, g: Geometry) -> Tensor:
-    """The adjoint in the filter, through the adjoints of the same three transforms."""
-    depth = x.shape[1] // g.groups
-    factors = x.new_zeros([16 * g.groups, gy.shape[1] // g.groups, depth])
-    for band in tile_bands(x, gy.shape[1], g):
-        samples = gy.narrow(0, band.sample, band.samples).transpose(0, 1)
-        pixels = window(
-            samples, [2 * band.row, 0], [2 * band.rows, (g.output_size[1] + 1) // 2 * 2]
-        )
-        m = spread_output(spread_output(pixels, 3), 3)
-        factors.baddbmm_(
-            m.reshape([16 * g.groups, gy.shape[1] // g.groups, -1]),
-            input_tiles(x, band, g).transpose(1, 2),
-        )
-    w = factors.reshape([16, -1]).t().matmul(filter_transform(x))
-    return w.reshape([gy.shape[1], depth, 3, 3])
+    """The adjoint in the filter."""
+    inputs, outputs, blends = tile_sides(x, g)
+    shape = [gy.shape[1], x.shape[1] // g.groups, *g.kernel_size]
+    dw = x.new_zeros([g.groups, math.prod(g.kernel_size), shape[0] * shape[1] // g.groups])
+    x_groups = x.chunk(g.groups, 1)
+    gy_groups = gy.chunk(g.groups, 1)
+    bands = tile_bands(x, gy, inputs, g)
+    x_tables: list[Table] = []
+    gy_tables: list[Table] = []
+    for i in range(len(bands)):
+        if is_new_shape(bands, i):
+            x_tables = band_tables(inputs, bands[i], False)
+            gy_tables = band_tables(outputs, bands[i], False)
+        for group in range(g.groups):
+            add_band_gradient(
+                dw[group],
+                x_groups[group],
+                gy_groups[group],
+                blends,
+                inputs,
+                outputs,
+                bands[i],
+                x_tables,
+                gy_tables,
+            )
+    return transposed(dw).reshape(shape)

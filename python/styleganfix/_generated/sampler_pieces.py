@@ -14,7 +14,7 @@ import math
 import torch
 from torch import Tensor
 
-from .conv_pieces import even_share
+from .layout import even_share
 from .sampler_direct import flat_pixels, flat_points
 from .sampler_taps import (
     Sampling,

@@ -1,0 +1,79 @@
+# Generated from spec/layout.yaml by `python -m opgen`. Do not edit.
+"""What the CPU routes share. Tests of layout, changes of layout, and windows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+
+def is_planar(x: Tensor) -> bool:
+    """Whether stock is sure to treat a tensor as channels-first."""
+    step = x.stride(1) * x.shape[1]
+    return step == 0 or x.stride(-1) < step
+
+
+def is_interleaved(x: Tensor) -> bool:
+    """Whether stock is sure to treat a tensor as channels-last."""
+    dense = x.movedim(1, -1).is_contiguous()
+    return (
+        dense
+        and x.shape[1] > 1
+        and all([s > 1 for s in x.shape[2:]])
+        and x.stride(0) == x.numel() // x.shape[0]
+    )
+
+
+def new_interleaved(like: Tensor, shape: Sequence[int]) -> Tensor:
+    """An unfilled channels-last tensor."""
+    stored = [shape[0], *shape[2:], shape[1]]
+    return like.new_empty(stored).movedim(-1, 1)
+
+
+def transposed(x: Tensor) -> Tensor:
+    """A contiguous copy of each matrix's transpose.
+
+    Shuffling a pixel's channels is a transpose, and the one that torch vectorises.
+    """
+    pixels = x.contiguous().reshape([x.shape[0], 1, 1, -1]).movedim(-1, 1)
+    return torch.channel_shuffle(pixels, x.shape[1]).reshape([x.shape[0], x.shape[2], x.shape[1]])
+
+
+def even_share(total: int, most: int) -> int:
+    """The share of the fewest near-equal parts that are no larger than `most`."""
+    parts = (total - 1) // max(most, 1) + 1
+    return (total - 1) // parts + 1
+
+
+def overlap(whole: Tensor, part: Tensor, start: Sequence[int]) -> tuple[Tensor, Tensor]:
+    """The views that coincide when `part` starts at pixel `start` of `whole`."""
+    for i in range(len(start)):
+        low = min(max(start[i], 0), whole.shape[2:][i])
+        length = max(min(start[i] + part.shape[2:][i], whole.shape[2:][i]) - low, 0)
+        whole = whole.narrow(2 + i, low, length)
+        part = part.narrow(2 + i, low - start[i] if length > 0 else 0, length)
+    return whole, part
+
+
+def fill_window(zeros: Tensor, x: Tensor, start: Sequence[int]) -> Tensor:
+    """Copy the pixels from `start` on into `zeros`, as far as there are any."""
+    source, target = overlap(x, zeros, start)
+    target.copy_(source)
+    return zeros
+
+
+def window(x: Tensor, start: Sequence[int], size: Sequence[int]) -> Tensor:
+    """A copy of the pixels from `start` on, with zeros beyond the edges."""
+    return fill_window(x.new_zeros([x.shape[0], x.shape[1], *size]), x, start)
+
+
+def write_window(whole: Tensor, part: Tensor, start: Sequence[int], shared: int) -> None:
+    """Put `part` into `whole` at pixel `start`. Its first `shared` rows add to what is there."""
+    if shared > 0:
+        target, source = overlap(whole, part.narrow(2, 0, shared), start)
+        target.add_(source)
+    fresh = part.narrow(2, shared, part.shape[2:][0] - shared)
+    target, source = overlap(whole, fresh, [start[0] + shared, *start[1:]])
+    target.copy_(source)

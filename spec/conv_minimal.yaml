@@ -1,0 +1,114 @@
+doc: |
+  Minimal filtering along one axis: a tile of outputs from few products.
+
+  A product of two polynomials is fixed by its values at as many points as it has
+  coefficients. The adjoint of that scheme gives 4 outputs of an n-tap filter
+  from n + 3 products in place of 4n:
+
+      y = collect' ((spread x) * (blend w))
+
+  More than six points would lose precision, so a filter is split into runs of up
+  to three taps. The taps of a run lie one stride apart.
+
+constants:
+  TILE:
+    value: 4
+    doc: The outputs of a tile along each axis.
+  LONGEST_RUN:
+    value: 3
+    doc: The most taps in a run.
+
+records:
+  Scheme:
+    doc: One row for each product, over a tile's inputs, the filter's taps and a tile's outputs.
+    fields: {spread: tensor, blend: tensor, collect: tensor}
+
+helpers:
+  run_starts:
+    doc: The first tap of each run.
+    args: {taps: int, stride: int}
+    returns: ints
+    body: |
+      starts: ints = []
+      for tap in range(taps):
+          if tap // stride % LONGEST_RUN == 0:
+              starts = [*starts, tap]
+      return starts
+
+  product_count:
+    doc: The products for one tile and one pair of channels.
+    args: {g: Geometry}
+    returns: int
+    body: |
+      count = 1
+      for i in range(len(g.stride)):
+          count = count * (g.kernel_size[i] + (TILE - 1) * len(run_starts(g.kernel_size[i], g.stride[i])))
+      return count
+
+  with_roots:
+    doc: The coefficients of the monic polynomial with these roots, lowest power first.
+    args: {roots: floats}
+    returns: floats
+    body: |
+      coefficients = [1.0]
+      for root in roots:
+          coefficients = [0.0, *coefficients] - root * [*coefficients, 0.0]
+      return coefficients
+
+  powers:
+    doc: A geometric series.
+    args: {first: float, ratio: float, count: int}
+    returns: floats
+    body: |
+      series = [first]
+      for _ in range(count - 1):
+          series = [*series, series[-1] * ratio]
+      return series
+
+  spaced:
+    doc: A list of zeros that holds `values` from `first` on, `step` apart.
+    args: {values: floats, first: int, step: int, length: int}
+    returns: floats
+    body: |
+      row = repeat(0.0, length)
+      for i in range(len(values)):
+          row[first + i * step] = values[i]
+      return row
+
+  run_product:
+    doc: One product's weights on the inputs, the taps and the outputs of a run.
+    args: {product: int, taps: int}
+    returns: tuple[floats, floats, floats]
+    body: |
+      if taps == 1:
+          output = spaced([1.0], product, 1, TILE)
+          return output, [1.0], output
+      # Nearly reciprocal pairs round least, and these are exact in binary. The last is infinity.
+      points = [0.0, 0.625, -0.625, 1.5, -1.5][LONGEST_RUN - taps:]
+      if product == len(points):
+          return with_roots(points), spaced([1.0], taps - 1, 1, taps), spaced([1.0], TILE - 1, 1, TILE)
+      point = points[product]
+      others: floats = []
+      scale = 1.0
+      for other in points:
+          if other != point:
+              others = [*others, other]
+              scale = scale / (point - other)
+      return with_roots(others), powers(scale, point, taps), powers(1.0, point, TILE)
+
+  axis_scheme:
+    doc: The scheme along one axis. A tile's inputs include the remainder, with no weight.
+    args: {like: tensor, i: int, g: Geometry}
+    returns: Scheme
+    body: |
+      taps = g.kernel_size[i]
+      stride = g.stride[i]
+      inputs = (TILE - 1) * stride + taps + g.remainder[i]
+      rows: list[floats] = []
+      for first in run_starts(taps, stride):
+          count = min((taps - 1 - first) // stride + 1, LONGEST_RUN)
+          for product in range(count + TILE - 1):
+              spread, blend, collect = run_product(product, count)
+              rows.append([*spaced(spread, first, stride, inputs), *spaced(blend, first, stride, taps), *collect])
+      parts = torch.tensor(rows, dtype=like.dtype, device=like.device).split([inputs, taps, TILE], Ends.last)
+      return Scheme(spread=parts[0], blend=parts[1], collect=parts[2])
