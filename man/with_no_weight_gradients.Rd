@@ -18,8 +18,9 @@ local_no_weight_gradients(.env = parent.frame())
 }
 \details{
 Put the block around the \code{autograd_grad()} call that takes a penalty's gradient with
-respect to an input. torch for R does not tell a custom function which gradients were asked
-for, so without the block each convolution also computes a weight gradient that is thrown away.
+respect to an input. That call skips a weight that is a plain parameter by itself. It cannot
+tell whether a weight that is computed, such as a scaled or normalised one, leads to its inputs.
+Without the block, each such layer also computes a weight gradient that is thrown away.
 
 Keep the final \code{$backward()} outside the block. Do not use it where the input that you
 differentiate reaches a convolution through its weight, as a style does when it modulates the

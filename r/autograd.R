@@ -7,7 +7,7 @@ script <- new.env(parent = emptyenv())
 is_recorded <- function(...) {
   if (is_grad_enabled()) {
     for (x in list(...)) {
-      if (!is.null(x) && x$requires_grad) {
+      if (!is.null(x) && requires_grad(x)) {
         return(TRUE)
       }
     }
@@ -39,12 +39,36 @@ run_script <- function(name, ...) {
 # Give a `backward` callback the grad mode of its backward pass, until it returns.
 local_backward <- function(grad, env = parent.frame()) {
   collect_gradients(grad)
-  if (is_creating_graph()) torch::local_enable_grad(env) else torch::local_no_grad(env)
+  pass <- running_pass()
+  if (pass$create_graph != is_grad_enabled()) {
+    withr::defer(torch::autograd_set_grad_mode(!pass$create_graph), envir = env)
+    torch::autograd_set_grad_mode(pass$create_graph)
+  }
+  pass
+}
+
+# The shape of each tensor that is a leaf, and NULL for the others.
+leaf_shapes <- function(...) {
+  lapply(list(...), function(x) if (!is.null(x) && is_leaf(x)) shape_of(x))
+}
+
+# Which inputs of a node have a gradient that this pass may use. It has no use for that of a leaf
+# that it was not asked for. Shapes decide that, since two R objects can stand for one tensor.
+wanted <- function(ctx, leaves, pass) {
+  needs <- ctx$needs_input_grad
+  asked <- lapply(pass$inputs, shape_of)
+  for (name in if (length(asked) > 0) names(leaves)) {
+    shape <- leaves[[name]]
+    if (!is.null(shape) && is.na(Position(function(each) identical(each, shape), asked))) {
+      needs[[name]] <- FALSE
+    }
+  }
+  needs
 }
 
 garbage <- new.env(parent = emptyenv())
 garbage$values <- 0
-most_garbage <- 2^22
+most_garbage <- 2^23
 
 # A gradient that passes through R stays allocated until a garbage collection, where stock's is
 # freed at once. A minor collection costs less than mapping this much fresh memory. On a GPU it
@@ -54,5 +78,5 @@ collect_gradients <- function(grad) {
     garbage$values <- 0
     if (device_of(grad) == "cpu") gc(full = FALSE)
   }
-  garbage$values <- garbage$values + prod(dim(grad))
+  garbage$values <- garbage$values + prod(shape_of(grad))
 }

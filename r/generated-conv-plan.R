@@ -8,13 +8,13 @@
 # The shape of the input, with a batch axis even if it has none.
 read_input_shape <- function(input, rank) {
   check_tensor(input, "input")
-  if (!(length(dim(input)) %in% c(rank + 1, rank + 2))) {
+  if (!(length(shape_of(input)) %in% c(rank + 1, rank + 2))) {
     abort_argument(
       "`input` must have ", rank + 2, " axes, or ", rank + 1, " without a batch, but its shape is ",
       listed(shape_of(input)), "."
     )
   }
-  shape <- if (length(dim(input)) == rank + 2) shape_of(input) else c(1, shape_of(input))
+  shape <- if (length(shape_of(input)) == rank + 2) shape_of(input) else c(1, shape_of(input))
   if (!(all(drop_first(shape, 2) > 0) || shape[[1]] == 0)) {
     abort_argument(
       "`input` must have no empty spatial axis, but its shape is ", listed(shape_of(input)), "."
@@ -55,7 +55,7 @@ check_channels <- function(channels, expected, weight_shape, groups) {
 check_bias <- function(bias, channels, input) {
   if (!is.null(bias)) {
     check_tensor(bias, "bias")
-    if (!(length(dim(bias)) == 1 && shape_of(bias)[[1]] == channels)) {
+    if (!(length(shape_of(bias)) == 1 && shape_of(bias)[[1]] == channels)) {
       abort_argument(
         "`bias` must have shape ", listed(c(channels)),
         ", one value for each output channel, but its shape is ", listed(shape_of(bias)), "."
@@ -134,7 +134,7 @@ plan_conv <- function(rank, input, weight, bias, stride, padding, dilation, grou
     list(
       g = g,
       transposed = FALSE,
-      unbatched = length(dim(input)) == rank + 1,
+      unbatched = length(shape_of(input)) == rank + 1,
       is_complex = is_complex_dtype(input),
       input_edges = edges,
       output_edges = numeric(),
@@ -218,7 +218,7 @@ plan_conv_transpose <- function(rank, input, weight, bias, stride, padding, outp
     list(
       g = with_route(input, shape[[1]], shape_of(weight), g),
       transposed = TRUE,
-      unbatched = length(dim(input)) == rank + 1,
+      unbatched = length(shape_of(input)) == rank + 1,
       is_complex = is_complex_dtype(input),
       input_edges = edge_list(rep(0, rank), g$output_size - size),
       output_edges = edge_list(rep(0, rank), kept - computed),
@@ -238,7 +238,9 @@ gradient_geometry <- function(grad_output, shape, weight_shape, stride, padding,
   g <- parts[[1]]
   edges <- parts[[2]]
   expected <- c(shape[[1]], weight_shape[[1]], g$output_size)
-  if (!(length(dim(grad_output)) == length(expected) && all(shape_of(grad_output) == expected))) {
+  if (
+    !(length(shape_of(grad_output)) == length(expected) && all(shape_of(grad_output) == expected))
+  ) {
     abort_argument(
       "`grad_output` must have the shape of the convolution's output, ", listed(expected),
       ", but its shape is ", listed(shape_of(grad_output)), "."
@@ -279,7 +281,7 @@ plan_conv_weight <- function(rank, input, weight_size, grad_output, stride, padd
   )
   memoize(key, function() {
     check_tensor(input, "input")
-    if (length(dim(input)) != rank + 2) {
+    if (length(shape_of(input)) != rank + 2) {
       abort_argument(
         "`input` must have ", rank + 2, " axes, but its shape is ", listed(shape_of(input)), "."
       )

@@ -27,18 +27,23 @@ conv_joint <- function(grad, x, w, g, want_b) {
 
 conv_forward <- function(ctx, x, w, b, g) {
   needs <- ctx$needs_input_grad
-  ctx$save_for_backward(x = if (needs$w) x, w = if (needs$x) w, g = g)
+  ctx$save_for_backward(
+    x = if (needs$w) x,
+    w = if (needs$x) w,
+    g = g,
+    leaf_shapes = leaf_shapes(x = x, w = w, b = b)
+  )
   release_inputs(ctx)
-  conv_kernel(x, w, b, g)$detach()
+  detached(conv_kernel(x, w, b, g))
 }
 
 conv_backward <- function(ctx, grad) {
-  local_backward(grad)
+  pass <- local_backward(grad)
   saved <- ctx$saved_variables
   x <- saved$x
   w <- saved$w
   g <- saved$g
-  needs <- ctx$needs_input_grad
+  needs <- wanted(ctx, saved$leaf_shapes, pass)
   want_x <- needs$x
   want_w <- needs$w && !(g$is_weight && weight_gradients_disabled())
   want_b <- needs$b
@@ -74,18 +79,23 @@ conv_dx_joint <- function(grad, gy, w, g, want_b) {
 
 conv_dx_forward <- function(ctx, gy, w, b, g) {
   needs <- ctx$needs_input_grad
-  ctx$save_for_backward(gy = if (needs$w) gy, w = if (needs$gy) w, g = g)
+  ctx$save_for_backward(
+    gy = if (needs$w) gy,
+    w = if (needs$gy) w,
+    g = g,
+    leaf_shapes = leaf_shapes(gy = gy, w = w, b = b)
+  )
   release_inputs(ctx)
-  conv_dx_kernel(gy, w, b, g)$detach()
+  detached(conv_dx_kernel(gy, w, b, g))
 }
 
 conv_dx_backward <- function(ctx, grad) {
-  local_backward(grad)
+  pass <- local_backward(grad)
   saved <- ctx$saved_variables
   gy <- saved$gy
   w <- saved$w
   g <- saved$g
-  needs <- ctx$needs_input_grad
+  needs <- wanted(ctx, saved$leaf_shapes, pass)
   want_gy <- needs$gy
   want_w <- needs$w && !(g$is_weight && weight_gradients_disabled())
   want_b <- needs$b
@@ -116,18 +126,23 @@ conv_dw_kernel <- function(x, gy, g) {
 
 conv_dw_forward <- function(ctx, x, gy, g) {
   needs <- ctx$needs_input_grad
-  ctx$save_for_backward(x = if (needs$gy) x, gy = if (needs$x) gy, g = g)
+  ctx$save_for_backward(
+    x = if (needs$gy) x,
+    gy = if (needs$x) gy,
+    g = g,
+    leaf_shapes = leaf_shapes(x = x, gy = gy)
+  )
   release_inputs(ctx)
-  conv_dw_kernel(x, gy, g)$detach()
+  detached(conv_dw_kernel(x, gy, g))
 }
 
 conv_dw_backward <- function(ctx, grad) {
-  local_backward(grad)
+  pass <- local_backward(grad)
   saved <- ctx$saved_variables
   x <- saved$x
   gy <- saved$gy
   g <- saved$g
-  needs <- ctx$needs_input_grad
+  needs <- wanted(ctx, saved$leaf_shapes, pass)
   want_x <- needs$x
   want_gy <- needs$gy
   list(

@@ -23,7 +23,7 @@ is_half <- function(x) {
 check_sampler_tensors <- function(input, grid) {
   check_tensor(input, "input")
   check_tensor(grid, "grid")
-  if (!(length(dim(input)) %in% c(4, 5))) {
+  if (!(length(shape_of(input)) %in% c(4, 5))) {
     abort_argument("`input` must have 4 or 5 axes, but its shape is ", listed(shape_of(input)), ".")
   }
   if (!all(drop_first(shape_of(input), 2) > 0)) {
@@ -33,13 +33,13 @@ check_sampler_tensors <- function(input, grid) {
   }
   if (
     !(
-      length(dim(grid)) == length(dim(input)) && rev(shape_of(grid))[[1]] == length(
+      length(shape_of(grid)) == length(shape_of(input)) && rev(shape_of(grid))[[1]] == length(
         drop_first(shape_of(input), 2)
       )
     )
   ) {
     abort_argument(
-      "`grid` must have ", length(dim(input)), " axes, the last of size ",
+      "`grid` must have ", length(shape_of(input)), " axes, the last of size ",
       length(drop_first(shape_of(input), 2)), ", for an `input` of shape ", listed(shape_of(input)),
       ", but its shape is ", listed(shape_of(grid)), "."
     )

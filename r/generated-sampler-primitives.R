@@ -44,21 +44,22 @@ gather_forward <- function(ctx, x, grid, mix, order, g) {
     grid = grid,
     mix = if (needs$x || needs$grid) mix,
     order = order,
-    g = g
+    g = g,
+    leaf_shapes = leaf_shapes(x = x, grid = grid, mix = mix)
   )
   release_inputs(ctx)
-  gather_kernel(x, grid, mix, order, g)$detach()
+  detached(gather_kernel(x, grid, mix, order, g))
 }
 
 gather_backward <- function(ctx, grad) {
-  local_backward(grad)
+  pass <- local_backward(grad)
   saved <- ctx$saved_variables
   x <- saved$x
   grid <- saved$grid
   mix <- saved$mix
   order <- saved$order
   g <- saved$g
-  needs <- ctx$needs_input_grad
+  needs <- wanted(ctx, saved$leaf_shapes, pass)
   want_x <- needs$x
   want_grid <- needs$grid
   want_mix <- needs$mix
@@ -102,21 +103,22 @@ scatter_forward <- function(ctx, gy, grid, mix, order, g) {
     grid = grid,
     mix = if (needs$gy || needs$grid) mix,
     order = order,
-    g = g
+    g = g,
+    leaf_shapes = leaf_shapes(gy = gy, grid = grid, mix = mix)
   )
   release_inputs(ctx)
-  scatter_kernel(gy, grid, mix, order, g)$detach()
+  detached(scatter_kernel(gy, grid, mix, order, g))
 }
 
 scatter_backward <- function(ctx, grad) {
-  local_backward(grad)
+  pass <- local_backward(grad)
   saved <- ctx$saved_variables
   gy <- saved$gy
   grid <- saved$grid
   mix <- saved$mix
   order <- saved$order
   g <- saved$g
-  needs <- ctx$needs_input_grad
+  needs <- wanted(ctx, saved$leaf_shapes, pass)
   want_gy <- needs$gy
   want_grid <- needs$grid
   want_mix <- needs$mix
@@ -156,21 +158,22 @@ dot_forward <- function(ctx, x, gy, grid, order, g) {
     gy = if (needs$x || needs$grid) gy,
     grid = grid,
     order = order,
-    g = g
+    g = g,
+    leaf_shapes = leaf_shapes(x = x, gy = gy, grid = grid)
   )
   release_inputs(ctx)
-  dot_kernel(x, gy, grid, order, g)$detach()
+  detached(dot_kernel(x, gy, grid, order, g))
 }
 
 dot_backward <- function(ctx, grad) {
-  local_backward(grad)
+  pass <- local_backward(grad)
   saved <- ctx$saved_variables
   x <- saved$x
   gy <- saved$gy
   grid <- saved$grid
   order <- saved$order
   g <- saved$g
-  needs <- ctx$needs_input_grad
+  needs <- wanted(ctx, saved$leaf_shapes, pass)
   want_x <- needs$x && !(g$mode == "nearest")
   want_gy <- needs$gy && !(g$mode == "nearest")
   want_grid <- needs$grid && !(g$mode == "nearest")

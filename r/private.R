@@ -1,7 +1,43 @@
 # Every use of torch's private API. Each is exercised by tests/testthat/test-private.R.
 
+found_in_torch <- new.env(parent = emptyenv())
+
 torch_private <- function(name) {
-  asNamespace("torch")[[name]]
+  if (is.null(found_in_torch[[name]])) {
+    found_in_torch[[name]] <- asNamespace("torch")[[name]]
+  }
+  found_in_torch[[name]]
+}
+
+# These read what a tensor's fields give, several times faster.
+shape_of <- function(x) {
+  # Sizes are doubles throughout, so that their products do not overflow.
+  as.numeric(torch_private("cpp_tensor_dim")(x))
+}
+
+dtype_name <- function(x) {
+  dtype <- torch_private("cpp_torch_tensor_dtype")(x)
+  class(dtype) <- "torch_dtype"
+  torch_private("cpp_dtype_to_string")(dtype)
+}
+
+device_of <- function(x) {
+  device <- torch_private("cpp_tensor_device")(x)
+  class(device) <- "torch_device"
+  type <- torch_private("cpp_device_type_to_string")(device)
+  if (type == "cpu") type else as.character(x$device)
+}
+
+requires_grad <- function(x) {
+  torch_private("cpp_tensor_requires_grad")(x)
+}
+
+is_leaf <- function(x) {
+  torch_private("cpp_torch_method_is_leaf_self_Tensor")(x)
+}
+
+detached <- function(x) {
+  torch_private("cpp_torch_method_detach_self_Tensor")(x)
 }
 
 is_grad_enabled <- function() {
@@ -37,15 +73,19 @@ release_inputs <- function(ctx) {
   held$other <- NULL
 }
 
-# Whether the running backward pass builds a graph. Callbacks see the grad mode of R's thread,
-# not the engine's, so this reads the argument of the torch function that started the pass.
-is_creating_graph <- function() {
+# Whether the running backward pass builds a graph, and the `inputs` of an `autograd_grad()`.
+# Callbacks are told neither, so this reads the arguments of the function that started the pass.
+running_pass <- function() {
   torch <- asNamespace("torch")
   for (i in rev(seq_len(sys.nframe()))) {
     frame <- sys.frame(i)
     if (exists("create_graph", frame, inherits = FALSE) && identical(topenv(frame), torch)) {
-      return(!isFALSE(as.logical(frame$create_graph)))
+      is_partial <- identical(sys.function(i), torch$cpp_autograd_grad)
+      return(list(
+        create_graph = !isFALSE(as.logical(frame$create_graph)),
+        inputs = if (is_partial) frame$inputs
+      ))
     }
   }
-  TRUE
+  list(create_graph = TRUE, inputs = NULL)
 }

@@ -42,11 +42,6 @@ to_pairs <- function(value) {
   list(pairs[1, ], pairs[2, ])
 }
 
-# Sizes are doubles throughout, so that their products do not overflow.
-shape_of <- function(x) {
-  as.numeric(dim(x))
-}
-
 dtype_names <- c(
   Half = "float16", BFloat16 = "bfloat16", Float = "float32", Double = "float64",
   ComplexHalf = "complex32", ComplexFloat = "complex64", ComplexDouble = "complex128",
@@ -54,12 +49,8 @@ dtype_names <- c(
 )
 
 dtype_of <- function(x) {
-  name <- as.character(x$dtype)
+  name <- dtype_name(x)
   if (name %in% names(dtype_names)) dtype_names[[name]] else name
-}
-
-device_of <- function(x) {
-  as.character(x$device)
 }
 
 drop_first <- function(values, count) {
@@ -105,7 +96,7 @@ is_tracked <- function(...) {
 
 # Whether a cheap look shows every value to be within `limit`. Only a CPU's is cheap.
 is_within <- function(x, limit) {
-  device_of(x) == "cpu" && isTRUE(torch::linalg_vector_norm(x$detach())$item() <= limit)
+  device_of(x) == "cpu" && isTRUE(torch::linalg_vector_norm(detached(x))$item() <= limit)
 }
 
 follows_autocast <- function(x) {
@@ -129,7 +120,7 @@ plans <- new.env(parent = emptyenv())
 most_plans <- 4096
 
 facts_of <- function(x) {
-  if (is_tensor(x)) list("tensor", dim(x), as.character(x$dtype), device_of(x)) else list(x)
+  if (is_tensor(x)) list("tensor", shape_of(x), dtype_name(x), device_of(x)) else list(x)
 }
 
 # Remember a plan by the facts that it depends on.

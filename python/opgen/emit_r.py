@@ -109,16 +109,18 @@ def _forward(primitive: model.Primitive, call: str) -> list[str]:
         always = name not in primitive.tensors or len(users) == len(primitive.tensors)
         kept.append(f"{name} = {name}" if always else f"{name} = if ({' || '.join(users)}) {name}")
     body = ["needs <- ctx$needs_input_grad"] * any("needs$" in each for each in kept)
-    body += [f"ctx$save_for_backward({', '.join(kept)})"] * bool(kept)
-    body += ["release_inputs(ctx)", f"{call}$detach()"]
+    named = ", ".join(f"{name} = {name}" for name in primitive.tensors)
+    kept.append(f"leaf_shapes = leaf_shapes({named})")
+    body.append(f"ctx$save_for_backward({', '.join(kept)})")
+    body += ["release_inputs(ctx)", f"detached({call})"]
     return braces(f"{primitive.name}_forward <- function(ctx, {', '.join(primitive.args)})", body)
 
 
 def _backward(out: RPrinter, primitive: model.Primitive) -> list[str]:
     saved = _used_by_backward(primitive)
-    body = ["local_backward(grad)", *["saved <- ctx$saved_variables"] * bool(saved)]
+    body = ["pass <- local_backward(grad)", "saved <- ctx$saved_variables"]
     body += [f"{name} <- saved${name}" for name in saved]
-    body.append("needs <- ctx$needs_input_grad")
+    body.append("needs <- wanted(ctx, saved$leaf_shapes, pass)")
     for name in primitive.tensors:
         skip = f" && !{out.show(primitive.skip[name], ATOM)}" if name in primitive.skip else ""
         body.append(f"want_{name} <- needs${name}{skip}")

@@ -136,7 +136,7 @@ METHODS = {
 
 ATTRIBUTES = {
     "shape": Word(INTS, "{0}.shape", "{0}.shape", "shape_of({0})"),
-    "ndim": Word(INT, "{0}.ndim", "{0}.dim()", "length(dim({0}))"),
+    "ndim": Word(INT, "{0}.ndim", "{0}.dim()", "length(shape_of({0}))"),
     "is_cpu": Word(BOOL, "{0}.is_cpu", "{0}.is_cpu", None),
     "dtype": Word(ANY, "{0}.dtype", "{0}.dtype", None),
     "device": Word(ANY, "{0}.device", "{0}.device", None),

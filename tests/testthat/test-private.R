@@ -8,6 +8,19 @@ test_that("grad mode and autocast are read correctly", {
   expect_identical(as.character(autocast_dtype("cpu")), "BFloat16")
 })
 
+test_that("the quick readers agree with a tensor's fields", {
+  skip_without_backend()
+  leaf <- random(2, 3)
+  meta <- torch::torch_empty(4, device = "meta")
+  for (x in list(leaf, leaf * 2, torch::torch_tensor(1L), leaf$sum(), meta)) {
+    expect_identical(shape_of(x), as.numeric(dim(x)))
+    expect_identical(dtype_name(x), as.character(x$dtype))
+    expect_identical(device_of(x), as.character(x$device))
+    expect_identical(c(requires_grad(x), is_leaf(x)), c(x$requires_grad, x$is_leaf))
+    expect_false(detached(x)$requires_grad)
+  }
+})
+
 test_that("the unexported stock ops are torch's own", {
   skip_without_backend()
   x <- random(1, 2, 4, 4)
@@ -28,7 +41,7 @@ test_that("a node lets go of its inputs, and its backward knows about create_gra
       x$detach() * 2
     },
     function(ctx, grad) {
-      seen <<- c(seen, is_creating_graph())
+      seen <<- c(seen, running_pass()$create_graph)
       list(x = grad * 2)
     }
   )

@@ -23,16 +23,52 @@ test_that("a block drops only the weight gradient, and is read during backward",
   }
 })
 
-test_that("a block runs no weight kernel", {
-  skip_without_backend()
+kernels_run_by <- function(code) {
   real <- run_script
   seen <- character()
-  local_mocked_bindings(run_script = function(name, ...) {
+  testthat::local_mocked_bindings(run_script = function(name, ...) {
     seen <<- c(seen, name)
     real(name, ...)
   })
-  with_no_weight_gradients(has_weight_gradient())
+  force(code)
+  seen
+}
+
+test_that("a block runs no weight kernel", {
+  skip_without_backend()
+  seen <- kernels_run_by(with_no_weight_gradients(has_weight_gradient()))
   expect_identical(seen, c("conv_kernel", "conv_dx_kernel"))
+})
+
+test_that("autograd_grad() skips the leaves that it was not asked for, and no others", {
+  skip_without_backend()
+  x <- random(1, 2, 4, 4)
+  w <- random(2, 2, 3, 3)
+  grid <- random(1, 3, 3, 2)
+  kernels <- function(y, inputs) {
+    force(y)
+    kernels_run_by(torch::autograd_grad(y$sum(), inputs))
+  }
+  expect_identical(kernels(conv2d_gradfix(x, w), x), "conv_dx_kernel")
+  expect_identical(kernels(conv2d_gradfix(x, w), w), "conv_dw_kernel")
+  expect_identical(kernels(conv2d_gradfix(x, w), list(x, w)), "conv_joint")
+  expect_identical(kernels(grid_sample_gradfix(x, grid), grid), "dot_kernel")
+
+  # The style reaches the layer only through its weight, and the layer's own input is asked for.
+  style <- random(1)
+  hidden <- x * 2
+  for (wanted in list(style, hidden)) {
+    found <- lapply(list(conv2d_gradfix, torch::nnf_conv2d), function(conv) {
+      torch::autograd_grad(conv(hidden, w * style)$square()$sum(), wanted, retain_graph = TRUE)[[1]]
+    })
+    expect_close(found[[1]], found[[2]])
+  }
+
+  # A tensor that becomes a leaf after the call still leads to what it was made from.
+  y <- conv2d_gradfix(hidden, w)$sum()
+  hidden$detach_()
+  expected <- torch::autograd_grad(torch::nnf_conv2d(x * 2, w)$sum(), x)
+  expect_close(torch::autograd_grad(y, x)[[1]], expected[[1]])
 })
 
 test_that("blocks nest, and end with their scope", {
