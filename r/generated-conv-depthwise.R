@@ -7,9 +7,6 @@
 # gradient, which has no good kernel, into a forward convolution of each input
 # plane with its own output gradient.
 
-# The float32 values in the widest vector register.
-lanes <- 16
-
 # Whether oneDNN has a good kernel for the filter's gradient, in whole vectors of channels.
 suits_stock_depthwise <- function(g) {
   plain <- all(g$dilation == 1) && all(g$padding <= g$kernel_size %/% 2)

@@ -3,8 +3,8 @@
 # The "winograd" route: wide 2-D layers by minimal filtering on both axes.
 #
 # A 4x4 tile of a 3x3 layer takes 36 products in place of 144, and the sum over
-# channels makes each a matrix product. They are taken one row of products at a
-# time, so that neither the filter nor the image is ever transformed whole.
+# channels makes each a matrix product. A large filter is transformed one row of
+# products at a time, so that its factors stay in cache.
 
 # Transforming a value waits on memory for as long as this many multiply-adds take.
 transform_cost <- 80

@@ -27,5 +27,5 @@ sampling_to_script <- function(record) {
 
 # Read NaN as -1, and clamp what is huge or infinite.
 finite_grid <- function(grid, g) {
-  if (g$bounded) grid else grid$nan_to_num(-1.0)$clamp_(-farthest, farthest)
+  if (g$bounded) grid else grid$nan_to_num(-1.0)$clamp(-farthest, farthest)
 }

@@ -7,9 +7,6 @@ doc: |
   plane with its own output gradient.
 
 constants:
-  LANES:
-    value: 16
-    doc: The float32 values in the widest vector register.
   WIDEST_FILTER:
     value: 1024
     doc: oneDNN writes code for each tap of a filter's row, which for longer rows takes too long.
@@ -38,6 +35,17 @@ helpers:
       plain = all(g.dilation == 1) and all(g.padding <= g.kernel_size // 2)
       return plain and len(g.stride) < 3 and g.kernel_size[-1] <= 3 and g.groups % LANES == 0
 
+  gains_from_mirror:
+    doc: |
+      Whether the input's gradient is faster as a convolution with the mirrored filter.
+
+      In 3-D, oneDNN has a depthwise kernel for the forward direction alone.
+    args: {g: Geometry}
+    returns: bool
+    body: |
+      fits = all(g.padding < kernel_span(g.kernel_size, g.dilation))
+      return len(g.stride) == 3 and all(g.stride == 1) and fits
+
   gains_from_planes:
     doc: Whether the channels leave vectors part empty, or the tensors outgrow the cache.
     args: {x: Image, g: Geometry}
@@ -61,6 +69,10 @@ helpers:
     returns: Image
     body: |
       each = replace(g, groups=x.channels)
+      if adjoint and gains_from_mirror(g):
+          mirrored = w.reshape([x.channels, -1]).flip([Ends.last]).reshape(w.shape)
+          reach = kernel_span(g.kernel_size, g.dilation) - 1
+          return direct_conv(x, mirrored, None, replace(each, padding=reach - g.padding))
       return direct_conv_dx(x, w, None, each) if adjoint else direct_conv(x, w, None, each)
 
   depthwise_conv:

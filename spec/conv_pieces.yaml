@@ -91,20 +91,36 @@ helpers:
           band_of(y, band).copy_(part)
       return y
 
+  gains_from_interleaving:
+    doc: |
+      Whether the input's gradient is faster from channels-last bands.
+
+      With a stride, oneDNN's kernel for its blocked layout is the slower one.
+    args: {depth: int, filters: int, g: Geometry}
+    returns: bool
+    body: |
+      wide = min(depth, filters) >= LANES
+      return wide and g.groups == 1 and len(g.stride) > 1 and any(g.stride > 1)
+
   pieces_conv_dx:
     doc: The adjoint in the input. Neighbouring bands add into the rows that they share.
     args: {gy: Image, w: Filter, b: tensor | None, g: Geometry}
     returns: Image
     body: |
       x = gy.new_empty([gy.batch, w.depth * g.groups, *g.input_size])
+      shared = max(kernel_span(g.kernel_size, g.dilation)[0] - g.stride[0], 0)
       for band in conv_bands(x, gy, g):
           samples = x.narrow(Image.batch, band.sample, band.samples)
+          rows = band_of(gy, band)
+          if gains_from_interleaving(w.depth, w.filters, g):
+              rows = interleaved_window(rows, [0], rows.size)
           if band.rows == g.output_size[0]:
-              samples.copy_(direct_conv_dx(band_of(gy, band), w, None, g))
+              write_window(samples, direct_conv_dx(rows, w, None, g), [0], 0)
           else:
-              part: Image = direct_conv_dx(band_of(gy, band), w, None, band_geometry(band, g))
-              shared = kernel_span(g.kernel_size, g.dilation)[0] - g.stride[0] if band.row > 0 else 0
-              write_window(samples, part, [band.row * g.stride[0] - g.padding[0]], max(shared, 0))
+              write_window(
+                  samples, direct_conv_dx(rows, w, None, band_geometry(band, g)),
+                  [band.row * g.stride[0] - g.padding[0]], shared if band.row > 0 else 0,
+              )
       return add_bias(x, b)
 
   pieces_conv_dw:

@@ -56,7 +56,7 @@ primitives:
     args: {gy: Image, w: Filter, b: tensor | None, g: Geometry}
     forward: direct_conv_dx(gy, w, b, g)
     routes:
-      - when: g.route == "depthwise" and gains_from_planes(gy, g) and is_planar(gy) and is_planar(w)
+      - when: g.route == "depthwise" and (gains_from_planes(gy, g) or gains_from_mirror(g)) and is_planar(gy) and is_planar(w)
         run: depthwise_conv(gy, w, b, True, g)
       - when: g.route == "pointwise" and is_planar(gy) and is_planar(w)
         run: pointwise_conv_dx(gy, w, b, g)

@@ -2,8 +2,8 @@ doc: |
   The "winograd" route: wide 2-D layers by minimal filtering on both axes.
 
   A 4x4 tile of a 3x3 layer takes 36 products in place of 144, and the sum over
-  channels makes each a matrix product. They are taken one row of products at a
-  time, so that neither the filter nor the image is ever transformed whole.
+  channels makes each a matrix product. A large filter is transformed one row of
+  products at a time, so that its factors stay in cache.
 
 constants:
   TRANSFORM_COST:
@@ -16,11 +16,8 @@ constants:
     value: 1.15
     doc: A stride makes oneDNN's adjoints this much slower than their arithmetic.
   TILE_VALUES:
-    value: 2048
+    value: 4096
     doc: Wider tiles count as this wide, so that a band has enough to fill a matrix product.
-  FEWEST_TILES:
-    value: 256
-    doc: With fewer tiles in a band, transforming the filter for each costs too much.
 
 helpers:
   gains_from_tiles:
@@ -37,31 +34,28 @@ helpers:
       return work < direct * (STRIDE_COST if any(g.stride > 1) else 1.0)
 
   tile_sides:
-    doc: The tilings of the input and the output, and the filter's transform by rows of products.
-    args: {like: tensor, g: Geometry}
+    doc: The tilings of the input and the output, and the filter's transform for each step.
+    args: {like: tensor, pairs: int, g: Geometry}
     returns: tuple[Side, Side, list[tensor]]
     body: |
       rows = axis_scheme(like, 0, g)
       columns = axis_scheme(like, 1, g)
-      tiles = (g.output_size - 1) // TILE + 1
-      return (
-          Side(matrices=[rows.spread, columns.spread], step=TILE * g.stride, padding=g.padding, tiles=tiles),
-          Side(matrices=[rows.collect, columns.collect], step=[TILE, TILE], padding=[0, 0], tiles=tiles),
-          torch.kron(rows.blend.contiguous(), columns.blend.contiguous()).split(len(columns.blend)),
+      inputs = Side(
+          matrices=[rows.spread, columns.spread], step=TILE * g.stride, padding=g.padding,
+          tiles=(g.output_size - 1) // TILE + 1,
+          at_once=len(rows.blend) if pairs * product_count(g) <= g.piece else 1,
       )
+      outputs = replace(inputs, matrices=[rows.collect, columns.collect], step=[TILE, TILE], padding=[0, 0])
+      blend = torch.kron(rows.blend.contiguous(), columns.blend.contiguous())
+      return inputs, outputs, blend.split(inputs.at_once * len(columns.blend))
 
   tile_bands:
-    doc: |
-      Bands of tile rows, of about one piece each.
-
-      A band's workspace is four times its pixels, so in four bands it is no more
-      than oneDNN's copy of one image.
+    doc: Bands of tile rows. The factors of one step fill about one piece.
     args: {x: Image, y: Image, side: Side, g: Geometry}
     returns: list[Band]
     body: |
-      tiles = x.batch * prod(side.tiles)
-      per_tile = (max(x.numel(), y.numel()) - 1) // (g.groups * tiles) + 1
-      most = min(g.piece // min(per_tile, TILE_VALUES), max(g.groups * tiles // 4, FEWEST_TILES))
+      per_tile = (max(x.numel(), y.numel()) - 1) // (g.groups * x.batch * prod(side.tiles)) + 1
+      most = g.piece // min(per_tile if side.at_once == 1 else 2 * per_tile, TILE_VALUES)
       return make_bands(x.batch, side.tiles[0], most // side.tiles[1])
 
   is_new_shape:
@@ -71,7 +65,7 @@ helpers:
     body: return i == 0 or bands[i].rows != bands[i - 1].rows or bands[i].samples != bands[i - 1].samples
 
   filter_band:
-    doc: A band's products, collected along the second axis. `w` is taps by filters by depth.
+    doc: Each step's products, collected along the second axis. `w` is taps by filters by depth.
     args:
       x: Image
       w: Sheets
@@ -81,20 +75,27 @@ helpers:
       band: Band
       spreading: list[Table]
       collecting: list[Table]
-    returns: tensor
+    returns: list[tensor]
     body: |
       rows = spread_rows(x, source, band, spreading)
       channels = w.column if adjoint else w.row
-      result = rows.new_empty([len(blends), collecting[1].bags.numel(), channels])
+      parts: list[tensor] = []
       for i in range(len(blends)):
-          result[i].copy_(apply_table(
+          part = apply_table(
               collecting[1],
               spread_columns(rows, i, source, band, spreading).bmm(filter_factors(w, blends[i], adjoint)).reshape([-1, channels]),
-          ))
-      return result.reshape([len(blends) * band.samples * band.rows, -1])
+          )
+          parts.append(part.reshape([band.samples * band.rows, -1]))
+      return parts
+
+  joined:
+    doc: The steps' results side by side.
+    args: {parts: "list[tensor]"}
+    returns: tensor
+    body: return parts[0] if len(parts) == 1 else torch.cat(parts, Ends.last)
 
   filter_factors:
-    doc: For one row of products, the filter's factors as matrices of source by target channels.
+    doc: The filter's factors for one step, as matrices of source by target channels.
     args: {w: Sheets, blend: tensor, adjoint: bool}
     returns: Sheets
     body: |
@@ -106,7 +107,7 @@ helpers:
     args: {x: Image, w: Filter, b: tensor | None, adjoint: bool, g: Geometry}
     returns: Image
     body: |
-      inputs, outputs, blends = tile_sides(x, g)
+      inputs, outputs, blends = tile_sides(x, w.filters * w.depth // g.groups, g)
       source = outputs if adjoint else inputs
       target = inputs if adjoint else outputs
       shape = [x.batch, w.depth * g.groups, *g.input_size] if adjoint else [x.batch, w.filters, *g.output_size]
@@ -122,10 +123,11 @@ helpers:
               spreading = band_tables(source, bands[i], False)
               collecting = band_tables(target, bands[i], True)
           for group in range(g.groups):
-              pixels = apply_table(collecting[0], filter_band(
-                  sources[group], taps[group], adjoint, blends, source, bands[i], spreading, collecting
-              ))
-              write_band(targets[group], pixels, target, bands[i])
+              write_band(
+                  targets[group],
+                  joined(filter_band(sources[group], taps[group], adjoint, blends, source, bands[i], spreading, collecting)),
+                  target, bands[i], collecting,
+              )
       return add_bias(y, b)
 
   add_band_gradient:
@@ -155,7 +157,7 @@ helpers:
     args: {x: Image, gy: Image, g: Geometry}
     returns: Filter
     body: |
-      inputs, outputs, blends = tile_sides(x, g)
+      inputs, outputs, blends = tile_sides(x, x.channels * gy.channels // (g.groups * g.groups), g)
       shape = [gy.channels, x.channels // g.groups, *g.kernel_size]
       dw = x.new_zeros([g.groups, prod(g.kernel_size), shape[0] * shape[1] // g.groups])
       x_groups = x.chunk(g.groups, Image.channels)

@@ -3,6 +3,12 @@ doc: What the CPU routes share. Tests of layout, changes of layout, and windows.
 tensors:
   Ends: first* last
   Sheets: sheet row column
+  Lines: batch size* channels column
+
+constants:
+  LANES:
+    value: 16
+    doc: The float32 values in the widest vector register.
 
 helpers:
   is_planar:
@@ -75,10 +81,41 @@ helpers:
     returns: Image
     body: return fill_window(x.new_zeros([x.batch, x.channels, *size]), x, start)
 
+  lines_shape:
+    doc: The shape that makes each row of pixels a matrix of channels by columns.
+    args: {x: Image, size: ints}
+    returns: ints
+    body: |
+      shape = [x.batch, *size, size[-1]]
+      shape[Lines.channels] = x.channels
+      return shape
+
+  with_planar_rows:
+    doc: A channels-last image with each channel's rows made contiguous, for a quick copy.
+    args: {x: Image}
+    returns: Image
+    body: |
+      lines = transposed(x.movedim(Image.channels, Ends.last).reshape([-1, x.size[-1], x.channels]))
+      return lines.reshape(lines_shape(x, x.size)).movedim(Lines.channels, Image.channels)
+
+  interleaved_window:
+    doc: As `window`, with the channels last.
+    args: {x: Image, start: ints, size: ints}
+    returns: Image
+    body: |
+      if not is_planar(x):
+          return fill_window(new_interleaved(x, [x.batch, x.channels, *size]).zero_(), x, start)
+      lines = x.new_zeros(lines_shape(x, size))
+      fill_window(lines.movedim(Lines.channels, Image.channels), x, start)
+      pixels = transposed(lines.reshape([-1, x.channels, size[-1]]))
+      return pixels.reshape([x.batch, *size, x.channels]).movedim(Ends.last, Image.channels)
+
   write_window:
     doc: Put `part` into `whole` at pixel `start`. Its first `shared` rows add to what is there.
     args: {whole: Image, part: Image, start: ints, shared: int}
     body: |
+      if is_planar(whole) and not is_planar(part):
+          part = with_planar_rows(part)
       if shared > 0:
           target, source = overlap(whole, part.narrow(Image.size, 0, shared), start)
           target.add_(source)

@@ -8,7 +8,12 @@ doc: |
 
 tensors:
   Picked: batch channels tap point
-  Rows: batch point channels
+  Runs: batch run channels point
+
+constants:
+  MOST_RUNS:
+    value: 64
+    doc: A piece's points are a multiple of this, and are transposed in up to this many runs.
 
 helpers:
   some_samples:
@@ -37,13 +42,10 @@ helpers:
     args: {x: Image, g: Sampling}
     returns: Flat
     body: |
-      size = g.input_size + 2
+      start = repeat(-1, len(g.input_size))
       if g.route == "rows":
-          table = x.new_zeros([x.batch, *size, x.channels]).movedim(Grid.coordinate, Image.channels)
-      else:
-          table = x.new_zeros([x.batch, x.channels, *size])
-      interior(table, g).copy_(x)
-      return flat_pixels(table)
+          return flat_pixels(interleaved_window(x, start, g.input_size + 2))
+      return flat_pixels(window(x, start, g.input_size + 2))
 
   bordered_index:
     doc: The pixel of every tap in a bordered image. Taps outside fall on the border.
@@ -84,12 +86,31 @@ helpers:
               products.addcmul_(values.select(Picked.channels, i), factors[i])
           dots.copy_(weighted_terms(taps, products, order, g))
 
+  in_runs:
+    doc: A view that splits each sample's points into equal runs, which threads can share.
+    args: {x: Flat}
+    returns: Runs
+    body: |
+      runs = 1
+      for count in [2, 4, 8, 16, 32, MOST_RUNS]:
+          if x.pixel % count == 0 and x.pixel >= count * MOST_RUNS:
+              runs = count
+      return x.view([x.batch, x.channels, runs, -1]).transpose(Runs.run, Runs.channels)
+
   point_major:
     doc: A matrix with one row for each point of each sample.
     args: {x: Flat}
     returns: tensor
     body: |
-      return x.transpose(Flat.batch, Flat.channels).reshape([x.channels, -1]).t().contiguous()
+      runs = in_runs(x)
+      return transposed(runs.reshape([-1, runs.channels, runs.point])).reshape([-1, x.channels])
+
+  write_points:
+    doc: The inverse of `point_major`, into `y`.
+    args: {y: Flat, rows: tensor}
+    body: |
+      runs = in_runs(y)
+      runs.copy_(transposed(rows.reshape([-1, runs.point, runs.channels])).reshape(runs.shape))
 
   weighted_rows:
     doc: For each point, the weighted sum of the rows that its taps pick.
@@ -107,8 +128,7 @@ helpers:
       starts = torch.arange(index.batch, device=index.device).reshape([-1, 1, 1]) * table.pixel
       picks = point_major(index if index.batch == 1 else index + starts).reshape([-1])
       if y is not None and weights is not None:
-          sums = weighted_rows(rows, picks, weights).reshape([y.batch, y.pixel, y.channels])
-          y.copy_(sums.transpose(Rows.point, Rows.channels))
+          write_points(y, weighted_rows(rows, picks, weights))
       if gy is not None and dots is not None:
           partner = point_major(gy)
           ones = partner.new_full([table.channels], 1.0)
@@ -146,7 +166,8 @@ helpers:
       points = flat_points(grid)
       table = None if x is None else bordered(x, g)
       sums = None if dx is None else dx.new_zeros([dx.batch, dx.channels, prod(g.input_size + 2)])
-      step = even_share(points.point, g.piece)
+      unit = min(MOST_RUNS, g.piece)
+      step = unit * even_share((points.point - 1) // unit + 1, g.piece // unit)
       for first in range(0, points.point, step):
           count = min(step, points.point - first)
           taps = find_taps(points.narrow(Points.point, first, count), max(order, dot_order), g)

@@ -56,7 +56,7 @@ helpers:
     doc: Read NaN as -1, and clamp what is huge or infinite.
     args: {grid: tensor, g: Sampling}
     returns: tensor
-    body: return grid if g.bounded else grid.nan_to_num(-1.0).clamp_(-FARTHEST, FARTHEST)
+    body: return grid if g.bounded else grid.nan_to_num(-1.0).clamp(-FARTHEST, FARTHEST)
 
   tap_polynomials:
     doc: Each tap's weight as coefficients of the offset, lowest power first.

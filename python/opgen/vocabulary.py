@@ -99,23 +99,19 @@ FUNCTIONS = {
     "torch.cat": _torch("cat", 1),
     "torch.stack": _torch("stack", 1),
     **{f"torch.{name}": _torch(name, in_rules=True) for name in ("real", "imag", "complex")},
-    **{
-        f"torch.{name}": _torch(name)
-        for name in _IN_KERNEL_FUNCTIONS.split()
-    },
+    **{f"torch.{name}": _torch(name) for name in _IN_KERNEL_FUNCTIONS.split()},
 }
 
-_IN_RULES = "contiguous cos exp expand reshape sin type_as"
+_IN_RULES = "clamp contiguous cos exp expand nan_to_num reshape sin type_as"
 _IN_KERNELS = """
-    abs add_ addcmul addcmul_ addmm_ argsort bmm clamp copy_ eq floor fmod long masked_select matmul
-    mul_ new_empty new_full new_zeros nonzero pow repeat round sign t take zero_
+    abs add_ addcmul addcmul_ addmm_ argsort bmm copy_ eq floor fmod long masked_select matmul
+    mul_ new_empty new_full new_zeros nonzero pow repeat round sign t take view zero_
 """
-_AXIS_FIRST = "gather narrow scatter_add scatter_add_ select"
+_AXIS_FIRST = "flip gather narrow scatter_add scatter_add_ select"
 
 METHODS = {
     **{name: _method(name, in_rules=True) for name in _IN_RULES.split()},
     **{name: _method(name, 1, in_rules=True) for name in ("squeeze", "sum", "unsqueeze")},
-    **{name: _method(name, in_rules=True) for name in ("nan_to_num", "clamp_")},
     "movedim": Word(
         TENSOR,
         "{0}.movedim({rest})",

@@ -19,6 +19,14 @@ cases:
     call: conv3d
     route: swapped
     args: {input: {shape: [2, 2, 9, 4, 5]}, weight: {shape: [3, 2, 2, 2, 2]}, stride: [2, 1, 3], padding: [1, 0, 1], dilation: [1, 2, 1]}
+  conv3d_depthwise_mirrored:
+    call: conv3d
+    route: depthwise
+    args: {input: {shape: [2, 2, 4, 3, 5]}, weight: {shape: [2, 1, 2, 3, 2]}, padding: [1, 2, 0], dilation: [1, 1, 2], groups: 2}
+  conv2d_strided_wide:
+    call: conv2d
+    route: pieces
+    args: {input: {shape: [1, 16, 6, 3]}, weight: {shape: [16, 16, 3, 1]}, stride: 2, padding: [1, 0]}
   conv1d_everything:
     call: conv1d
     route: pieces

@@ -39,11 +39,13 @@ def test_case_takes_the_route_that_it_names(name):
 
 
 CONVOLUTIONS = {
-    "pointwise_conv pointwise_conv_dx pointwise_conv_dw": ((2, 24, 60, 50), (5, 24, 1, 1), 1),
-    "winograd_conv winograd_conv_dw": ((3, 130, 45, 39), (140, 130, 3, 3), 1),
-    "depthwise_conv depthwise_conv_dw": ((12, 3, 250, 250), (3, 1, 1, 7), 3),
-    "pieces_conv pieces_conv_dx pieces_conv_dw": ((1, 2, 2100, 2000), (2, 2, 2, 2), 1),
-    "swapped_conv_dw": ((2, 8, 20, 21, 22), (6, 8, 3, 3, 3), 1),
+    "pointwise_conv pointwise_conv_dx pointwise_conv_dw": ((2, 24, 60, 50), (5, 24, 1, 1), {}),
+    "winograd_conv winograd_conv_dw": ((3, 130, 45, 39), (140, 130, 3, 3), {}),
+    "depthwise_conv depthwise_conv_dw": ((12, 3, 250, 250), (3, 1, 1, 7), {"groups": 3}),
+    "pieces_conv pieces_conv_dx pieces_conv_dw": ((1, 2, 2100, 2000), (2, 2, 2, 2), {}),
+    "interleaved_window with_planar_rows": ((1, 16, 740, 720), (16, 16, 3, 3), {"stride": 2}),
+    "write_band winograd_conv_dw": ((2, 128, 66, 62), (256, 128, 5, 4), {"stride": (2, 1)}),
+    "swapped_conv_dw": ((2, 8, 20, 21, 22), (6, 8, 3, 3, 3), {}),
 }
 
 
@@ -51,12 +53,12 @@ CONVOLUTIONS = {
     ("kernels", "setting"), CONVOLUTIONS.items(), ids=[k.split("_")[0] for k in CONVOLUTIONS]
 )
 def test_large_convolution_reaches_its_kernels_and_keeps_stocks_precision(kernels, setting):
-    *shapes, groups = setting
+    *shapes, options = setting
     tensors = [torch.randn(shape) for shape in shapes]
 
     def results(ops, dtype):
         args = [x.to(dtype).requires_grad_() for x in tensors]
-        y = getattr(ops, f"conv{len(shapes[0]) - 2}d")(*args, groups=groups)
+        y = getattr(ops, f"conv{len(shapes[0]) - 2}d")(*args, **options)
         return y.detach(), *torch.autograd.grad(y, args, seed(y).to(dtype))
 
     def seed(y):
@@ -132,7 +134,7 @@ def test_reduced_matmul_precision_does_not_reach_a_convolution():
 
 @pytest.mark.parametrize("setting", CONVOLUTIONS.values())
 def test_other_devices_take_no_cpu_route(setting):
-    *shapes, groups = setting
+    *shapes, options = setting
     args = [torch.empty(shape, device="meta", requires_grad=True) for shape in shapes]
     op = getattr(styleganfix, f"conv{len(shapes[0]) - 2}d")
-    assert op(*args, groups=groups).grad_fn.g.route == "direct"
+    assert op(*args, **options).grad_fn.g.route == "direct"

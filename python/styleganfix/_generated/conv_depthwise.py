@@ -16,12 +16,9 @@ from torch import Tensor
 
 from .. import _runtime as runtime
 from .conv_direct import direct_conv, direct_conv_dx
-from .conv_geometry import Geometry
+from .conv_geometry import Geometry, kernel_span
 from .conv_pieces import add_bias
-from .layout import even_share, is_planar, window
-
-# The float32 values in the widest vector register.
-LANES = 16
+from .layout import LANES, even_share, is_planar, window
 
 # oneDNN writes code for each tap of a filter's row, which for longer rows takes too long.
 WIDEST_FILTER = 1024
@@ -49,6 +46,15 @@ def suits_stock_depthwise(g: Geometry) -> bool:
     return plain and len(g.stride) < 3 and g.kernel_size[-1] <= 3 and g.groups % LANES == 0
 
 
+def gains_from_mirror(g: Geometry) -> bool:
+    """Whether the input's gradient is faster as a convolution with the mirrored filter.
+
+    In 3-D, oneDNN has a depthwise kernel for the forward direction alone.
+    """
+    fits = all([p < n for p, n in zip(g.padding, kernel_span(g.kernel_size, g.dilation))])
+    return len(g.stride) == 3 and all([s == 1 for s in g.stride]) and fits
+
+
 def gains_from_planes(x: Tensor, g: Geometry) -> bool:
     """Whether the channels leave vectors part empty, or the tensors outgrow the cache."""
     part_empty = x.shape[1] < LANES // 2 and x.shape[0] > 1
@@ -66,6 +72,15 @@ def gains_from_swap(x: Tensor, g: Geometry) -> bool:
 def depthwise_piece(x: Tensor, w: Tensor, adjoint: bool, g: Geometry) -> Tensor:
     """The convolution of some planes, or its adjoint in the input."""
     each = runtime.replace(Geometry, g, groups=x.shape[1])
+    if adjoint and gains_from_mirror(g):
+        mirrored = w.reshape([x.shape[1], -1]).flip([-1]).reshape(w.shape)
+        reach = [n - 1 for n in kernel_span(g.kernel_size, g.dilation)]
+        return direct_conv(
+            x,
+            mirrored,
+            None,
+            runtime.replace(Geometry, each, padding=[r - p for r, p in zip(reach, g.padding)]),
+        )
     return direct_conv_dx(x, w, None, each) if adjoint else direct_conv(x, w, None, each)
 
 

@@ -14,7 +14,7 @@ from torch import Tensor
 from .. import _runtime as runtime
 from .conv_direct import direct_conv, direct_conv_dw, direct_conv_dx
 from .conv_geometry import Geometry, kernel_span
-from .layout import even_share, window, write_window
+from .layout import LANES, even_share, interleaved_window, window, write_window
 
 
 @dataclass(slots=True)
@@ -101,17 +101,33 @@ def pieces_conv(x: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
     return y
 
 
+def gains_from_interleaving(depth: int, filters: int, g: Geometry) -> bool:
+    """Whether the input's gradient is faster from channels-last bands.
+
+    With a stride, oneDNN's kernel for its blocked layout is the slower one.
+    """
+    wide = min(depth, filters) >= LANES
+    return wide and g.groups == 1 and len(g.stride) > 1 and any([s > 1 for s in g.stride])
+
+
 def pieces_conv_dx(gy: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
     """The adjoint in the input. Neighbouring bands add into the rows that they share."""
     x = gy.new_empty([gy.shape[0], w.shape[1] * g.groups, *g.input_size])
+    shared = max(kernel_span(g.kernel_size, g.dilation)[0] - g.stride[0], 0)
     for band in conv_bands(x, gy, g):
         samples = x.narrow(0, band.sample, band.samples)
+        rows = band_of(gy, band)
+        if gains_from_interleaving(w.shape[1], w.shape[0], g):
+            rows = interleaved_window(rows, [0], rows.shape[2:])
         if band.rows == g.output_size[0]:
-            samples.copy_(direct_conv_dx(band_of(gy, band), w, None, g))
+            write_window(samples, direct_conv_dx(rows, w, None, g), [0], 0)
         else:
-            part: Tensor = direct_conv_dx(band_of(gy, band), w, None, band_geometry(band, g))
-            shared = kernel_span(g.kernel_size, g.dilation)[0] - g.stride[0] if band.row > 0 else 0
-            write_window(samples, part, [band.row * g.stride[0] - g.padding[0]], max(shared, 0))
+            write_window(
+                samples,
+                direct_conv_dx(rows, w, None, band_geometry(band, g)),
+                [band.row * g.stride[0] - g.padding[0]],
+                shared if band.row > 0 else 0,
+            )
     return add_bias(x, b)
 
 

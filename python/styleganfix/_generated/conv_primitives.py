@@ -18,7 +18,13 @@ from torch import Tensor
 
 from .. import _autograd as autograd
 from .. import _runtime as runtime
-from .conv_depthwise import depthwise_conv, depthwise_conv_dw, gains_from_planes, gains_from_swap
+from .conv_depthwise import (
+    depthwise_conv,
+    depthwise_conv_dw,
+    gains_from_mirror,
+    gains_from_planes,
+    gains_from_swap,
+)
 from .conv_direct import direct_conv, direct_conv_dw, direct_conv_dx, joint_conv_grads
 from .conv_geometry import Geometry
 from .conv_pieces import pieces_conv, pieces_conv_dw, pieces_conv_dx
@@ -126,7 +132,7 @@ def conv_dx_kernel(gy: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tens
     """The value of `conv_dx`, on the route that its arguments choose."""
     if (
         g.route == "depthwise"
-        and gains_from_planes(gy, g)
+        and (gains_from_planes(gy, g) or gains_from_mirror(g))
         and is_planar(gy)
         and is_planar(w)
         and runtime.is_ordinary(gy, w, b)

@@ -14,19 +14,21 @@ import torch
 from torch import Tensor
 
 from .conv_pieces import Band
-from .layout import fill_window, is_planar, new_interleaved, transposed, write_window
+from .layout import interleaved_window, write_window
 
 
 @dataclass(slots=True)
 class Side:
     """How tiles cover a convolution's input or its output. For each axis, a
-    matrix takes a tile's pixels to its factors of the products.
+    matrix takes a tile's pixels to its factors of the products. `at_once` rows
+    of products are taken together.
     """
 
     matrices: list[Tensor]
     step: Sequence[int]
     padding: Sequence[int]
     tiles: Sequence[int]
+    at_once: int
 
 
 @dataclass(slots=True)
@@ -66,71 +68,74 @@ def covered(side: Side, band: Band) -> Sequence[int]:
     return [(n - 1) * s + m for n, s, m in zip([band.rows, side.tiles[1]], side.step, spans)]
 
 
-def band_tables(side: Side, band: Band, adjoint: bool) -> list[Table]:
-    """For each axis, a band's transform or its adjoint.
+def tile_entries(side: Side, i: int, tiles: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """The product, the tile, the pixel and the weight of each entry of one axis's transform."""
+    matrix = side.matrices[i]
+    entries = matrix.nonzero().unbind(-1)
+    tile = torch.arange(tiles, device=matrix.device).reshape([-1, 1])
+    return entries[0], tile, tile * side.step[i] + entries[1], matrix.masked_select(matrix != 0)
 
-    The transform puts a tile's products side by side. The adjoint takes all
-    tiles of one product after another, as a batch of matrix products gives them.
+
+def row_table(side: Side, band: Band, adjoint: bool) -> Table:
+    """A band's transform along its first axis, or the adjoint. A tile's products are adjacent."""
+    product, tile, pixels, weights = tile_entries(side, 0, band.rows)
+    products = tile * len(side.matrices[0]) + product
+    count = band.rows * len(side.matrices[0])
+    size = covered(side, band)[0]
+    if adjoint:
+        return make_table(pixels, products, weights, size, band.samples, count)
+    return make_table(products, pixels, weights, count, band.samples, size)
+
+
+def column_table(side: Side, band: Band, adjoint: bool) -> Table:
+    """The same along the second axis, for the rows of products that are taken at once.
+
+    The adjoint reads all tiles of one product after another, as `bmm` gives them.
     """
-    size = covered(side, band)
-    tiles = [band.rows, side.tiles[1]]
-    lines = [band.samples, band.samples * band.rows]
-    strides = [size[0], len(side.matrices[0]) * size[1]]
-    tables: list[Table] = []
-    for i in range(2):
-        matrix = side.matrices[i]
-        entries = matrix.nonzero().unbind(-1)
-        weights = matrix.masked_select(matrix != 0)
-        tile = torch.arange(tiles[i], device=matrix.device).reshape([-1, 1])
-        pixels = tile * side.step[i] + entries[1]
-        if adjoint:
-            products = entries[0] * (lines[i] * tiles[i]) + tile
-            tables.append(make_table(pixels, products, weights, size[i], lines[i], tiles[i]))
-        else:
-            products = tile * len(matrix) + entries[0]
-            tables.append(
-                make_table(products, pixels, weights, tiles[i] * len(matrix), lines[i], strides[i])
-            )
-    return tables
+    column, tile, along, weights = tile_entries(side, 1, side.tiles[1])
+    size = covered(side, band)[1]
+    lines = band.samples * band.rows
+    row = torch.arange(side.at_once, device=tile.device).reshape([-1, 1, 1])
+    product = row * len(side.matrices[1]) + column
+    pixels = row * size + along
+    if adjoint:
+        products = product * (lines * side.tiles[1]) + tile
+        return make_table(pixels, products, weights, side.at_once * size, lines, side.tiles[1])
+    count = side.at_once * len(side.matrices[1])
+    stride = len(side.matrices[0]) * size
+    return make_table(tile * count + product, pixels, weights, side.tiles[1] * count, lines, stride)
 
 
-def band_pixels(x: Tensor, side: Side, band: Band) -> Tensor:
-    """The pixels that a band's tiles cover, as one row of numbers for each row of pixels."""
-    size = covered(side, band)
-    samples = x.narrow(0, band.sample, band.samples)
-    start = [n - p for n, p in zip([band.row * side.step[0], 0], side.padding)]
-    if is_planar(x):
-        lines = x.new_zeros([band.samples, size[0], x.shape[1], size[1]])
-        fill_window(lines.transpose(1, 2), samples, start)
-        pixels = transposed(lines.reshape([-1, x.shape[1], size[1]]))
-    else:
-        zeros = new_interleaved(x, [band.samples, x.shape[1], *size]).zero_()
-        pixels = fill_window(zeros, samples, start).movedim(1, -1)
-    return pixels.reshape([band.samples * size[0], -1])
+def band_tables(side: Side, band: Band, adjoint: bool) -> list[Table]:
+    """The tables of both axes."""
+    return [row_table(side, band, adjoint), column_table(side, band, adjoint)]
 
 
 def spread_rows(x: Tensor, side: Side, band: Band, tables: list[Table]) -> Tensor:
     """A band transformed along its first axis, as a matrix of pixels by channels."""
-    return apply_table(tables[0], band_pixels(x, side, band)).reshape([-1, x.shape[1]])
+    samples = x.narrow(0, band.sample, band.samples)
+    pixels = interleaved_window(
+        samples,
+        [n - p for n, p in zip([band.row * side.step[0], 0], side.padding)],
+        covered(side, band),
+    )
+    rows = pixels.movedim(1, -1).reshape([pixels.shape[0] * pixels.shape[2:][0], -1])
+    return apply_table(tables[0], rows).reshape([-1, x.shape[1]])
 
 
-def spread_columns(
-    rows: Tensor, product: int, side: Side, band: Band, tables: list[Table]
-) -> Tensor:
-    """For one product of the first axis, a matrix of tiles by channels for each of the second."""
-    skipped = product * covered(side, band)[1]
-    factors = apply_table(tables[1], rows.narrow(0, skipped, len(rows) - skipped))
-    return factors.reshape([-1, len(side.matrices[1]), rows.shape[-1]]).transpose(0, 1)
+def spread_columns(rows: Tensor, step: int, side: Side, band: Band, tables: list[Table]) -> Tensor:
+    """For each product of one step, a matrix of tiles by channels."""
+    skipped = step * side.at_once * covered(side, band)[1]
+    factors = apply_table(tables[1], rows.narrow(0, skipped, rows.shape[0] - skipped))
+    shape = [band.samples * band.rows * side.tiles[1], -1, rows.shape[-1]]
+    return factors.reshape(shape).transpose(0, 1)
 
 
-def write_band(y: Tensor, pixels: Tensor, side: Side, band: Band) -> None:
-    """The adjoint of `band_pixels`. Rows that the band before has written are added to."""
+def write_band(y: Tensor, rows: Tensor, side: Side, band: Band, tables: list[Table]) -> None:
+    """Collect a band along its first axis into `y`, adding into rows that the last one wrote."""
     size = covered(side, band)
-    if is_planar(y):
-        lines = transposed(pixels.reshape([-1, size[1], y.shape[1]]))
-        part = lines.reshape([band.samples, size[0], y.shape[1], size[1]]).transpose(1, 2)
-    else:
-        part = pixels.reshape([band.samples, *size, y.shape[1]]).movedim(-1, 1)
+    pixels = apply_table(tables[0], rows.reshape([-1, size[1] * y.shape[1]]))
+    part = pixels.reshape([band.samples, *size, y.shape[1]]).movedim(-1, 1)
     write_window(
         y.narrow(0, band.sample, band.samples),
         part,

@@ -2,8 +2,8 @@
 """The "winograd" route: wide 2-D layers by minimal filtering on both axes.
 
 A 4x4 tile of a 3x3 layer takes 36 products in place of 144, and the sum over
-channels makes each a matrix product. They are taken one row of products at a
-time, so that neither the filter nor the image is ever transformed whole.
+channels makes each a matrix product. A large filter is transformed one row of
+products at a time, so that its factors stay in cache.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ import math
 import torch
 from torch import Tensor
 
+from .. import _runtime as runtime
 from .conv_geometry import Geometry
 from .conv_minimal import TILE, axis_scheme, product_count
 from .conv_pieces import Band, add_bias, make_bands
@@ -37,10 +38,7 @@ BAND_COST = 60000000
 STRIDE_COST = 1.15
 
 # Wider tiles count as this wide, so that a band has enough to fill a matrix product.
-TILE_VALUES = 2048
-
-# With fewer tiles in a band, transforming the filter for each costs too much.
-FEWEST_TILES = 256
+TILE_VALUES = 4096
 
 
 def gains_from_tiles(batch: int, depth: int, filters: int, g: Geometry) -> bool:
@@ -58,34 +56,30 @@ def gains_from_tiles(batch: int, depth: int, filters: int, g: Geometry) -> bool:
     return work < direct * (STRIDE_COST if any([s > 1 for s in g.stride]) else 1.0)
 
 
-def tile_sides(like: Tensor, g: Geometry) -> tuple[Side, Side, list[Tensor]]:
-    """The tilings of the input and the output, and the filter's transform by rows of products."""
+def tile_sides(like: Tensor, pairs: int, g: Geometry) -> tuple[Side, Side, list[Tensor]]:
+    """The tilings of the input and the output, and the filter's transform for each step."""
     rows = axis_scheme(like, 0, g)
     columns = axis_scheme(like, 1, g)
-    tiles = [(o - 1) // TILE + 1 for o in g.output_size]
-    return (
-        Side(
-            matrices=[rows.spread, columns.spread],
-            step=[TILE * s for s in g.stride],
-            padding=g.padding,
-            tiles=tiles,
-        ),
-        Side(
-            matrices=[rows.collect, columns.collect], step=[TILE, TILE], padding=[0, 0], tiles=tiles
-        ),
-        torch.kron(rows.blend.contiguous(), columns.blend.contiguous()).split(len(columns.blend)),
+    inputs = Side(
+        matrices=[rows.spread, columns.spread],
+        step=[TILE * s for s in g.stride],
+        padding=g.padding,
+        tiles=[(o - 1) // TILE + 1 for o in g.output_size],
+        at_once=len(rows.blend) if pairs * product_count(g) <= g.piece else 1,
     )
+    outputs = runtime.replace(
+        Side, inputs, matrices=[rows.collect, columns.collect], step=[TILE, TILE], padding=[0, 0]
+    )
+    blend = torch.kron(rows.blend.contiguous(), columns.blend.contiguous())
+    return inputs, outputs, blend.split(inputs.at_once * len(columns.blend))
 
 
 def tile_bands(x: Tensor, y: Tensor, side: Side, g: Geometry) -> list[Band]:
-    """Bands of tile rows, of about one piece each.
-
-    A band's workspace is four times its pixels, so in four bands it is no more
-    than oneDNN's copy of one image.
-    """
-    tiles = x.shape[0] * math.prod(side.tiles)
-    per_tile = (max(x.numel(), y.numel()) - 1) // (g.groups * tiles) + 1
-    most = min(g.piece // min(per_tile, TILE_VALUES), max(g.groups * tiles // 4, FEWEST_TILES))
+    """Bands of tile rows. The factors of one step fill about one piece."""
+    per_tile = (max(x.numel(), y.numel()) - 1) // (
+        g.groups * x.shape[0] * math.prod(side.tiles)
+    ) + 1
+    most = g.piece // min(per_tile if side.at_once == 1 else 2 * per_tile, TILE_VALUES)
     return make_bands(x.shape[0], side.tiles[0], most // side.tiles[1])
 
 
@@ -103,32 +97,36 @@ def filter_band(
     band: Band,
     spreading: list[Table],
     collecting: list[Table],
-) -> Tensor:
-    """A band's products, collected along the second axis. `w` is taps by filters by depth."""
+) -> list[Tensor]:
+    """Each step's products, collected along the second axis. `w` is taps by filters by depth."""
     rows = spread_rows(x, source, band, spreading)
     channels = w.shape[2] if adjoint else w.shape[1]
-    result = rows.new_empty([len(blends), collecting[1].bags.numel(), channels])
+    parts: list[Tensor] = []
     for i in range(len(blends)):
-        result[i].copy_(
-            apply_table(
-                collecting[1],
-                spread_columns(rows, i, source, band, spreading)
-                .bmm(filter_factors(w, blends[i], adjoint))
-                .reshape([-1, channels]),
-            )
+        part = apply_table(
+            collecting[1],
+            spread_columns(rows, i, source, band, spreading)
+            .bmm(filter_factors(w, blends[i], adjoint))
+            .reshape([-1, channels]),
         )
-    return result.reshape([len(blends) * band.samples * band.rows, -1])
+        parts.append(part.reshape([band.samples * band.rows, -1]))
+    return parts
+
+
+def joined(parts: list[Tensor]) -> Tensor:
+    """The steps' results side by side."""
+    return parts[0] if len(parts) == 1 else torch.cat(parts, -1)
 
 
 def filter_factors(w: Tensor, blend: Tensor, adjoint: bool) -> Tensor:
-    """For one row of products, the filter's factors as matrices of source by target channels."""
+    """The filter's factors for one step, as matrices of source by target channels."""
     factors = blend.matmul(w.reshape([w.shape[0], -1])).reshape([-1, w.shape[1], w.shape[2]])
     return factors if adjoint else factors.transpose(1, 2)
 
 
 def winograd_conv(x: Tensor, w: Tensor, b: Tensor | None, adjoint: bool, g: Geometry) -> Tensor:
     """The convolution, or its adjoint in the input."""
-    inputs, outputs, blends = tile_sides(x, g)
+    inputs, outputs, blends = tile_sides(x, w.shape[0] * w.shape[1] // g.groups, g)
     source = outputs if adjoint else inputs
     target = inputs if adjoint else outputs
     shape = (
@@ -150,20 +148,24 @@ def winograd_conv(x: Tensor, w: Tensor, b: Tensor | None, adjoint: bool, g: Geom
             spreading = band_tables(source, bands[i], False)
             collecting = band_tables(target, bands[i], True)
         for group in range(g.groups):
-            pixels = apply_table(
-                collecting[0],
-                filter_band(
-                    sources[group],
-                    taps[group],
-                    adjoint,
-                    blends,
-                    source,
-                    bands[i],
-                    spreading,
-                    collecting,
+            write_band(
+                targets[group],
+                joined(
+                    filter_band(
+                        sources[group],
+                        taps[group],
+                        adjoint,
+                        blends,
+                        source,
+                        bands[i],
+                        spreading,
+                        collecting,
+                    )
                 ),
+                target,
+                bands[i],
+                collecting,
             )
-            write_band(targets[group], pixels, target, bands[i])
     return add_bias(y, b)
 
 
@@ -193,7 +195,7 @@ def add_band_gradient(
 
 def winograd_conv_dw(x: Tensor, gy: Tensor, g: Geometry) -> Tensor:
     """The adjoint in the filter."""
-    inputs, outputs, blends = tile_sides(x, g)
+    inputs, outputs, blends = tile_sides(x, x.shape[1] * gy.shape[1] // (g.groups * g.groups), g)
     shape = [gy.shape[1], x.shape[1] // g.groups, *g.kernel_size]
     dw = x.new_zeros([g.groups, math.prod(g.kernel_size), shape[0] * shape[1] // g.groups])
     x_groups = x.chunk(g.groups, 1)

@@ -8,6 +8,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+# The float32 values in the widest vector register.
+LANES = 16
+
 
 def is_planar(x: Tensor) -> bool:
     """Whether stock is sure to treat a tensor as channels-first."""
@@ -69,8 +72,33 @@ def window(x: Tensor, start: Sequence[int], size: Sequence[int]) -> Tensor:
     return fill_window(x.new_zeros([x.shape[0], x.shape[1], *size]), x, start)
 
 
+def lines_shape(x: Tensor, size: Sequence[int]) -> Sequence[int]:
+    """The shape that makes each row of pixels a matrix of channels by columns."""
+    shape = [x.shape[0], *size, size[-1]]
+    shape[-2] = x.shape[1]
+    return shape
+
+
+def with_planar_rows(x: Tensor) -> Tensor:
+    """A channels-last image with each channel's rows made contiguous, for a quick copy."""
+    lines = transposed(x.movedim(1, -1).reshape([-1, x.shape[2:][-1], x.shape[1]]))
+    return lines.reshape(lines_shape(x, x.shape[2:])).movedim(-2, 1)
+
+
+def interleaved_window(x: Tensor, start: Sequence[int], size: Sequence[int]) -> Tensor:
+    """As `window`, with the channels last."""
+    if not is_planar(x):
+        return fill_window(new_interleaved(x, [x.shape[0], x.shape[1], *size]).zero_(), x, start)
+    lines = x.new_zeros(lines_shape(x, size))
+    fill_window(lines.movedim(-2, 1), x, start)
+    pixels = transposed(lines.reshape([-1, x.shape[1], size[-1]]))
+    return pixels.reshape([x.shape[0], *size, x.shape[1]]).movedim(-1, 1)
+
+
 def write_window(whole: Tensor, part: Tensor, start: Sequence[int], shared: int) -> None:
     """Put `part` into `whole` at pixel `start`. Its first `shared` rows add to what is there."""
+    if is_planar(whole) and not is_planar(part):
+        part = with_planar_rows(part)
     if shared > 0:
         target, source = overlap(whole, part.narrow(2, 0, shared), start)
         target.add_(source)

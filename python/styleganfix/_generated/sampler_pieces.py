@@ -14,7 +14,7 @@ import math
 import torch
 from torch import Tensor
 
-from .layout import even_share
+from .layout import even_share, interleaved_window, transposed, window
 from .sampler_direct import flat_pixels, flat_points
 from .sampler_taps import (
     Sampling,
@@ -27,6 +27,9 @@ from .sampler_taps import (
     term_orders,
     weighted_terms,
 )
+
+# A piece's points are a multiple of this, and are transposed in up to this many runs.
+MOST_RUNS = 64
 
 
 def some_samples(x: Tensor | None, first: int, count: int) -> Tensor | None:
@@ -48,13 +51,10 @@ def interior(x: Tensor, g: Sampling) -> Tensor:
 
 def bordered(x: Tensor, g: Sampling) -> Tensor:
     """A copy of the image with a border of zeros, in the route's layout."""
-    size = [i + 2 for i in g.input_size]
+    start = [-1] * len(g.input_size)
     if g.route == "rows":
-        table = x.new_zeros([x.shape[0], *size, x.shape[1]]).movedim(-1, 1)
-    else:
-        table = x.new_zeros([x.shape[0], x.shape[1], *size])
-    interior(table, g).copy_(x)
-    return flat_pixels(table)
+        return flat_pixels(interleaved_window(x, start, [i + 2 for i in g.input_size]))
+    return flat_pixels(window(x, start, [i + 2 for i in g.input_size]))
 
 
 def bordered_index(taps: Taps, g: Sampling) -> Tensor:
@@ -96,9 +96,25 @@ def read_planes(
         dots.copy_(weighted_terms(taps, products, order, g))
 
 
+def in_runs(x: Tensor) -> Tensor:
+    """A view that splits each sample's points into equal runs, which threads can share."""
+    runs = 1
+    for count in [2, 4, 8, 16, 32, MOST_RUNS]:
+        if x.shape[2] % count == 0 and x.shape[2] >= count * MOST_RUNS:
+            runs = count
+    return x.view([x.shape[0], x.shape[1], runs, -1]).transpose(1, 2)
+
+
 def point_major(x: Tensor) -> Tensor:
     """A matrix with one row for each point of each sample."""
-    return x.transpose(0, 1).reshape([x.shape[1], -1]).t().contiguous()
+    runs = in_runs(x)
+    return transposed(runs.reshape([-1, runs.shape[2], runs.shape[3]])).reshape([-1, x.shape[1]])
+
+
+def write_points(y: Tensor, rows: Tensor) -> None:
+    """The inverse of `point_major`, into `y`."""
+    runs = in_runs(y)
+    runs.copy_(transposed(rows.reshape([-1, runs.shape[3], runs.shape[2]])).reshape(runs.shape))
 
 
 def weighted_rows(rows: Tensor, picks: Tensor, weights: Tensor) -> Tensor:
@@ -125,8 +141,7 @@ def read_rows(
     starts = torch.arange(index.shape[0], device=index.device).reshape([-1, 1, 1]) * table.shape[2]
     picks = point_major(index if index.shape[0] == 1 else index + starts).reshape([-1])
     if y is not None and weights is not None:
-        sums = weighted_rows(rows, picks, weights).reshape([y.shape[0], y.shape[2], y.shape[1]])
-        y.copy_(sums.transpose(1, 2))
+        write_points(y, weighted_rows(rows, picks, weights))
     if gy is not None and dots is not None:
         partner = point_major(gy)
         ones = partner.new_full([table.shape[1]], 1.0)
@@ -175,7 +190,8 @@ def pass_over_points(
         if dx is None
         else dx.new_zeros([dx.shape[0], dx.shape[1], math.prod([i + 2 for i in g.input_size])])
     )
-    step = even_share(points.shape[1], g.piece)
+    unit = min(MOST_RUNS, g.piece)
+    step = unit * even_share((points.shape[1] - 1) // unit + 1, g.piece // unit)
     for first in range(0, points.shape[1], step):
         count = min(step, points.shape[1] - first)
         taps = find_taps(points.narrow(1, first, count), max(order, dot_order), g)

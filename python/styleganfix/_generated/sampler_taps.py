@@ -59,7 +59,7 @@ class Taps:
 
 def finite_grid(grid: Tensor, g: Sampling) -> Tensor:
     """Read NaN as -1, and clamp what is huge or infinite."""
-    return grid if g.bounded else grid.nan_to_num(-1.0).clamp_(-FARTHEST, FARTHEST)
+    return grid if g.bounded else grid.nan_to_num(-1.0).clamp(-FARTHEST, FARTHEST)
 
 
 def tap_polynomials(mode: str) -> list[Sequence[float]]:
