@@ -71,9 +71,9 @@ def _costs(row: Row) -> list[str]:
     return [memory, _format(row["ours"] / row["floor"] if "floor" in row else None, ".1f")]
 
 
-def _over_python(row: Row, results: Row) -> float | None:
+def _over_python(row: Row, results: Row, side: str = "ours") -> float | None:
     twins = [x for x in results["python"] if (x["work"], x["step"]) == (row["work"], row["step"])]
-    return row["ours"] / twins[0]["ours"] if twins else None
+    return row[side] / twins[0][side] if twins and side in row and side in twins[0] else None
 
 
 def _listed(rows: list[Row], value: Callable[[Row], str]) -> str:
@@ -154,6 +154,12 @@ def _summary(results: Row, r_rows: list[Row]) -> list[list[str]]:
         "R: path-length step": _listed(step("path length", r_rows), _speed),
         "R steps over 50 ms that take over 1.25x our Python's time": _misses(
             long_r, lambda row: _over_python(row, results) or 0, 1.25, above=True
+        ),
+        "The same for stock R over stock Python": _misses(
+            [row for row in long_r if _over_python(row, results, "stock")],
+            lambda row: _over_python(row, results, "stock") or 0,
+            1.25,
+            above=True,
         ),
     }
     return [[work, text] for work, text in lines.items() if text]

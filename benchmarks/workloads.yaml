@@ -35,6 +35,7 @@ tuning:
   features 16: {call: grid_sample, input: [4, 16, 64, 64], grid: [4, 128, 128, 2], points: random}
   volume 16: {call: grid_sample, input: [1, 16, 48, 48, 48], grid: [1, 1, 1, 100000, 3], points: random}
   image: {call: grid_sample, input: [8, 3, 128, 128], grid: [8, 128, 128, 2], points: warp}
+  image small: {call: grid_sample, input: [16, 3, 32, 32], grid: [16, 32, 32, 2], points: warp}
   image bicubic: {call: grid_sample, input: [4, 3, 128, 128], grid: [4, 128, 128, 2], points: warp, args: {mode: bicubic, padding_mode: reflection}}
   image nearest: {call: grid_sample, input: [8, 3, 128, 128], grid: [8, 128, 128, 2], points: warp, args: {mode: nearest}}
   volume 3: {call: grid_sample, input: [2, 3, 40, 40, 40], grid: [2, 40, 40, 40, 3], points: warp, args: {padding_mode: border}}

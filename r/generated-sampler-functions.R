@@ -14,6 +14,9 @@ sampler_cached <- 524288
 # From this many channels, a pixel's row fills a vector register.
 row_channels <- 8
 
+# From this many channels, sorting a tap costs less than adding it plane by plane.
+sorted_channels <- 32
+
 # Whether a tensor holds 16-bit floats.
 is_half <- function(x) {
   dtype_of(x) %in% c("float16", "bfloat16")
@@ -108,6 +111,11 @@ plan_sampler <- function(input, grid, mode, padding_mode, align_corners) {
     }
     taps <- prod(rep(c(2, 1, 4)[[match(mode, modes)]], rank))
     route <- choose_sampler_route(input, grid, taps)
+    piece <- pmax(sampler_piece %/% pmax(taps, shape_of(input)[[2]] %/% 2), 1)
+    # Each piece's sorted taps give a whole image, so they must be as many as its pixels.
+    fills <- taps * pmin(
+      piece, prod(utils::head(drop_first(shape_of(grid), 1), -1))
+    ) >= prod(drop_first(shape_of(input), 2))
     g <- list(
       mode = mode,
       padding_mode = padding_mode,
@@ -120,7 +128,8 @@ plan_sampler <- function(input, grid, mode, padding_mode, align_corners) {
       stock = route != "rows" || suits_stock(input, grid),
       bounded = FALSE,
       route = route,
-      piece = pmax(sampler_piece %/% pmax(taps, shape_of(input)[[2]] %/% 2), 1)
+      sorts = route == "rows" && shape_of(input)[[2]] >= sorted_channels && fills,
+      piece = piece
     )
     list(g = g, bounded = update_record(g, bounded = TRUE), widened = is_half(input))
   })

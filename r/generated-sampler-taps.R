@@ -20,7 +20,7 @@ sampling_to_script <- function(record) {
     torch::jit_scalar(as.integer(record$padding_code)), torch::jit_scalar(record$align_corners),
     as.integer(record$input_size), as.integer(record$output_size), torch::jit_scalar(record$fused),
     torch::jit_scalar(record$stock), torch::jit_scalar(record$bounded), record$route,
-    torch::jit_scalar(as.integer(record$piece))
+    torch::jit_scalar(record$sorts), torch::jit_scalar(as.integer(record$piece))
   )
   torch::jit_tuple(fields)
 }

@@ -13,6 +13,9 @@ constants:
   ROW_CHANNELS:
     value: 8
     doc: From this many channels, a pixel's row fills a vector register.
+  SORTED_CHANNELS:
+    value: 32
+    doc: From this many channels, sorting a tap costs less than adding it plane by plane.
 
 records:
   SamplerPlan:
@@ -104,6 +107,9 @@ helpers:
       check(bicubic_rank)
       taps = prod(repeat([2, 1, 4][position(mode, modes)], rank))
       route = choose_sampler_route(input, grid, taps)
+      piece = max(SAMPLER_PIECE // max(taps, input.channels // 2), 1)
+      # Each piece's sorted taps give a whole image, so they must be as many as its pixels.
+      fills = taps * min(piece, prod(grid.size)) >= prod(input.size)
       g = Sampling(
           mode=mode, padding_mode=padding_mode,
           mode_code=position(mode, modes), padding_code=position(padding_mode, padding_modes),
@@ -111,7 +117,7 @@ helpers:
           input_size=input.size, output_size=grid.size,
           fused=rank == 2 or device_of(input) != "cpu",
           stock=route != "rows" or suits_stock(input, grid), bounded=False, route=route,
-          piece=max(SAMPLER_PIECE // max(taps, input.channels // 2), 1),
+          sorts=route == "rows" and input.channels >= SORTED_CHANNELS and fills, piece=piece,
       )
       return SamplerPlan(g=g, bounded=replace(g, bounded=True), widened=is_half(input))
 

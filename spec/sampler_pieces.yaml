@@ -3,17 +3,10 @@ doc: |
 
   A pass finds each piece's taps once, for up to three results. It reads from a
   copy of the image with a border of zeros, so no tap needs a mask. The "planes"
-  route keeps that copy channels-first. The "rows" route stores each pixel's
-  channels side by side, so that a tap is one contiguous read.
+  route keeps that copy channels-first, and the "rows" route channels-last.
 
 tensors:
   Picked: batch channels tap point
-  Runs: batch run channels point
-
-constants:
-  MOST_RUNS:
-    value: 64
-    doc: A piece's points are a multiple of this, and are transposed in up to this many runs.
 
 helpers:
   some_samples:
@@ -27,15 +20,6 @@ helpers:
     args: {x: Image | None, first: int, count: int}
     returns: Flat | None
     body: return None if x is None else flat_pixels(x).narrow(Flat.pixel, first, count)
-
-  interior:
-    doc: A view of a bordered image without its border.
-    args: {x: tensor, g: Sampling}
-    returns: Image
-    body: |
-      for i in range(len(g.input_size)):
-          x = x.narrow(Image.size + i, 1, g.input_size[i])
-      return x
 
   bordered:
     doc: A copy of the image with a border of zeros, in the route's layout.
@@ -61,7 +45,7 @@ helpers:
 
   read_planes:
     doc: Fill `y` with the weighted taps, and `dots` with the terms of their product with `gy`.
-    args: &read_args
+    args:
       table: Flat
       taps: Taps
       index: PerTap
@@ -86,68 +70,13 @@ helpers:
               products.addcmul_(values.select(Picked.channels, i), factors[i])
           dots.copy_(weighted_terms(taps, products, order, g))
 
-  in_runs:
-    doc: A view that splits each sample's points into equal runs, which threads can share.
-    args: {x: Flat}
-    returns: Runs
+  scatter_planes:
+    doc: Add each point's share to the pixels of its taps.
+    args: {sums: Flat, values: Flat, index: PerTap, weights: PerTap}
     body: |
-      runs = 1
-      for count in [2, 4, 8, 16, 32, MOST_RUNS]:
-          if x.pixel % count == 0 and x.pixel >= count * MOST_RUNS:
-              runs = count
-      return x.view([x.batch, x.channels, runs, -1]).transpose(Runs.run, Runs.channels)
-
-  point_major:
-    doc: A matrix with one row for each point of each sample.
-    args: {x: Flat}
-    returns: tensor
-    body: |
-      runs = in_runs(x)
-      return transposed(runs.reshape([-1, runs.channels, runs.point])).reshape([-1, x.channels])
-
-  write_points:
-    doc: The inverse of `point_major`, into `y`.
-    args: {y: Flat, rows: tensor}
-    body: |
-      runs = in_runs(y)
-      runs.copy_(transposed(rows.reshape([-1, runs.point, runs.channels])).reshape(runs.shape))
-
-  weighted_rows:
-    doc: For each point, the weighted sum of the rows that its taps pick.
-    args: {rows: tensor, picks: tensor, weights: PerTap}
-    returns: tensor
-    body: |
-      bags = torch.arange(0, picks.numel(), weights.tap, device=picks.device)
-      return torch.embedding_bag(rows, picks, bags, False, 0, False, point_major(weights).reshape([-1]))[0]
-
-  read_rows:
-    doc: As `read_planes`, from a table that has each pixel's channels side by side.
-    args: *read_args
-    body: |
-      rows = table.transpose(Flat.channels, Flat.pixel).reshape([-1, table.channels])
-      starts = torch.arange(index.batch, device=index.device).reshape([-1, 1, 1]) * table.pixel
-      picks = point_major(index if index.batch == 1 else index + starts).reshape([-1])
-      if y is not None and weights is not None:
-          write_points(y, weighted_rows(rows, picks, weights))
-      if gy is not None and dots is not None:
-          partner = point_major(gy)
-          ones = partner.new_full([table.channels], 1.0)
-          terms = dots.unbind(Flat.channels)
-          rank = len(g.input_size)
-          for term in range(len(terms)):
-              # Mixed derivatives repeat, and high ones vanish.
-              twin = 0
-              for other in range(term, -1, -1):
-                  if all(term_orders(other, order, rank) == term_orders(term, order, rank)):
-                      twin = other
-              factors = term_factors(taps, term, order)
-              if len(factors) == 0:
-                  terms[term].zero_()
-              elif twin < term:
-                  terms[term].copy_(terms[twin])
-              else:
-                  products = weighted_rows(rows, picks, across_axes(factors, True)).mul_(partner)
-                  terms[term].copy_(products.matmul(ones).reshape([dots.batch, dots.pixel]))
+      for i in range(index.tap):
+          share = values * weights.narrow(PerTap.tap, i, 1)
+          sums.scatter_add_(Flat.pixel, index.narrow(PerTap.tap, i, 1).expand(values.shape), share)
 
   pass_over_points:
     doc: "`sample_pass` for samples whose bordered images fit in memory together."
@@ -164,8 +93,9 @@ helpers:
       g: Sampling
     body: |
       points = flat_points(grid)
+      pixels = prod(g.input_size + 2)
       table = None if x is None else bordered(x, g)
-      sums = None if dx is None else dx.new_zeros([dx.batch, dx.channels, prod(g.input_size + 2)])
+      sums = None if dx is None or g.sorts else dx.new_zeros([dx.batch, dx.channels, pixels])
       unit = min(MOST_RUNS, g.piece)
       step = unit * even_share((points.point - 1) // unit + 1, g.piece // unit)
       for first in range(0, points.point, step):
@@ -174,19 +104,24 @@ helpers:
           index = bordered_index(taps, g)
           weights = None if y is None and dx is None else mixed_weights(taps, some_points(mix, first, count), order)
           values = some_points(gy, first, count)
-          if table is not None:
-              y_part = some_points(y, first, count)
-              dots_part = some_points(dots, first, count)
-              if g.route == "rows":
-                  read_rows(table, taps, index, weights, y_part, values, dots_part, dot_order, g)
-              else:
-                  read_planes(table, taps, index, weights, y_part, values, dots_part, dot_order, g)
-          if sums is not None and values is not None and weights is not None:
-              for i in range(index.tap):
-                  share = values * weights.narrow(PerTap.tap, i, 1)
-                  sums.scatter_add_(Flat.pixel, index.narrow(PerTap.tap, i, 1).expand(values.shape), share)
+          y_part = some_points(y, first, count)
+          dots_part = some_points(dots, first, count)
+          if g.route == "rows" and (table is not None or g.sorts):
+              sorts = g.sorts and dx is not None
+              part = pass_over_rows(table, taps, index, weights, y_part, values, dots_part, dot_order, sorts, pixels)
+              if part is not None:
+                  sums = part if sums is None else sums.add_(part)
+          elif table is not None:
+              read_planes(table, taps, index, weights, y_part, values, dots_part, dot_order, g)
+          if not g.sorts and sums is not None and values is not None and weights is not None:
+              scatter_planes(sums, values, index, weights)
       if dx is not None and sums is not None:
-          dx.copy_(interior(sums.reshape([dx.batch, dx.channels, *(g.input_size + 2)]), g))
+          size = g.input_size + 2
+          if g.sorts:
+              image = sums.reshape([dx.batch, *size, dx.channels]).movedim(Ends.last, Image.channels)
+          else:
+              image = sums.reshape([dx.batch, dx.channels, *size])
+          write_window(dx, image, repeat(-1, len(size)), 0)
 
   sample_pass:
     doc: |

@@ -29,7 +29,8 @@ records:
       `stock` says whether stock's kernels serve for the value and first gradients.
       `fused` says whether they find a pixel with a fused multiply-add, whose
       rounding decides the side of a point that lies on a pixel edge. `bounded`
-      says that the grid is known to need no clamping.
+      says that the grid is known to need no clamping. `sorts` says that the
+      image's gradient is summed from taps sorted by pixel.
     fields:
       mode: str
       padding_mode: str
@@ -42,6 +43,7 @@ records:
       stock: bool
       bounded: bool
       route: str
+      sorts: bool
       piece: int
   Taps:
     doc: |

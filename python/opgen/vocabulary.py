@@ -104,10 +104,11 @@ FUNCTIONS = {
 
 _IN_RULES = "clamp contiguous cos exp expand nan_to_num reshape sin type_as"
 _IN_KERNELS = """
-    abs add_ addcmul addcmul_ addmm_ argsort bmm copy_ eq floor fmod long masked_select matmul
-    mul_ new_empty new_full new_zeros nonzero pow repeat round sign t take view zero_
+    abs add_ addcmul addcmul_ addmm_ argsort bincount bmm copy_ div eq floor fmod int long
+    masked_select matmul mul_ new_empty new_full new_zeros nonzero pow repeat round sign t take view
+    zero_
 """
-_AXIS_FIRST = "flip gather narrow scatter_add scatter_add_ select"
+_AXIS_FIRST = "cumsum flip gather narrow scatter_add scatter_add_ select"
 
 METHODS = {
     **{name: _method(name, in_rules=True) for name in _IN_RULES.split()},

@@ -90,8 +90,9 @@ def test_tiles_give_stocks_layout(call, input_layout, weight_layout):
     ("kernels", "image", "grid"),
     [
         ("stock_sample stock_dot read_planes", (2, 3, 30, 30), (2, 400, 400, 2)),
-        ("stock_sample stock_dot read_rows", (2, 16, 30, 30), (2, 40, 40, 2)),
-        ("pieces_gather pieces_dot read_rows", (2, 40, 120, 120), (2, 1, 60000, 2)),
+        ("stock_sample stock_dot dot_rows scatter_planes", (2, 16, 30, 30), (2, 40, 40, 2)),
+        ("stock_dot dot_rows scatter_rows", (2, 48, 30, 30), (2, 64, 64, 2)),
+        ("pieces_gather pieces_dot scatter_rows", (2, 40, 120, 120), (2, 1, 60000, 2)),
         (
             "stock_sample direct_gather direct_scatter direct_dot",
             (1, 2, 40, 40, 40),

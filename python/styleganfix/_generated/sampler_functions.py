@@ -28,6 +28,9 @@ SAMPLER_CACHED = 524288
 # From this many channels, a pixel's row fills a vector register.
 ROW_CHANNELS = 8
 
+# From this many channels, sorting a tap costs less than adding it plane by plane.
+SORTED_CHANNELS = 32
+
 
 @dataclass(slots=True)
 class SamplerPlan:
@@ -139,6 +142,9 @@ def plan_sampler(
         )
     taps = math.prod([[2, 1, 4][modes.index(mode)]] * rank)
     route = choose_sampler_route(input, grid, taps)
+    piece = max(SAMPLER_PIECE // max(taps, input.shape[1] // 2), 1)
+    # Each piece's sorted taps give a whole image, so they must be as many as its pixels.
+    fills = taps * min(piece, math.prod(grid.shape[1:-1])) >= math.prod(input.shape[2:])
     g = Sampling(
         mode=mode,
         padding_mode=padding_mode,
@@ -151,7 +157,8 @@ def plan_sampler(
         stock=route != "rows" or suits_stock(input, grid),
         bounded=False,
         route=route,
-        piece=max(SAMPLER_PIECE // max(taps, input.shape[1] // 2), 1),
+        sorts=route == "rows" and input.shape[1] >= SORTED_CHANNELS and fills,
+        piece=piece,
     )
     return SamplerPlan(
         g=g, bounded=runtime.replace(Sampling, g, bounded=True), widened=is_half(input)

@@ -3,8 +3,7 @@
 
 A pass finds each piece's taps once, for up to three results. It reads from a
 copy of the image with a border of zeros, so no tap needs a mask. The "planes"
-route keeps that copy channels-first. The "rows" route stores each pixel's
-channels side by side, so that a tap is one contiguous read.
+route keeps that copy channels-first, and the "rows" route channels-last.
 """
 
 from __future__ import annotations
@@ -14,8 +13,9 @@ import math
 import torch
 from torch import Tensor
 
-from .layout import even_share, interleaved_window, transposed, window
+from .layout import even_share, interleaved_window, window, write_window
 from .sampler_direct import flat_pixels, flat_points
+from .sampler_rows import MOST_RUNS, pass_over_rows
 from .sampler_taps import (
     Sampling,
     Taps,
@@ -23,13 +23,8 @@ from .sampler_taps import (
     find_taps,
     mixed_weights,
     term_count,
-    term_factors,
-    term_orders,
     weighted_terms,
 )
-
-# A piece's points are a multiple of this, and are transposed in up to this many runs.
-MOST_RUNS = 64
 
 
 def some_samples(x: Tensor | None, first: int, count: int) -> Tensor | None:
@@ -40,13 +35,6 @@ def some_samples(x: Tensor | None, first: int, count: int) -> Tensor | None:
 def some_points(x: Tensor | None, first: int, count: int) -> Tensor | None:
     """A view of some points of a tensor that may be absent."""
     return None if x is None else flat_pixels(x).narrow(2, first, count)
-
-
-def interior(x: Tensor, g: Sampling) -> Tensor:
-    """A view of a bordered image without its border."""
-    for i in range(len(g.input_size)):
-        x = x.narrow(2 + i, 1, g.input_size[i])
-    return x
 
 
 def bordered(x: Tensor, g: Sampling) -> Tensor:
@@ -96,78 +84,11 @@ def read_planes(
         dots.copy_(weighted_terms(taps, products, order, g))
 
 
-def in_runs(x: Tensor) -> Tensor:
-    """A view that splits each sample's points into equal runs, which threads can share."""
-    runs = 1
-    for count in [2, 4, 8, 16, 32, MOST_RUNS]:
-        if x.shape[2] % count == 0 and x.shape[2] >= count * MOST_RUNS:
-            runs = count
-    return x.view([x.shape[0], x.shape[1], runs, -1]).transpose(1, 2)
-
-
-def point_major(x: Tensor) -> Tensor:
-    """A matrix with one row for each point of each sample."""
-    runs = in_runs(x)
-    return transposed(runs.reshape([-1, runs.shape[2], runs.shape[3]])).reshape([-1, x.shape[1]])
-
-
-def write_points(y: Tensor, rows: Tensor) -> None:
-    """The inverse of `point_major`, into `y`."""
-    runs = in_runs(y)
-    runs.copy_(transposed(rows.reshape([-1, runs.shape[3], runs.shape[2]])).reshape(runs.shape))
-
-
-def weighted_rows(rows: Tensor, picks: Tensor, weights: Tensor) -> Tensor:
-    """For each point, the weighted sum of the rows that its taps pick."""
-    bags = torch.arange(0, picks.numel(), weights.shape[1], device=picks.device)
-    return torch.embedding_bag(
-        rows, picks, bags, False, 0, False, point_major(weights).reshape([-1])
-    )[0]
-
-
-def read_rows(
-    table: Tensor,
-    taps: Taps,
-    index: Tensor,
-    weights: Tensor | None,
-    y: Tensor | None,
-    gy: Tensor | None,
-    dots: Tensor | None,
-    order: int,
-    g: Sampling,
-) -> None:
-    """As `read_planes`, from a table that has each pixel's channels side by side."""
-    rows = table.transpose(1, 2).reshape([-1, table.shape[1]])
-    starts = torch.arange(index.shape[0], device=index.device).reshape([-1, 1, 1]) * table.shape[2]
-    picks = point_major(index if index.shape[0] == 1 else index + starts).reshape([-1])
-    if y is not None and weights is not None:
-        write_points(y, weighted_rows(rows, picks, weights))
-    if gy is not None and dots is not None:
-        partner = point_major(gy)
-        ones = partner.new_full([table.shape[1]], 1.0)
-        terms = dots.unbind(1)
-        rank = len(g.input_size)
-        for term in range(len(terms)):
-            # Mixed derivatives repeat, and high ones vanish.
-            twin = 0
-            for other in range(term, -1, -1):
-                if all(
-                    [
-                        n == m
-                        for n, m in zip(
-                            term_orders(other, order, rank), term_orders(term, order, rank)
-                        )
-                    ]
-                ):
-                    twin = other
-            factors = term_factors(taps, term, order)
-            if len(factors) == 0:
-                terms[term].zero_()
-            elif twin < term:
-                terms[term].copy_(terms[twin])
-            else:
-                products = weighted_rows(rows, picks, across_axes(factors, True)).mul_(partner)
-                terms[term].copy_(products.matmul(ones).reshape([dots.shape[0], dots.shape[2]]))
+def scatter_planes(sums: Tensor, values: Tensor, index: Tensor, weights: Tensor) -> None:
+    """Add each point's share to the pixels of its taps."""
+    for i in range(index.shape[1]):
+        share = values * weights.narrow(1, i, 1)
+        sums.scatter_add_(2, index.narrow(1, i, 1).expand(values.shape), share)
 
 
 def pass_over_points(
@@ -184,12 +105,9 @@ def pass_over_points(
 ) -> None:
     """`sample_pass` for samples whose bordered images fit in memory together."""
     points = flat_points(grid)
+    pixels = math.prod([i + 2 for i in g.input_size])
     table = None if x is None else bordered(x, g)
-    sums = (
-        None
-        if dx is None
-        else dx.new_zeros([dx.shape[0], dx.shape[1], math.prod([i + 2 for i in g.input_size])])
-    )
+    sums = None if dx is None or g.sorts else dx.new_zeros([dx.shape[0], dx.shape[1], pixels])
     unit = min(MOST_RUNS, g.piece)
     step = unit * even_share((points.shape[1] - 1) // unit + 1, g.piece // unit)
     for first in range(0, points.shape[1], step):
@@ -202,21 +120,26 @@ def pass_over_points(
             else mixed_weights(taps, some_points(mix, first, count), order)
         )
         values = some_points(gy, first, count)
-        if table is not None:
-            y_part = some_points(y, first, count)
-            dots_part = some_points(dots, first, count)
-            if g.route == "rows":
-                read_rows(table, taps, index, weights, y_part, values, dots_part, dot_order, g)
-            else:
-                read_planes(table, taps, index, weights, y_part, values, dots_part, dot_order, g)
-        if sums is not None and values is not None and weights is not None:
-            for i in range(index.shape[1]):
-                share = values * weights.narrow(1, i, 1)
-                sums.scatter_add_(2, index.narrow(1, i, 1).expand(values.shape), share)
+        y_part = some_points(y, first, count)
+        dots_part = some_points(dots, first, count)
+        if g.route == "rows" and (table is not None or g.sorts):
+            sorts = g.sorts and dx is not None
+            part = pass_over_rows(
+                table, taps, index, weights, y_part, values, dots_part, dot_order, sorts, pixels
+            )
+            if part is not None:
+                sums = part if sums is None else sums.add_(part)
+        elif table is not None:
+            read_planes(table, taps, index, weights, y_part, values, dots_part, dot_order, g)
+        if not g.sorts and sums is not None and values is not None and weights is not None:
+            scatter_planes(sums, values, index, weights)
     if dx is not None and sums is not None:
-        dx.copy_(
-            interior(sums.reshape([dx.shape[0], dx.shape[1], *[i + 2 for i in g.input_size]]), g)
-        )
+        size = [i + 2 for i in g.input_size]
+        if g.sorts:
+            image = sums.reshape([dx.shape[0], *size, dx.shape[1]]).movedim(-1, 1)
+        else:
+            image = sums.reshape([dx.shape[0], dx.shape[1], *size])
+        write_window(dx, image, [-1] * len(size), 0)
 
 
 def sample_pass(

@@ -30,7 +30,8 @@ class Sampling:
     `stock` says whether stock's kernels serve for the value and first gradients.
     `fused` says whether they find a pixel with a fused multiply-add, whose
     rounding decides the side of a point that lies on a pixel edge. `bounded`
-    says that the grid is known to need no clamping.
+    says that the grid is known to need no clamping. `sorts` says that the
+    image's gradient is summed from taps sorted by pixel.
     """
 
     mode: str
@@ -44,6 +45,7 @@ class Sampling:
     stock: bool
     bounded: bool
     route: str
+    sorts: bool
     piece: int
 
 
