@@ -41,7 +41,7 @@ choose_conv_route <- function(like, batch, weight_shape, g) {
   if (gains_from_tiles(batch, depth, filters, g)) {
     return("winograd")
   }
-  if (length(g$stride) == 3 && g$groups == 1) {
+  if (gains_from_swapping(batch, depth, filters, g)) {
     return("swapped")
   }
   if (activations >= g$large) "pieces" else "direct"
@@ -50,6 +50,10 @@ choose_conv_route <- function(like, batch, weight_shape, g) {
 # The same geometry on its fastest route.
 with_route <- function(like, batch, weight_shape, g) {
   route <- choose_conv_route(like, batch, weight_shape, g)
-  piece <- if (route == "pieces") pmax(g$piece, filters_per_piece * prod(weight_shape)) else g$piece
+  piece <- if (route == "winograd") {
+    g$piece
+  } else {
+    pmax(g$piece, filters_per_piece * prod(weight_shape))
+  }
   update_record(g, route = route, piece = piece)
 }

@@ -9,11 +9,11 @@
 # Transforming a value waits on memory for as long as this many multiply-adds take.
 transform_cost <- 80
 
-# The calls for one band take as long as this many multiply-adds.
-band_cost <- 60000000
+# Making the tables for a call takes as long as this many multiply-adds.
+setup_cost <- 120000000
 
 # A stride makes oneDNN's adjoints this much slower than their arithmetic.
-stride_cost <- 1.15
+stride_cost <- 1.1
 
 # Whether the products that are saved outweigh the transforms.
 gains_from_tiles <- function(batch, depth, filters, g) {
@@ -22,7 +22,7 @@ gains_from_tiles <- function(batch, depth, filters, g) {
   }
   tiles <- batch * prod((g$output_size - 1) %/% tile + 1)
   transformed <- tiles * (depth + filters) + depth * filters
-  work <- product_count(g) * (tiles * depth * filters + transform_cost * transformed) + band_cost
+  work <- product_count(g) * (tiles * depth * filters + transform_cost * transformed) + setup_cost
   direct <- batch * prod(g$output_size) * prod(g$kernel_size) * depth * filters
   work < direct * (if (any(g$stride > 1)) stride_cost else 1.0)
 }

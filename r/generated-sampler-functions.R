@@ -5,14 +5,23 @@
 # Taps, or pairs of output values, per piece. Its temporaries then stay in cache.
 sampler_piece <- 1048576
 
+# A call with fewer values than this has nothing to split into pieces.
+sampler_least <- 1
+
 # With more pixels than this for each tap, copying the image costs more than masks.
-sampler_sparse <- 4
+sampler_sparse <- 1
 
 # An image of more values than this does not fit in one core's own cache.
 sampler_cached <- 524288
 
-# From this many channels, a pixel's row fills a vector register.
-row_channels <- 8
+# From this many channels, a pixel's row is worth one read of its own.
+row_channels <- 12
+
+# Below this many values read, changing the layout costs more calls than it saves.
+row_reads <- 1048576
+
+# Stock finds a point's taps anew for each share of the channels, so none has fewer.
+shared_channels <- 8
 
 # From this many channels, sorting a tap costs less than adding it plane by plane.
 sorted_channels <- 32
@@ -68,7 +77,9 @@ check_sampler_tensors <- function(input, grid) {
 # Name the fastest way to run the orders that stock's kernels do not serve.
 choose_sampler_route <- function(input, grid, taps) {
   if (
-    is_tracing() || device_of(input) != "cpu" || prod(c(shape_of(grid), shape_of(input)[[2]])) == 0
+    is_tracing() ||
+      device_of(input) != "cpu" ||
+      prod(c(shape_of(grid), shape_of(input)[[2]])) < sampler_least
   ) {
     return("direct")
   }
@@ -77,20 +88,47 @@ choose_sampler_route <- function(input, grid, taps) {
       utils::head(drop_first(shape_of(grid), 1), -1)
     )
   ) {
-    return("direct")
+    return("sparse")
   }
-  if (shape_of(input)[[2]] >= row_channels) "rows" else "planes"
+  reads <- shape_of(input)[[1]] * shape_of(input)[[2]] * taps * prod(
+    utils::head(drop_first(shape_of(grid), 1), -1)
+  )
+  if (shape_of(input)[[2]] >= row_channels && reads >= row_reads) "rows" else "planes"
 }
 
 # Whether stock's CPU kernels beat the "rows" route at first order.
 #
-# In 2-D they are vectorised, but they read one plane at a time. That misses
-# the cache when a list of points, which has no spatial order, meets a large image.
-suits_stock <- function(input, grid) {
+# They do unless a large call has many taps to a point, or misses the cache: they
+# read one plane at a time, and a list of points has no spatial order.
+suits_stock <- function(input, grid, taps) {
+  if (
+    shape_of(input)[[1]] * shape_of(input)[[2]] * taps * prod(utils::head(drop_first(shape_of(grid), 1), -1)) < 4 * row_reads ||
+      taps == 1
+  ) {
+    return(TRUE)
+  }
   scattered <- any(
     utils::head(drop_first(shape_of(grid), 1), -1) == 1
   ) && shape_of(input)[[2]] * prod(drop_first(shape_of(input), 2)) > sampler_cached
-  length(drop_first(shape_of(input), 2)) == 2 && !scattered
+  taps == 4 && !(scattered && shape_of(input)[[2]] >= sorted_channels)
+}
+
+# Into how many samples to split a lone sample's channels.
+#
+# Stock's CPU kernels give each thread whole samples.
+channel_shares <- function(input, grid) {
+  shares <- 1
+  if (
+    shape_of(input)[[1]] == 1 &&
+      16 * shape_of(input)[[2]] * prod(utils::head(drop_first(shape_of(grid), 1), -1)) >= row_reads
+  ) {
+    for (count in c(2, 4, 8)) {
+      if (shape_of(input)[[2]] %% count == 0 && shape_of(input)[[2]] >= count * shared_channels) {
+        shares <- count
+      }
+    }
+  }
+  shares
 }
 
 # Check and plan a call of the sampler.
@@ -125,9 +163,10 @@ plan_sampler <- function(input, grid, mode, padding_mode, align_corners) {
       input_size = drop_first(shape_of(input), 2),
       output_size = utils::head(drop_first(shape_of(grid), 1), -1),
       fused = rank == 2 || device_of(input) != "cpu",
-      stock = route != "rows" || suits_stock(input, grid),
+      stock = route != "rows" || suits_stock(input, grid, taps),
       bounded = FALSE,
       route = route,
+      shares = if (route == "direct") 1 else channel_shares(input, grid),
       sorts = route == "rows" && shape_of(input)[[2]] >= sorted_channels && fills,
       piece = piece
     )

@@ -19,8 +19,9 @@ sampling_to_script <- function(record) {
     record$mode, record$padding_mode, torch::jit_scalar(as.integer(record$mode_code)),
     torch::jit_scalar(as.integer(record$padding_code)), torch::jit_scalar(record$align_corners),
     as.integer(record$input_size), as.integer(record$output_size), torch::jit_scalar(record$fused),
-    torch::jit_scalar(record$stock), torch::jit_scalar(record$bounded), record$route,
-    torch::jit_scalar(record$sorts), torch::jit_scalar(as.integer(record$piece))
+    torch::jit_scalar(record$stock), torch::jit_scalar(as.integer(record$shares)),
+    torch::jit_scalar(record$bounded), record$route, torch::jit_scalar(record$sorts),
+    torch::jit_scalar(as.integer(record$piece))
   )
   torch::jit_tuple(fields)
 }

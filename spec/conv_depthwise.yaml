@@ -33,7 +33,7 @@ helpers:
     returns: bool
     body: |
       plain = all(g.dilation == 1) and all(g.padding <= g.kernel_size // 2)
-      return plain and len(g.stride) < 3 and g.kernel_size[-1] <= 3 and g.groups % LANES == 0
+      return plain and len(g.stride) < 3 and g.kernel_size[-1] <= 3 and g.groups % (LANES // 2) == 0
 
   gains_from_mirror:
     doc: |
@@ -54,14 +54,18 @@ helpers:
       part_empty = x.channels < LANES // 2 and x.batch > 1
       return part_empty or x.batch * x.channels * prod(g.input_size) >= g.large
 
-  gains_from_swap:
+  gains_from_plane_filters:
     doc: |
       Whether the filter's gradient is faster as a forward convolution.
 
       In channels-last, oneDNN has a good kernel for it up to 3 taps wide.
+      In 3-D, a stride would make the swapped filter's taps too sparse.
     args: {x: Image, g: Geometry}
     returns: bool
-    body: return g.output_size[-1] <= WIDEST_FILTER and (is_planar(x) or g.kernel_size[-1] > 3)
+    body: |
+      if g.output_size[-1] > WIDEST_FILTER or (len(g.stride) == 3 and any(g.stride > 1)):
+          return False
+      return is_planar(x) or g.kernel_size[-1] > 3
 
   depthwise_piece:
     doc: The convolution of some planes, or its adjoint in the input.

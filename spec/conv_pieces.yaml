@@ -10,6 +10,15 @@ records:
     fields: {sample: int, samples: int, row: int, rows: int}
 
 helpers:
+  runs_in_pieces:
+    doc: Whether a convolution and its input's gradient run in bands. A large "swapped" one does.
+    args: {batch: int, w: Filter, g: Geometry}
+    returns: bool
+    body: |
+      if g.route == "swapped":
+          return batch * max(w.depth * prod(g.input_size), w.filters * prod(g.output_size)) >= g.large
+      return g.route == "pieces"
+
   add_bias:
     doc: Add a bias to each channel, in place.
     args: {y: Image, b: tensor | None}

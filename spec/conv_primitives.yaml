@@ -34,7 +34,7 @@ primitives:
         run: pointwise_conv(x, w, b, g)
       - when: g.route == "winograd" and (is_interleaved(x) or is_planar(x) and is_planar(w))
         run: winograd_conv(x, w, b, False, g)
-      - when: g.route == "pieces" and is_planar(x) and is_planar(w)
+      - when: runs_in_pieces(x.batch, w, g) and is_planar(x) and is_planar(w)
         run: pieces_conv(x, w, b, g)
     grads:
       x: conv_dx(grad, w, None, g)
@@ -62,7 +62,7 @@ primitives:
         run: pointwise_conv_dx(gy, w, b, g)
       - when: g.route == "winograd" and (is_interleaved(gy) or is_planar(gy) and is_planar(w))
         run: winograd_conv(gy, w, b, True, g)
-      - when: g.route == "pieces" and is_planar(gy) and is_planar(w)
+      - when: runs_in_pieces(gy.batch, w, g) and is_planar(gy) and is_planar(w)
         run: pieces_conv_dx(gy, w, b, g)
     grads:
       gy: conv(grad, w, None, g)
@@ -84,7 +84,7 @@ primitives:
     args: {x: Image, gy: Image, g: Geometry}
     forward: direct_conv_dw(x, gy, g)
     routes:
-      - when: g.route == "depthwise" and gains_from_swap(x, g)
+      - when: g.route == "depthwise" and gains_from_plane_filters(x, g)
         run: depthwise_conv_dw(x, gy, g)
       - when: g.route == "pointwise" and is_planar(x) and is_planar(gy)
         run: pointwise_conv_dw(x, gy, g)

@@ -40,7 +40,7 @@ helpers:
               return "pointwise"
       if gains_from_tiles(batch, depth, filters, g):
           return "winograd"
-      if len(g.stride) == 3 and g.groups == 1:
+      if gains_from_swapping(batch, depth, filters, g):
           return "swapped"
       return "pieces" if activations >= g.large else "direct"
 
@@ -50,5 +50,5 @@ helpers:
     returns: Geometry
     body: |
       route = choose_conv_route(like, batch, weight_shape, g)
-      piece = max(g.piece, FILTERS_PER_PIECE * prod(weight_shape)) if route == "pieces" else g.piece
+      piece = g.piece if route == "winograd" else max(g.piece, FILTERS_PER_PIECE * prod(weight_shape))
       return replace(g, route=route, piece=piece)

@@ -9,11 +9,11 @@ constants:
   TRANSFORM_COST:
     value: 80
     doc: Transforming a value waits on memory for as long as this many multiply-adds take.
-  BAND_COST:
-    value: 60000000
-    doc: The calls for one band take as long as this many multiply-adds.
+  SETUP_COST:
+    value: 120000000
+    doc: Making the tables for a call takes as long as this many multiply-adds.
   STRIDE_COST:
-    value: 1.15
+    value: 1.1
     doc: A stride makes oneDNN's adjoints this much slower than their arithmetic.
   TILE_VALUES:
     value: 4096
@@ -29,7 +29,7 @@ helpers:
           return False
       tiles = batch * prod((g.output_size - 1) // TILE + 1)
       transformed = tiles * (depth + filters) + depth * filters
-      work = product_count(g) * (tiles * depth * filters + TRANSFORM_COST * transformed) + BAND_COST
+      work = product_count(g) * (tiles * depth * filters + TRANSFORM_COST * transformed) + SETUP_COST
       direct = batch * prod(g.output_size) * prod(g.kernel_size) * depth * filters
       return work < direct * (STRIDE_COST if any(g.stride > 1) else 1.0)
 

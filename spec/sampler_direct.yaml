@@ -29,7 +29,7 @@ helpers:
   clamped_index:
     doc: The nearest pixel of every tap, and whether the tap lies on it.
     args: {taps: Taps, g: Sampling}
-    returns: tuple[list[tensor], list[tensor]]
+    returns: tuple[PerTap, PerTap]
     body: |
       offsets: list[tensor] = []
       inside: list[tensor] = []
@@ -37,7 +37,15 @@ helpers:
           clamped = taps.positions[i].clamp(0, g.input_size[i] - 1)
           offsets.append(clamped.long().clamp(0, g.input_size[i] - 1) * prod(g.input_size[i + 1:]))
           inside.append(clamped.eq(taps.positions[i]))
-      return across_axes(offsets, False).split(1, PerTap.tap), across_axes(inside, True).split(1, PerTap.tap)
+      return across_axes(offsets, False), across_axes(inside, True)
+
+  each_tap:
+    doc: As `clamped_index`, for one tap at a time.
+    args: {taps: Taps, g: Sampling}
+    returns: tuple[list[tensor], list[tensor]]
+    body: |
+      index, inside = clamped_index(taps, g)
+      return index.split(1, PerTap.tap), inside.split(1, PerTap.tap)
 
   read_tap:
     doc: One tap's pixels in every channel, or zeros where it is outside.
@@ -53,7 +61,7 @@ helpers:
     returns: Image
     body: |
       taps = find_taps(flat_points(grid), order, g)
-      index, inside = clamped_index(taps, g)
+      index, inside = each_tap(taps, g)
       weights = mixed_weights(taps, flat_or_none(mix), order).split(1, PerTap.tap)
       pixels = flat_pixels(x)
       y: Flat = read_tap(pixels, index[0], inside[0]) * weights[0]
@@ -62,18 +70,19 @@ helpers:
       return y.reshape([x.batch, x.channels, *g.output_size])
 
   direct_scatter:
-    doc: The adjoint of `direct_gather` in the image.
-    args: {gy: Image, grid: Grid, mix: Image | None, order: int, g: Sampling}
+    doc: The adjoint of `direct_gather` in the image. Unless `in_place`, each tap copies the image.
+    args: {gy: Image, grid: Grid, mix: Image | None, order: int, in_place: bool, g: Sampling}
     returns: Image
     body: |
       taps = find_taps(flat_points(grid), order, g)
-      index, inside = clamped_index(taps, g)
+      index, inside = each_tap(taps, g)
       weights = mixed_weights(taps, flat_or_none(mix), order).split(1, PerTap.tap)
       values = flat_pixels(gy)
       x = gy.new_zeros([gy.batch, gy.channels, prod(g.input_size)])
       for i in range(len(index)):
           share = torch.where(inside[i], values * weights[i], 0.0)
-          x = x.scatter_add(Flat.pixel, index[i].expand(values.shape), share)
+          places = index[i].expand(values.shape)
+          x = x.scatter_add_(Flat.pixel, places, share) if in_place else x.scatter_add(Flat.pixel, places, share)
       return x.reshape([gy.batch, gy.channels, *g.input_size])
 
   direct_dot:
@@ -82,7 +91,7 @@ helpers:
     returns: Image
     body: |
       taps = find_taps(flat_points(grid), order, g)
-      index, inside = clamped_index(taps, g)
+      index, inside = each_tap(taps, g)
       pixels = flat_pixels(x)
       values = flat_pixels(gy)
       products: list[tensor] = []

@@ -77,7 +77,7 @@ primitives:
     forward: direct_gather(x, grid, mix, order, g)
     routes:
       - when: order == 0 and g.stock
-        run: stock_sample(x, grid, g)
+        run: shared_sample(x, grid, g)
       - when: g.route != "direct"
         run: pieces_gather(x, grid, mix, order, g)
     grads:
@@ -96,12 +96,14 @@ primitives:
   scatter:
     doc: The adjoint of `gather` in the image.
     args: {gy: Image, grid: Grid, mix: Image | None, order: int, g: Sampling}
-    forward: direct_scatter(gy, grid, mix, order, g)
+    forward: direct_scatter(gy, grid, mix, order, False, g)
     routes:
       - when: order == 0 and stock_may_scatter(gy, g)
         run: stock_scatter(gy, grid, g)
       - when: g.route != "direct"
         run: pieces_scatter(gy, grid, mix, order, g)
+      - when: g.route == "direct"
+        run: direct_scatter(gy, grid, mix, order, True, g)
     grads:
       gy: gather(grad, grid, mix, order, g)
       grid: grid_gradient(dot(grad, gy, grid, order + 1, g), mix)

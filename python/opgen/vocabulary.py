@@ -105,8 +105,8 @@ FUNCTIONS = {
 _IN_RULES = "clamp contiguous cos exp expand nan_to_num reshape sin type_as"
 _IN_KERNELS = """
     abs add_ addcmul addcmul_ addmm_ argsort bincount bmm copy_ div eq floor fmod int long
-    masked_select matmul mul_ new_empty new_full new_zeros nonzero pow repeat round sign t take view
-    zero_
+    logical_not masked_fill_ masked_select matmul mul_ new_empty new_full new_zeros nonzero pow
+    repeat round sign t take view zero_
 """
 _AXIS_FIRST = "cumsum flip gather narrow scatter_add scatter_add_ select"
 

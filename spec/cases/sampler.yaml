@@ -123,10 +123,10 @@ cases:
   sample3d_many_channels_nearest:
     call: grid_sample
     route: rows
-    args: {input: {shape: [1, 8, 3, 2, 4]}, grid: {shape: [1, 2, 2, 3, 3], fill: spread}, mode: nearest}
+    args: {input: {shape: [1, 8, 3, 2, 4]}, grid: {shape: [1, 2, 4, 3, 3], fill: spread}, mode: nearest}
   sample2d_few_points:
     call: grid_sample
-    route: direct
+    route: sparse
     args: {input: {shape: [2, 2, 8, 9]}, grid: {shape: [2, 1, 2, 2], fill: smooth}}
   sample2d_identity:
     call: grid_sample
@@ -179,3 +179,11 @@ cases:
   sample2d_unread_infinite_few_points:
     call: grid_sample
     args: {input: {shape: [1, 2, 16, 16], fill: infinite_ends}, grid: {shape: [1, 2, 3, 2], fill: centre_or_outside}}
+  sample2d_lone_sample:
+    call: grid_sample
+    route: planes
+    args: {input: {shape: [1, 4, 4, 3]}, grid: {shape: [1, 3, 3, 2], fill: spread}}
+  sample3d_few_points:
+    call: grid_sample
+    route: sparse
+    args: {input: {shape: [1, 2, 5, 4, 6]}, grid: {shape: [1, 1, 2, 7, 3], fill: spread}}

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 import styleganfix
 from reference import data
-from support.probe import call, make_leaves, thresholds
+from support.probe import call, make_leaves, probe, thresholds
 
 pytestmark = pytest.mark.skipif(
     not torch.backends.mkldnn.is_available(), reason="the routes need oneDNN"
@@ -45,6 +45,7 @@ CONVOLUTIONS = {
     "pieces_conv pieces_conv_dx pieces_conv_dw": ((1, 2, 2100, 2000), (2, 2, 2, 2), {}),
     "interleaved_window with_planar_rows": ((1, 16, 740, 720), (16, 16, 3, 3), {"stride": 2}),
     "write_band winograd_conv_dw": ((2, 128, 66, 62), (256, 128, 5, 4), {"stride": (2, 1)}),
+    "swapped_conv_dw window": ((3, 1, 330, 290), (20, 1, 3, 3), {"stride": 2, "padding": 1}),
     "swapped_conv_dw": ((2, 8, 20, 21, 22), (6, 8, 3, 3, 3), {}),
 }
 
@@ -90,11 +91,12 @@ def test_tiles_give_stocks_layout(call, input_layout, weight_layout):
     ("kernels", "image", "grid"),
     [
         ("stock_sample stock_dot read_planes", (2, 3, 30, 30), (2, 400, 400, 2)),
-        ("stock_sample stock_dot dot_rows scatter_planes", (2, 16, 30, 30), (2, 40, 40, 2)),
+        ("stock_sample stock_dot dot_rows scatter_planes", (2, 16, 30, 30), (2, 100, 100, 2)),
+        ("as_shares dot_rows", (1, 32, 30, 30), (1, 100, 100, 2)),
         ("stock_dot dot_rows scatter_rows", (2, 48, 30, 30), (2, 64, 64, 2)),
         ("pieces_gather pieces_dot scatter_rows", (2, 40, 120, 120), (2, 1, 60000, 2)),
         (
-            "stock_sample direct_gather direct_scatter direct_dot",
+            "stock_sample clamped_index read_planes scatter_planes",
             (1, 2, 40, 40, 40),
             (1, 2, 2, 2, 3),
         ),
@@ -121,6 +123,21 @@ def test_large_sampler_reaches_its_kernels(kernels, image, grid):
         torch.testing.assert_close(
             each, (ahead - behind) / 2e-10, rtol=1e-3, atol=1e-4 * each.abs().max().item()
         )
+
+
+@pytest.mark.parametrize(
+    ("setting", "name", "kernels"),
+    [
+        ("as_on_other_devices", "grid_sample", "direct_gather direct_scatter direct_dot"),
+        ("routes", "sample2d_lone_sample", "as_shares"),
+        ("routes", "conv2d_strided_wide", "interleaved_window"),
+        ("sorted", "grid_sample", "scatter_rows"),
+    ],
+)
+def test_shared_case_reaches_a_kernel_under_its_thresholds(setting, name, kernels):
+    with thresholds(setting):
+        _, names = traced(lambda: probe(data.CASES[name], "float32"))
+    assert set(kernels.split()) <= names
 
 
 def test_reduced_matmul_precision_does_not_reach_a_convolution():

@@ -1,5 +1,6 @@
 """Pixel edges, extreme coordinates, half precision and huge images."""
 
+import dataclasses
 import math
 
 import pytest
@@ -68,10 +69,9 @@ def test_indices_do_not_overflow_past_two_to_the_31():
     grid = ((torch.tensor([size - 10.25, size - 3.5]).double() * 2 + 1) / size - 1).view(1, 1, 1, 2)
     g = sampler_functions.plan_sampler(x, grid, "bilinear", "zeros", False).g
     taps = sampler_taps.find_taps(grid.view(1, 1, 2), 0, g)
-    assert sampler_direct.clamped_index(taps, g)[0][0].item() == (size - 4) * size + size - 11
-    assert (
-        sampler_pieces.bordered_index(taps, g)[0, 0].item() == (size - 3) * (size + 2) + size - 10
-    )
+    assert sampler_direct.clamped_index(taps, g)[0][0, 0].item() == (size - 4) * size + size - 11
+    index, _ = sampler_pieces.table_index(taps, dataclasses.replace(g, route="planes"))
+    assert index[0, 0].item() == (size - 3) * (size + 2) + size - 10
     place = 2 * (size - 3.5) + size - 10.25
     assert grid_sample(x, grid).item() == pytest.approx(place**2, rel=1e-9)
 

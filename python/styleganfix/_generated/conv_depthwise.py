@@ -43,7 +43,7 @@ def suits_stock_depthwise(g: Geometry) -> bool:
     plain = all([d == 1 for d in g.dilation]) and all(
         [p <= k // 2 for p, k in zip(g.padding, g.kernel_size)]
     )
-    return plain and len(g.stride) < 3 and g.kernel_size[-1] <= 3 and g.groups % LANES == 0
+    return plain and len(g.stride) < 3 and g.kernel_size[-1] <= 3 and g.groups % (LANES // 2) == 0
 
 
 def gains_from_mirror(g: Geometry) -> bool:
@@ -61,12 +61,15 @@ def gains_from_planes(x: Tensor, g: Geometry) -> bool:
     return part_empty or x.shape[0] * x.shape[1] * math.prod(g.input_size) >= g.large
 
 
-def gains_from_swap(x: Tensor, g: Geometry) -> bool:
+def gains_from_plane_filters(x: Tensor, g: Geometry) -> bool:
     """Whether the filter's gradient is faster as a forward convolution.
 
     In channels-last, oneDNN has a good kernel for it up to 3 taps wide.
+    In 3-D, a stride would make the swapped filter's taps too sparse.
     """
-    return g.output_size[-1] <= WIDEST_FILTER and (is_planar(x) or g.kernel_size[-1] > 3)
+    if g.output_size[-1] > WIDEST_FILTER or (len(g.stride) == 3 and any([s > 1 for s in g.stride])):
+        return False
+    return is_planar(x) or g.kernel_size[-1] > 3
 
 
 def depthwise_piece(x: Tensor, w: Tensor, adjoint: bool, g: Geometry) -> Tensor:

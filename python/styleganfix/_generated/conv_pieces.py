@@ -7,6 +7,7 @@ those copies are fresh memory on every call. For a band they are reused.
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from torch import Tensor
@@ -25,6 +26,16 @@ class Band:
     samples: int
     row: int
     rows: int
+
+
+def runs_in_pieces(batch: int, w: Tensor, g: Geometry) -> bool:
+    """Whether a convolution and its input's gradient run in bands. A large "swapped" one does."""
+    if g.route == "swapped":
+        return (
+            batch * max(w.shape[1] * math.prod(g.input_size), w.shape[0] * math.prod(g.output_size))
+            >= g.large
+        )
+    return g.route == "pieces"
 
 
 def add_bias(y: Tensor, b: Tensor | None) -> Tensor:

@@ -11,6 +11,7 @@ from torch import Tensor
 from .. import _runtime as runtime
 from .conv_depthwise import suits_stock_depthwise
 from .conv_geometry import Geometry
+from .conv_swapped import gains_from_swapping
 from .conv_winograd import gains_from_tiles
 
 # Below this many activations, a route's extra calls cost more than it saves.
@@ -52,7 +53,7 @@ def choose_conv_route(like: Tensor, batch: int, weight_shape: Sequence[int], g: 
             return "pointwise"
     if gains_from_tiles(batch, depth, filters, g):
         return "winograd"
-    if len(g.stride) == 3 and g.groups == 1:
+    if gains_from_swapping(batch, depth, filters, g):
         return "swapped"
     return "pieces" if activations >= g.large else "direct"
 
@@ -61,6 +62,8 @@ def with_route(like: Tensor, batch: int, weight_shape: Sequence[int], g: Geometr
     """The same geometry on its fastest route."""
     route = choose_conv_route(like, batch, weight_shape, g)
     piece = (
-        max(g.piece, FILTERS_PER_PIECE * math.prod(weight_shape)) if route == "pieces" else g.piece
+        g.piece
+        if route == "winograd"
+        else max(g.piece, FILTERS_PER_PIECE * math.prod(weight_shape))
     )
     return runtime.replace(Geometry, g, route=route, piece=piece)

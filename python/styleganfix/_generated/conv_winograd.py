@@ -31,11 +31,11 @@ from .layout import is_planar, new_interleaved, transposed
 # Transforming a value waits on memory for as long as this many multiply-adds take.
 TRANSFORM_COST = 80
 
-# The calls for one band take as long as this many multiply-adds.
-BAND_COST = 60000000
+# Making the tables for a call takes as long as this many multiply-adds.
+SETUP_COST = 120000000
 
 # A stride makes oneDNN's adjoints this much slower than their arithmetic.
-STRIDE_COST = 1.15
+STRIDE_COST = 1.1
 
 # Wider tiles count as this wide, so that a band has enough to fill a matrix product.
 TILE_VALUES = 4096
@@ -51,7 +51,7 @@ def gains_from_tiles(batch: int, depth: int, filters: int, g: Geometry) -> bool:
         return False
     tiles = batch * math.prod([(o - 1) // TILE + 1 for o in g.output_size])
     transformed = tiles * (depth + filters) + depth * filters
-    work = product_count(g) * (tiles * depth * filters + TRANSFORM_COST * transformed) + BAND_COST
+    work = product_count(g) * (tiles * depth * filters + TRANSFORM_COST * transformed) + SETUP_COST
     direct = batch * math.prod(g.output_size) * math.prod(g.kernel_size) * depth * filters
     return work < direct * (STRIDE_COST if any([s > 1 for s in g.stride]) else 1.0)
 

@@ -38,7 +38,7 @@ def flat_points(grid: Tensor) -> Tensor:
     return grid.reshape([grid.shape[0], math.prod(grid.shape[1:-1]), grid.shape[-1]])
 
 
-def clamped_index(taps: Taps, g: Sampling) -> tuple[list[Tensor], list[Tensor]]:
+def clamped_index(taps: Taps, g: Sampling) -> tuple[Tensor, Tensor]:
     """The nearest pixel of every tap, and whether the tap lies on it."""
     offsets: list[Tensor] = []
     inside: list[Tensor] = []
@@ -48,7 +48,13 @@ def clamped_index(taps: Taps, g: Sampling) -> tuple[list[Tensor], list[Tensor]]:
             clamped.long().clamp(0, g.input_size[i] - 1) * math.prod(g.input_size[i + 1 :])
         )
         inside.append(clamped.eq(taps.positions[i]))
-    return across_axes(offsets, False).split(1, 1), across_axes(inside, True).split(1, 1)
+    return across_axes(offsets, False), across_axes(inside, True)
+
+
+def each_tap(taps: Taps, g: Sampling) -> tuple[list[Tensor], list[Tensor]]:
+    """As `clamped_index`, for one tap at a time."""
+    index, inside = clamped_index(taps, g)
+    return index.split(1, 1), inside.split(1, 1)
 
 
 def read_tap(pixels: Tensor, index: Tensor, inside: Tensor) -> Tensor:
@@ -60,7 +66,7 @@ def read_tap(pixels: Tensor, index: Tensor, inside: Tensor) -> Tensor:
 def direct_gather(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor:
     """A mix of the terms of one derivative of the sampled image."""
     taps = find_taps(flat_points(grid), order, g)
-    index, inside = clamped_index(taps, g)
+    index, inside = each_tap(taps, g)
     weights = mixed_weights(taps, flat_or_none(mix), order).split(1, 1)
     pixels = flat_pixels(x)
     y: Tensor = read_tap(pixels, index[0], inside[0]) * weights[0]
@@ -69,23 +75,26 @@ def direct_gather(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sa
     return y.reshape([x.shape[0], x.shape[1], *g.output_size])
 
 
-def direct_scatter(gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor:
-    """The adjoint of `direct_gather` in the image."""
+def direct_scatter(
+    gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, in_place: bool, g: Sampling
+) -> Tensor:
+    """The adjoint of `direct_gather` in the image. Unless `in_place`, each tap copies the image."""
     taps = find_taps(flat_points(grid), order, g)
-    index, inside = clamped_index(taps, g)
+    index, inside = each_tap(taps, g)
     weights = mixed_weights(taps, flat_or_none(mix), order).split(1, 1)
     values = flat_pixels(gy)
     x = gy.new_zeros([gy.shape[0], gy.shape[1], math.prod(g.input_size)])
     for i in range(len(index)):
         share = torch.where(inside[i], values * weights[i], 0.0)
-        x = x.scatter_add(2, index[i].expand(values.shape), share)
+        places = index[i].expand(values.shape)
+        x = x.scatter_add_(2, places, share) if in_place else x.scatter_add(2, places, share)
     return x.reshape([gy.shape[0], gy.shape[1], *g.input_size])
 
 
 def direct_dot(x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor:
     """The adjoint of `direct_gather` in the mix."""
     taps = find_taps(flat_points(grid), order, g)
-    index, inside = clamped_index(taps, g)
+    index, inside = each_tap(taps, g)
     pixels = flat_pixels(x)
     values = flat_pixels(gy)
     products: list[Tensor] = []

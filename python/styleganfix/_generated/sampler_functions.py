@@ -19,14 +19,23 @@ from .sampler_taps import FARTHEST, Sampling
 # Taps, or pairs of output values, per piece. Its temporaries then stay in cache.
 SAMPLER_PIECE = 1048576
 
+# A call with fewer values than this has nothing to split into pieces.
+SAMPLER_LEAST = 1
+
 # With more pixels than this for each tap, copying the image costs more than masks.
-SAMPLER_SPARSE = 4
+SAMPLER_SPARSE = 1
 
 # An image of more values than this does not fit in one core's own cache.
 SAMPLER_CACHED = 524288
 
-# From this many channels, a pixel's row fills a vector register.
-ROW_CHANNELS = 8
+# From this many channels, a pixel's row is worth one read of its own.
+ROW_CHANNELS = 12
+
+# Below this many values read, changing the layout costs more calls than it saves.
+ROW_READS = 1048576
+
+# Stock finds a point's taps anew for each share of the channels, so none has fewer.
+SHARED_CHANNELS = 8
 
 # From this many channels, sorting a tap costs less than adding it plane by plane.
 SORTED_CHANNELS = 32
@@ -87,25 +96,44 @@ def choose_sampler_route(input: Tensor, grid: Tensor, taps: int) -> str:
     if (
         runtime.is_tracing()
         or runtime.device_of(input) != "cpu"
-        or math.prod([*grid.shape, input.shape[1]]) == 0
+        or math.prod([*grid.shape, input.shape[1]]) < SAMPLER_LEAST
     ):
         return "direct"
     if math.prod(input.shape[2:]) > SAMPLER_SPARSE * taps * math.prod(grid.shape[1:-1]):
-        return "direct"
-    return "rows" if input.shape[1] >= ROW_CHANNELS else "planes"
+        return "sparse"
+    reads = input.shape[0] * input.shape[1] * taps * math.prod(grid.shape[1:-1])
+    return "rows" if input.shape[1] >= ROW_CHANNELS and reads >= ROW_READS else "planes"
 
 
-def suits_stock(input: Tensor, grid: Tensor) -> bool:
+def suits_stock(input: Tensor, grid: Tensor, taps: int) -> bool:
     """Whether stock's CPU kernels beat the "rows" route at first order.
 
-    In 2-D they are vectorised, but they read one plane at a time. That misses
-    the cache when a list of points, which has no spatial order, meets a large image.
+    They do unless a large call has many taps to a point, or misses the cache: they
+    read one plane at a time, and a list of points has no spatial order.
     """
+    if (
+        input.shape[0] * input.shape[1] * taps * math.prod(grid.shape[1:-1]) < 4 * ROW_READS
+        or taps == 1
+    ):
+        return True
     scattered = (
         any([s == 1 for s in grid.shape[1:-1]])
         and input.shape[1] * math.prod(input.shape[2:]) > SAMPLER_CACHED
     )
-    return len(input.shape[2:]) == 2 and not scattered
+    return taps == 4 and not (scattered and input.shape[1] >= SORTED_CHANNELS)
+
+
+def channel_shares(input: Tensor, grid: Tensor) -> int:
+    """Into how many samples to split a lone sample's channels.
+
+    Stock's CPU kernels give each thread whole samples.
+    """
+    shares = 1
+    if input.shape[0] == 1 and 16 * input.shape[1] * math.prod(grid.shape[1:-1]) >= ROW_READS:
+        for count in [2, 4, 8]:
+            if input.shape[1] % count == 0 and input.shape[1] >= count * SHARED_CHANNELS:
+                shares = count
+    return shares
 
 
 def plan_sampler_key(
@@ -154,9 +182,10 @@ def plan_sampler(
         input_size=input.shape[2:],
         output_size=grid.shape[1:-1],
         fused=rank == 2 or runtime.device_of(input) != "cpu",
-        stock=route != "rows" or suits_stock(input, grid),
+        stock=route != "rows" or suits_stock(input, grid, taps),
         bounded=False,
         route=route,
+        shares=1 if route == "direct" else channel_shares(input, grid),
         sorts=route == "rows" and input.shape[1] >= SORTED_CHANNELS and fills,
         piece=piece,
     )

@@ -3,7 +3,8 @@
 
 A pass finds each piece's taps once, for up to three results. It reads from a
 copy of the image with a border of zeros, so no tap needs a mask. The "planes"
-route keeps that copy channels-first, and the "rows" route channels-last.
+route keeps that copy channels-first, and the "rows" route channels-last. The
+"sparse" route has too few points to pay for a copy, and masks its taps.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ import torch
 from torch import Tensor
 
 from .layout import even_share, interleaved_window, window, write_window
-from .sampler_direct import flat_pixels, flat_points
+from .sampler_direct import clamped_index, flat_pixels, flat_points
 from .sampler_rows import MOST_RUNS, pass_over_rows
 from .sampler_taps import (
     Sampling,
@@ -37,28 +38,34 @@ def some_points(x: Tensor | None, first: int, count: int) -> Tensor | None:
     return None if x is None else flat_pixels(x).narrow(2, first, count)
 
 
-def bordered(x: Tensor, g: Sampling) -> Tensor:
-    """A copy of the image with a border of zeros, in the route's layout."""
+def image_table(x: Tensor, g: Sampling) -> Tensor:
+    """What a route reads. For most, a copy of the image with a border of zeros."""
     start = [-1] * len(g.input_size)
+    if g.route == "sparse":
+        return flat_pixels(x)
     if g.route == "rows":
         return flat_pixels(interleaved_window(x, start, [i + 2 for i in g.input_size]))
     return flat_pixels(window(x, start, [i + 2 for i in g.input_size]))
 
 
-def bordered_index(taps: Taps, g: Sampling) -> Tensor:
-    """The pixel of every tap in a bordered image. Taps outside fall on the border."""
+def table_index(taps: Taps, g: Sampling) -> tuple[Tensor, Tensor | None]:
+    """The pixel of every tap in the table, and which are outside if no border catches them."""
+    if g.route == "sparse":
+        index, inside = clamped_index(taps, g)
+        return index, inside.logical_not()
     size = [i + 2 for i in g.input_size]
     offsets: list[Tensor] = []
     for i in range(len(size)):
         offset = taps.positions[i].clamp(-1, g.input_size[i]).long().add_(1)
         offsets.append(offset if i == len(size) - 1 else offset.mul_(math.prod(size[i + 1 :])))
-    return across_axes(offsets, False)
+    return across_axes(offsets, False), None
 
 
 def read_planes(
     table: Tensor,
     taps: Taps,
     index: Tensor,
+    outside: Tensor | None,
     weights: Tensor | None,
     y: Tensor | None,
     gy: Tensor | None,
@@ -71,24 +78,35 @@ def read_planes(
     values = table.gather(2, everywhere).reshape(
         [index.shape[0], table.shape[1], index.shape[1], -1]
     )
+    if outside is not None:
+        values.masked_fill_(outside.unsqueeze(1), 0.0)
     if y is not None and weights is not None:
         shares = weights.split(1, 1)
         torch.mul(values.select(2, 0), shares[0], out=y)
         for i in range(1, index.shape[1]):
             y.addcmul_(values.select(2, i), shares[i])
     if gy is not None and dots is not None:
-        factors = gy.split(1, 1)
-        products = values.select(1, 0).mul_(factors[0])
-        for i in range(1, table.shape[1]):
-            products.addcmul_(values.select(1, i), factors[i])
+        products = values.mul_(gy.unsqueeze(2)).sum(1)
         dots.copy_(weighted_terms(taps, products, order, g))
 
 
-def scatter_planes(sums: Tensor, values: Tensor, index: Tensor, weights: Tensor) -> None:
-    """Add each point's share to the pixels of its taps."""
-    for i in range(index.shape[1]):
-        share = values * weights.narrow(1, i, 1)
-        sums.scatter_add_(2, index.narrow(1, i, 1).expand(values.shape), share)
+def scatter_planes(
+    sums: Tensor,
+    values: Tensor,
+    index: Tensor,
+    outside: Tensor | None,
+    weights: Tensor,
+    g: Sampling,
+) -> None:
+    """Add each point's share to the pixels of its taps. A small piece takes all taps at once."""
+    step = index.shape[1] if values.numel() * index.shape[1] <= g.piece else 1
+    for i in range(0, index.shape[1], step):
+        shares = values.unsqueeze(2) * weights.narrow(1, i, step).unsqueeze(1)
+        if outside is not None:
+            shares.masked_fill_(outside.narrow(1, i, step).unsqueeze(1), 0.0)
+        places = index.narrow(1, i, step).reshape([index.shape[0], 1, -1])
+        shape = [values.shape[0], values.shape[1], step * values.shape[2]]
+        sums.scatter_add_(2, places.expand(shape), shares.reshape(shape))
 
 
 def pass_over_points(
@@ -106,14 +124,20 @@ def pass_over_points(
     """`sample_pass` for samples whose bordered images fit in memory together."""
     points = flat_points(grid)
     pixels = math.prod([i + 2 for i in g.input_size])
-    table = None if x is None else bordered(x, g)
-    sums = None if dx is None or g.sorts else dx.new_zeros([dx.shape[0], dx.shape[1], pixels])
+    table = None if x is None else image_table(x, g)
+    sums: Tensor | None = None
+    if dx is not None and not g.sorts:
+        sums = (
+            flat_pixels(dx.zero_())
+            if g.route == "sparse"
+            else dx.new_zeros([dx.shape[0], dx.shape[1], pixels])
+        )
     unit = min(MOST_RUNS, g.piece)
     step = unit * even_share((points.shape[1] - 1) // unit + 1, g.piece // unit)
     for first in range(0, points.shape[1], step):
         count = min(step, points.shape[1] - first)
         taps = find_taps(points.narrow(1, first, count), max(order, dot_order), g)
-        index = bordered_index(taps, g)
+        index, outside = table_index(taps, g)
         weights = (
             None
             if y is None and dx is None
@@ -130,10 +154,12 @@ def pass_over_points(
             if part is not None:
                 sums = part if sums is None else sums.add_(part)
         elif table is not None:
-            read_planes(table, taps, index, weights, y_part, values, dots_part, dot_order, g)
+            read_planes(
+                table, taps, index, outside, weights, y_part, values, dots_part, dot_order, g
+            )
         if not g.sorts and sums is not None and values is not None and weights is not None:
-            scatter_planes(sums, values, index, weights)
-    if dx is not None and sums is not None:
+            scatter_planes(sums, values, index, outside, weights, g)
+    if dx is not None and sums is not None and g.route != "sparse":
         size = [i + 2 for i in g.input_size]
         if g.sorts:
             image = sums.reshape([dx.shape[0], *size, dx.shape[1]]).movedim(-1, 1)
@@ -158,9 +184,8 @@ def sample_pass(
 
     They get `gather` and `scatter` of `order`, and `dot` of `dot_order`.
     """
-    step = even_share(
-        grid.shape[0], g.piece // max(math.prod(g.output_size), math.prod(g.input_size))
-    )
+    copied = 0 if g.route == "sparse" else math.prod(g.input_size)
+    step = even_share(grid.shape[0], g.piece // max(math.prod(g.output_size), copied))
     for first in range(0, grid.shape[0], step):
         count = min(step, grid.shape[0] - first)
         pass_over_points(

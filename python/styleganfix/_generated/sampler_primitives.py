@@ -21,9 +21,9 @@ from .. import _runtime as runtime
 from .sampler_direct import direct_dot, direct_gather, direct_scatter
 from .sampler_pieces import pieces_dot, pieces_gather, pieces_scatter, sample_pass
 from .sampler_stock import (
+    shared_sample,
     stock_dot,
     stock_may_scatter,
-    stock_sample,
     stock_sample_grads,
     stock_scatter,
 )
@@ -94,7 +94,7 @@ def joint_dot_grads(
 def gather_kernel(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor:
     """The value of `gather`, on the route that its arguments choose."""
     if order == 0 and g.stock and runtime.is_ordinary(x, grid, mix):
-        return stock_sample(x, grid, g)
+        return shared_sample(x, grid, g)
     if g.route != "direct" and runtime.is_ordinary(x, grid, mix):
         return pieces_gather(x, grid, mix, order, g)
     return direct_gather(x, grid, mix, order, g)
@@ -177,7 +177,9 @@ def scatter_kernel(gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: 
         return stock_scatter(gy, grid, g)
     if g.route != "direct" and runtime.is_ordinary(gy, grid, mix):
         return pieces_scatter(gy, grid, mix, order, g)
-    return direct_scatter(gy, grid, mix, order, g)
+    if g.route == "direct" and runtime.is_ordinary(gy, grid, mix):
+        return direct_scatter(gy, grid, mix, order, True, g)
+    return direct_scatter(gy, grid, mix, order, False, g)
 
 
 @autograd.with_eager_form

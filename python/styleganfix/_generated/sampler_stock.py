@@ -16,12 +16,25 @@ def stock_sample(x: Tensor, grid: Tensor, g: Sampling) -> Tensor:
     return torch.grid_sampler(x, finite_grid(grid, g), g.mode_code, g.padding_code, g.align_corners)
 
 
+def as_shares(x: Tensor, g: Sampling) -> Tensor:
+    """A lone sample's channels as several samples."""
+    return x.reshape([g.shares, -1, *x.shape[2:]])
+
+
+def shared_sample(x: Tensor, grid: Tensor, g: Sampling) -> Tensor:
+    """As `stock_sample`, in shares that threads can take."""
+    if g.shares == 1:
+        return stock_sample(x, grid, g)
+    y = stock_sample(as_shares(x, g), grid.expand([g.shares, *grid.shape[1:]]), g)
+    return y.reshape([1, x.shape[1], *g.output_size])
+
+
 def stock_may_scatter(gy: Tensor, g: Sampling) -> bool:
     """Whether stock's backward may run. Off the CPU it adds in no fixed order."""
     return g.stock and (gy.is_cpu or not runtime.is_deterministic())
 
 
-def stock_sample_grads(
+def stock_backward(
     gy: Tensor, x: Tensor, grid: Tensor, want_x: bool, g: Sampling
 ) -> tuple[Tensor, Tensor]:
     """The gradients of the image, if it is wanted, and of the grid."""
@@ -33,6 +46,18 @@ def stock_sample_grads(
     return private.grid_sampler_3d_backward(
         gy, x, finite, g.mode_code, g.padding_code, g.align_corners, [want_x, True]
     )
+
+
+def stock_sample_grads(
+    gy: Tensor, x: Tensor, grid: Tensor, want_x: bool, g: Sampling
+) -> tuple[Tensor, Tensor]:
+    """As `stock_backward`, in shares that threads can take."""
+    if g.shares == 1:
+        return stock_backward(gy, x, grid, want_x, g)
+    dx, dgrid = stock_backward(
+        as_shares(gy, g), as_shares(x, g), grid.expand([g.shares, *grid.shape[1:]]), want_x, g
+    )
+    return dx.reshape(x.shape) if want_x else dx, dgrid.sum(0).unsqueeze(0)
 
 
 def stock_scatter(gy: Tensor, grid: Tensor, g: Sampling) -> Tensor:

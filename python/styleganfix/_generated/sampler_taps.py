@@ -27,7 +27,8 @@ FARTHEST = 1048576.0
 class Sampling:
     """One call of the sampler. The codes are stock's numbers for the two modes.
 
-    `stock` says whether stock's kernels serve for the value and first gradients.
+    `stock` says whether stock's kernels serve for the value and first gradients,
+    which split the channels into this many `shares`.
     `fused` says whether they find a pixel with a fused multiply-add, whose
     rounding decides the side of a point that lies on a pixel edge. `bounded`
     says that the grid is known to need no clamping. `sorts` says that the
@@ -43,6 +44,7 @@ class Sampling:
     output_size: Sequence[int]
     fused: bool
     stock: bool
+    shares: int
     bounded: bool
     route: str
     sorts: bool
