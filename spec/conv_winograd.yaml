@@ -50,12 +50,13 @@ helpers:
       return inputs, outputs, blend.split(inputs.at_once * len(columns.blend))
 
   tile_bands:
-    doc: Bands of tile rows. The factors of one step fill about one piece.
+    doc: Bands of tile rows, whose pixels, or factors for one step, fill about one piece.
     args: {x: Image, y: Image, side: Side, g: Geometry}
     returns: list[Band]
     body: |
-      per_tile = (max(x.numel(), y.numel()) - 1) // (g.groups * x.batch * prod(side.tiles)) + 1
-      most = g.piece // min(per_tile if side.at_once == 1 else 2 * per_tile, TILE_VALUES)
+      pixels = max(x.numel(), y.numel()) // (x.batch * prod(side.tiles))
+      factors = side.at_once * len(side.matrices[1]) * max(x.channels, y.channels)
+      most = g.piece // min(max(pixels, factors) // g.groups, TILE_VALUES)
       return make_bands(x.batch, side.tiles[0], most // side.tiles[1])
 
   is_new_shape:

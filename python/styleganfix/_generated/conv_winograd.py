@@ -75,11 +75,10 @@ def tile_sides(like: Tensor, pairs: int, g: Geometry) -> tuple[Side, Side, list[
 
 
 def tile_bands(x: Tensor, y: Tensor, side: Side, g: Geometry) -> list[Band]:
-    """Bands of tile rows. The factors of one step fill about one piece."""
-    per_tile = (max(x.numel(), y.numel()) - 1) // (
-        g.groups * x.shape[0] * math.prod(side.tiles)
-    ) + 1
-    most = g.piece // min(per_tile if side.at_once == 1 else 2 * per_tile, TILE_VALUES)
+    """Bands of tile rows, whose pixels, or factors for one step, fill about one piece."""
+    pixels = max(x.numel(), y.numel()) // (x.shape[0] * math.prod(side.tiles))
+    factors = side.at_once * len(side.matrices[1]) * max(x.shape[1], y.shape[1])
+    most = g.piece // min(max(pixels, factors) // g.groups, TILE_VALUES)
     return make_bands(x.shape[0], side.tiles[0], most // side.tiles[1])
 
 

@@ -1,5 +1,5 @@
 # Generated from spec/sampler_functions.yaml by `python -m opgen`. Do not edit.
-"""The public sampler, with its checks and the rule that chooses its route."""
+"""The public sampler, with its checks and its plan."""
 
 from __future__ import annotations
 
@@ -13,32 +13,15 @@ from torch.overrides import handle_torch_function, has_torch_function
 from .. import _runtime as runtime
 from .arguments import check_alike, check_choice, check_device, check_tensor, read_flag
 from .sampler_primitives import gather
+from .sampler_routes import (
+    channel_shares,
+    choose_sampler_route,
+    gains_from_sorting,
+    points_per_piece,
+    suits_stock,
+)
 from .sampler_stock import stock_sample
 from .sampler_taps import FARTHEST, Sampling
-
-# Taps, or pairs of output values, per piece. Its temporaries then stay in cache.
-SAMPLER_PIECE = 1048576
-
-# A call with fewer values than this has nothing to split into pieces.
-SAMPLER_LEAST = 1
-
-# With more pixels than this for each tap, copying the image costs more than masks.
-SAMPLER_SPARSE = 1
-
-# An image of more values than this does not fit in one core's own cache.
-SAMPLER_CACHED = 524288
-
-# From this many channels, a pixel's row is worth one read of its own.
-ROW_CHANNELS = 12
-
-# Below this many values read, changing the layout costs more calls than it saves.
-ROW_READS = 1048576
-
-# Stock finds a point's taps anew for each share of the channels, so none has fewer.
-SHARED_CHANNELS = 8
-
-# From this many channels, sorting a tap costs less than adding it plane by plane.
-SORTED_CHANNELS = 32
 
 
 @dataclass(slots=True)
@@ -91,51 +74,6 @@ def check_sampler_tensors(input: Tensor, grid: Tensor) -> None:
         check_alike(grid, "grid", input, "input")
 
 
-def choose_sampler_route(input: Tensor, grid: Tensor, taps: int) -> str:
-    """Name the fastest way to run the orders that stock's kernels do not serve."""
-    if (
-        runtime.is_tracing()
-        or runtime.device_of(input) != "cpu"
-        or math.prod([*grid.shape, input.shape[1]]) < SAMPLER_LEAST
-    ):
-        return "direct"
-    if math.prod(input.shape[2:]) > SAMPLER_SPARSE * taps * math.prod(grid.shape[1:-1]):
-        return "sparse"
-    reads = input.shape[0] * input.shape[1] * taps * math.prod(grid.shape[1:-1])
-    return "rows" if input.shape[1] >= ROW_CHANNELS and reads >= ROW_READS else "planes"
-
-
-def suits_stock(input: Tensor, grid: Tensor, taps: int) -> bool:
-    """Whether stock's CPU kernels beat the "rows" route at first order.
-
-    They do unless a large call has many taps to a point, or misses the cache: they
-    read one plane at a time, and a list of points has no spatial order.
-    """
-    if (
-        input.shape[0] * input.shape[1] * taps * math.prod(grid.shape[1:-1]) < 4 * ROW_READS
-        or taps == 1
-    ):
-        return True
-    scattered = (
-        any([s == 1 for s in grid.shape[1:-1]])
-        and input.shape[1] * math.prod(input.shape[2:]) > SAMPLER_CACHED
-    )
-    return taps == 4 and not (scattered and input.shape[1] >= SORTED_CHANNELS)
-
-
-def channel_shares(input: Tensor, grid: Tensor) -> int:
-    """Into how many samples to split a lone sample's channels.
-
-    Stock's CPU kernels give each thread whole samples.
-    """
-    shares = 1
-    if input.shape[0] == 1 and 16 * input.shape[1] * math.prod(grid.shape[1:-1]) >= ROW_READS:
-        for count in [2, 4, 8]:
-            if input.shape[1] % count == 0 and input.shape[1] >= count * SHARED_CHANNELS:
-                shares = count
-    return shares
-
-
 def plan_sampler_key(
     input: Tensor, grid: Tensor, mode: Any, padding_mode: Any, align_corners: Any
 ) -> tuple[Any, ...]:
@@ -170,9 +108,6 @@ def plan_sampler(
         )
     taps = math.prod([[2, 1, 4][modes.index(mode)]] * rank)
     route = choose_sampler_route(input, grid, taps)
-    piece = max(SAMPLER_PIECE // max(taps, input.shape[1] // 2), 1)
-    # Each piece's sorted taps give a whole image, so they must be as many as its pixels.
-    fills = taps * min(piece, math.prod(grid.shape[1:-1])) >= math.prod(input.shape[2:])
     g = Sampling(
         mode=mode,
         padding_mode=padding_mode,
@@ -186,8 +121,8 @@ def plan_sampler(
         bounded=False,
         route=route,
         shares=1 if route == "direct" else channel_shares(input, grid),
-        sorts=route == "rows" and input.shape[1] >= SORTED_CHANNELS and fills,
-        piece=piece,
+        sorts=route == "rows" and gains_from_sorting(input, grid, taps),
+        piece=points_per_piece(input, taps),
     )
     return SamplerPlan(
         g=g, bounded=runtime.replace(Sampling, g, bounded=True), widened=is_half(input)
