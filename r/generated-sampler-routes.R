@@ -26,6 +26,13 @@ shared_channels <- 8
 # From this many channels, sorting a tap costs less than adding it plane by plane.
 sorted_channels <- 32
 
+# How many values of the image one pass reads.
+values_read <- function(input, grid, taps) {
+  shape_of(input)[[1]] * shape_of(input)[[2]] * taps * prod(
+    utils::head(drop_first(shape_of(grid), 1), -1)
+  )
+}
+
 # Name the fastest way to run the orders that stock's kernels do not serve.
 choose_sampler_route <- function(input, grid, taps) {
   if (
@@ -42,10 +49,11 @@ choose_sampler_route <- function(input, grid, taps) {
   ) {
     return("sparse")
   }
-  reads <- shape_of(input)[[1]] * shape_of(input)[[2]] * taps * prod(
-    utils::head(drop_first(shape_of(grid), 1), -1)
-  )
-  if (shape_of(input)[[2]] >= row_channels && reads >= row_reads) "rows" else "planes"
+  if (shape_of(input)[[2]] >= row_channels && values_read(input, grid, taps) >= row_reads) {
+    "rows"
+  } else {
+    "planes"
+  }
 }
 
 # Whether stock's CPU kernels beat the "rows" route at first order.
@@ -53,10 +61,7 @@ choose_sampler_route <- function(input, grid, taps) {
 # They do unless a large call has many taps to a point, or misses the cache: they
 # read one plane at a time, and a list of points has no spatial order.
 suits_stock <- function(input, grid, taps) {
-  if (
-    shape_of(input)[[1]] * shape_of(input)[[2]] * taps * prod(utils::head(drop_first(shape_of(grid), 1), -1)) < 4 * row_reads ||
-      taps == 1
-  ) {
+  if (values_read(input, grid, taps) < 4 * row_reads || taps == 1) {
     return(TRUE)
   }
   scattered <- any(

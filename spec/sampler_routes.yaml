@@ -27,6 +27,12 @@ constants:
     doc: From this many channels, sorting a tap costs less than adding it plane by plane.
 
 helpers:
+  values_read:
+    doc: How many values of the image one pass reads.
+    args: {input: Image, grid: Grid, taps: int}
+    returns: int
+    body: return input.batch * input.channels * taps * prod(grid.size)
+
   choose_sampler_route:
     doc: Name the fastest way to run the orders that stock's kernels do not serve.
     args: {input: Image, grid: Grid, taps: int}
@@ -36,8 +42,7 @@ helpers:
           return "direct"
       if prod(input.size) > SAMPLER_SPARSE * taps * prod(grid.size):
           return "sparse"
-      reads = input.batch * input.channels * taps * prod(grid.size)
-      return "rows" if input.channels >= ROW_CHANNELS and reads >= ROW_READS else "planes"
+      return "rows" if input.channels >= ROW_CHANNELS and values_read(input, grid, taps) >= ROW_READS else "planes"
 
   suits_stock:
     doc: |
@@ -48,7 +53,7 @@ helpers:
     args: {input: Image, grid: Grid, taps: int}
     returns: bool
     body: |
-      if input.batch * input.channels * taps * prod(grid.size) < 4 * ROW_READS or taps == 1:
+      if values_read(input, grid, taps) < 4 * ROW_READS or taps == 1:
           return True
       scattered = any(grid.size == 1) and input.channels * prod(input.size) > SAMPLER_CACHED
       return taps == 4 and not (scattered and input.channels >= SORTED_CHANNELS)

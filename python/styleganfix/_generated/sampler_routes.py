@@ -34,6 +34,11 @@ SHARED_CHANNELS = 8
 SORTED_CHANNELS = 32
 
 
+def values_read(input: Tensor, grid: Tensor, taps: int) -> int:
+    """How many values of the image one pass reads."""
+    return input.shape[0] * input.shape[1] * taps * math.prod(grid.shape[1:-1])
+
+
 def choose_sampler_route(input: Tensor, grid: Tensor, taps: int) -> str:
     """Name the fastest way to run the orders that stock's kernels do not serve."""
     if (
@@ -44,8 +49,11 @@ def choose_sampler_route(input: Tensor, grid: Tensor, taps: int) -> str:
         return "direct"
     if math.prod(input.shape[2:]) > SAMPLER_SPARSE * taps * math.prod(grid.shape[1:-1]):
         return "sparse"
-    reads = input.shape[0] * input.shape[1] * taps * math.prod(grid.shape[1:-1])
-    return "rows" if input.shape[1] >= ROW_CHANNELS and reads >= ROW_READS else "planes"
+    return (
+        "rows"
+        if input.shape[1] >= ROW_CHANNELS and values_read(input, grid, taps) >= ROW_READS
+        else "planes"
+    )
 
 
 def suits_stock(input: Tensor, grid: Tensor, taps: int) -> bool:
@@ -54,10 +62,7 @@ def suits_stock(input: Tensor, grid: Tensor, taps: int) -> bool:
     They do unless a large call has many taps to a point, or misses the cache: they
     read one plane at a time, and a list of points has no spatial order.
     """
-    if (
-        input.shape[0] * input.shape[1] * taps * math.prod(grid.shape[1:-1]) < 4 * ROW_READS
-        or taps == 1
-    ):
+    if values_read(input, grid, taps) < 4 * ROW_READS or taps == 1:
         return True
     scattered = (
         any([s == 1 for s in grid.shape[1:-1]])
