@@ -5,8 +5,9 @@ from support import strategies
 
 
 @strategies.seeded(200)
-@given(strategies.cases, strategies.dtypes, strategies.threshold_names)
-def test_random_call_in_r_matches_oracle(r_worker, case, dtype, setting):
+@given(strategies.routed_cases, strategies.dtypes)
+def test_random_call_in_r_matches_oracle(r_worker, routed, dtype):
+    case, setting = routed
     assume(r_worker.can_run(case, dtype))
     found = r_worker.probe(
         case, dtype, data.tensor_names(case), thresholds=data.THRESHOLDS[setting]

@@ -26,9 +26,14 @@ def test_matches_oracle_for_each_subset_of_gradients(case, device):
         )
 
 
-@every_case
-@pytest.mark.parametrize("setting", data.THRESHOLDS)
-def test_matches_oracle_on_every_route(case, setting):
+def with_settings(names):
+    pairs = [(name, each) for name in names for each in data.settings_for(data.CASES[name])]
+    return pytest.mark.parametrize(("name", "setting"), pairs)
+
+
+@with_settings(data.CASES)
+def test_matches_oracle_on_every_route(name, setting):
+    case = data.CASES[name]
     with thresholds(setting):
         for wanted in oracle.subsets(case):
             found = probe(case, "float32", wanted=wanted)
@@ -100,8 +105,7 @@ STOCK_CASES = [
 ]
 
 
-@pytest.mark.parametrize("name", STOCK_CASES)
-@pytest.mark.parametrize("setting", data.THRESHOLDS)
+@with_settings(STOCK_CASES)
 @pytest.mark.parametrize("tracked", [False, True])
 def test_value_dtype_and_layout_are_stocks(name, setting, tracked):
     case = data.CASES[name]

@@ -6,8 +6,9 @@ from support.probe import probe, thresholds
 
 
 @strategies.seeded(400)
-@given(strategies.cases, strategies.dtypes, strategies.threshold_names)
-def test_random_call_matches_oracle(case, dtype, setting):
+@given(strategies.routed_cases, strategies.dtypes)
+def test_random_call_matches_oracle(routed, dtype):
+    case, setting = routed
     with thresholds(setting):
         found = probe(case, dtype)
     oracle.assert_same(found, oracle.expected(case), dtype, oracle.is_exact(case, dtype, setting))

@@ -66,3 +66,9 @@ def inputs(case):
 def direction(count, order, position):
     """The weights that turn one order's result into the scalar that the next differentiates."""
     return small_integers(count, 10 * (order + 1) + position) / (256 if order == 0 else 1)
+
+
+def settings_for(case):
+    """The names of the thresholds that can change this case's route."""
+    others = ("winograd",) if case["call"] == "grid_sample" else ("sorted", "as_on_other")
+    return [name for name in THRESHOLDS if not name.startswith(others)]

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from reference import convolution, data
 
 dtypes = st.sampled_from(["float32", "float32", "float64", "float16", "bfloat16"])
-threshold_names = st.sampled_from(list(data.THRESHOLDS))
 layouts = st.sampled_from([None, None, "channels_last", "gapped"])
 
 
@@ -90,3 +89,6 @@ def samplers(draw):
 
 
 cases = st.one_of(convolutions(), convolutions(), samplers())
+routed_cases = cases.flatmap(
+    lambda case: st.tuples(st.just(case), st.sampled_from(data.settings_for(case)))
+)
