@@ -68,7 +68,7 @@ wanted <- function(ctx, leaves, pass) {
 
 garbage <- new.env(parent = emptyenv())
 garbage$values <- 0
-most_garbage <- 2^23
+most_garbage <- 2^22
 
 # A gradient that passes through R stays allocated until a garbage collection, where stock's is
 # freed at once. A minor collection costs less than mapping this much fresh memory. On a GPU it

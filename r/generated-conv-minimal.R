@@ -3,16 +3,17 @@
 # Minimal filtering along one axis: a tile of outputs from few products.
 #
 # A product of two polynomials is fixed by its values at as many points as it has
-# coefficients. The adjoint of that scheme gives 4 outputs of an n-tap filter
-# from n + 3 products in place of 4n:
+# coefficients. The adjoint of that scheme gives 2 outputs of an n-tap filter
+# from n + 1 products in place of 2n:
 #
 #     y = collect' ((spread x) * (blend w))
 #
-# More than six points would lose precision, so a filter is split into runs of up
-# to three taps. The taps of a run lie one stride apart.
+# At the points -1, 0, 1 and infinity, the only constants are ones and halves, so
+# no precision is lost. More points would lose some, so a filter is split into
+# runs of up to three taps. The taps of a run lie one stride apart.
 
 # The outputs of a tile along each axis.
-tile <- 4
+tile <- 2
 
 # The most taps in a run.
 longest_run <- 3

@@ -2,17 +2,18 @@ doc: |
   Minimal filtering along one axis: a tile of outputs from few products.
 
   A product of two polynomials is fixed by its values at as many points as it has
-  coefficients. The adjoint of that scheme gives 4 outputs of an n-tap filter
-  from n + 3 products in place of 4n:
+  coefficients. The adjoint of that scheme gives 2 outputs of an n-tap filter
+  from n + 1 products in place of 2n:
 
       y = collect' ((spread x) * (blend w))
 
-  More than six points would lose precision, so a filter is split into runs of up
-  to three taps. The taps of a run lie one stride apart.
+  At the points -1, 0, 1 and infinity, the only constants are ones and halves, so
+  no precision is lost. More points would lose some, so a filter is split into
+  runs of up to three taps. The taps of a run lie one stride apart.
 
 constants:
   TILE:
-    value: 4
+    value: 2
     doc: The outputs of a tile along each axis.
   LONGEST_RUN:
     value: 3
@@ -83,8 +84,8 @@ helpers:
       if taps == 1:
           output = spaced([1.0], product, 1, TILE)
           return output, [1.0], output
-      # Nearly reciprocal pairs round least, and these are exact in binary. The last is infinity.
-      points = [0.0, 0.625, -0.625, 1.5, -1.5][LONGEST_RUN - taps:]
+      # The last product is the one at infinity.
+      points = [-1.0, 0.0, 1.0][LONGEST_RUN - taps:]
       if product == len(points):
           return with_roots(points), spaced([1.0], taps - 1, 1, taps), spaced([1.0], TILE - 1, 1, TILE)
       point = points[product]

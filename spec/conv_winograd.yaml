@@ -1,20 +1,17 @@
 doc: |
   The "winograd" route: wide 2-D layers by minimal filtering on both axes.
 
-  A 4x4 tile of a 3x3 layer takes 36 products in place of 144, and the sum over
+  A 2x2 tile of a 3x3 layer takes 16 products in place of 36, and the sum over
   channels makes each a matrix product. A large filter is transformed one row of
   products at a time, so that its factors stay in cache.
 
 constants:
   TRANSFORM_COST:
-    value: 80
+    value: 62
     doc: Transforming a value waits on memory for as long as this many multiply-adds take.
   SETUP_COST:
     value: 120000000
     doc: Making the tables for a call takes as long as this many multiply-adds.
-  STRIDE_COST:
-    value: 1.1
-    doc: A stride makes oneDNN's adjoints this much slower than their arithmetic.
   TILE_VALUES:
     value: 4096
     doc: Wider tiles count as this wide, so that a band has enough to fill a matrix product.
@@ -29,9 +26,9 @@ helpers:
           return False
       tiles = batch * prod((g.output_size - 1) // TILE + 1)
       transformed = tiles * (depth + filters) + depth * filters
-      work = product_count(g) * (tiles * depth * filters + TRANSFORM_COST * transformed) + SETUP_COST
+      work = product_count(g) * (tiles * depth * filters + TRANSFORM_COST * transformed)
       direct = batch * prod(g.output_size) * prod(g.kernel_size) * depth * filters
-      return work < direct * (STRIDE_COST if any(g.stride > 1) else 1.0)
+      return SETUP_COST < (direct - work) * g.groups
 
   tile_sides:
     doc: The tilings of the input and the output, and the filter's transform for each step.

@@ -31,7 +31,7 @@ def test_r_matches_oracle_on_every_route_and_in_half_precision(r_worker, case):
     names, expected = data.tensor_names(case), oracle.expected(case)
     for setting in data.settings_for(case):
         found = r_worker.probe(case, "float32", names, thresholds=data.THRESHOLDS[setting])
-        oracle.assert_same(found, expected, "float32", oracle.is_exact(case, "float32", setting))
+        oracle.assert_same(found, expected, "float32", oracle.is_exact(case, "float32"))
     for dtype in ("float16", "bfloat16"):
         if r_worker.can_run(case, dtype) and not case["args"][names[0]].get("complex"):
             oracle.assert_same(r_worker.probe(case, dtype, names), expected, dtype)

@@ -12,4 +12,4 @@ def test_random_call_in_r_matches_oracle(r_worker, routed, dtype):
     found = r_worker.probe(
         case, dtype, data.tensor_names(case), thresholds=data.THRESHOLDS[setting]
     )
-    oracle.assert_same(found, oracle.expected(case), dtype, oracle.is_exact(case, dtype, setting))
+    oracle.assert_same(found, oracle.expected(case), dtype, oracle.is_exact(case, dtype))

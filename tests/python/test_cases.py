@@ -37,7 +37,7 @@ def test_matches_oracle_on_every_route(name, setting):
     with thresholds(setting):
         for wanted in oracle.subsets(case):
             found = probe(case, "float32", wanted=wanted)
-            exact = oracle.is_exact(case, "float32", setting)
+            exact = oracle.is_exact(case, "float32")
             oracle.assert_same(found, oracle.expected(case, wanted), "float32", exact)
 
 
@@ -112,8 +112,7 @@ def test_value_dtype_and_layout_are_stocks(name, setting, tracked):
     leaves = make_leaves(case, wanted=data.tensor_names(case) * tracked)
     with thresholds(setting):
         ours, stock = call(case, leaves), stock_result(case, leaves)
-    rounding = {"rtol": 0, "atol": 2e-6 * max(stock.abs().flatten().tolist(), default=0)}
-    torch.testing.assert_close(ours, stock, **(rounding if "winograd" in setting else {}))
+    torch.testing.assert_close(ours, stock)
     assert ours.is_contiguous() == stock.is_contiguous()
     assert ours.movedim(1, -1).is_contiguous() == stock.movedim(1, -1).is_contiguous()
 

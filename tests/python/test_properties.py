@@ -11,4 +11,4 @@ def test_random_call_matches_oracle(routed, dtype):
     case, setting = routed
     with thresholds(setting):
         found = probe(case, dtype)
-    oracle.assert_same(found, oracle.expected(case), dtype, oracle.is_exact(case, dtype, setting))
+    oracle.assert_same(found, oracle.expected(case), dtype, oracle.is_exact(case, dtype))

@@ -40,11 +40,11 @@ def test_case_takes_the_route_that_it_names(name):
 
 CONVOLUTIONS = {
     "pointwise_conv pointwise_conv_dx pointwise_conv_dw": ((2, 24, 60, 50), (5, 24, 1, 1), {}),
-    "winograd_conv winograd_conv_dw": ((3, 130, 45, 39), (140, 130, 3, 3), {}),
+    "winograd_conv winograd_conv_dw": ((3, 190, 45, 39), (200, 190, 3, 3), {}),
     "depthwise_conv depthwise_conv_dw": ((12, 3, 250, 250), (3, 1, 1, 7), {"groups": 3}),
     "pieces_conv pieces_conv_dx pieces_conv_dw": ((1, 2, 2100, 2000), (2, 2, 2, 2), {}),
     "interleaved_window with_planar_rows": ((1, 16, 740, 720), (16, 16, 3, 3), {"stride": 2}),
-    "write_band winograd_conv_dw": ((2, 128, 66, 62), (256, 128, 5, 4), {"stride": (2, 1)}),
+    "write_band winograd_conv_dw": ((2, 256, 66, 42), (256, 256, 5, 4), {"stride": (2, 1)}),
     "swapped_conv_dw window": ((3, 1, 330, 290), (20, 1, 3, 3), {"stride": 2, "padding": 1}),
     "swapped_conv_dw": ((2, 8, 20, 21, 22), (6, 8, 3, 3, 3), {}),
 }
@@ -71,7 +71,7 @@ def test_large_convolution_reaches_its_kernels_and_keeps_stocks_precision(kernel
         ours, results(functional, torch.float32), results(functional, torch.float64)
     ):
         assert found.is_contiguous()
-        assert (found - exact).norm() <= max(3 * (stock - exact).norm(), 2e-6 * exact.norm())
+        assert (found - exact).norm() <= max(3 * (stock - exact).norm(), 1e-6 * exact.norm())
 
 
 @pytest.mark.parametrize("input_layout", [torch.contiguous_format, torch.channels_last])

@@ -42,11 +42,9 @@ def subsets(case):
     return [list(c) for n in range(len(names) + 1) for c in itertools.combinations(names, n)]
 
 
-def is_exact(case, dtype, setting="default"):
+def is_exact(case, dtype):
     """Whether every number on the way fits the dtype, so that nothing is rounded."""
     fills = {case["args"][name].get("fill") for name in data.tensor_names(case)}
-    if setting.startswith("winograd") and "2d" in case["call"] and dtype == "float32":
-        return False  # Its filter transform divides.
     if case["call"] != "grid_sample":
         return "real" not in fills and dtype in ("float32", "float64")
     return (

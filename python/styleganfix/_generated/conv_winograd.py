@@ -1,7 +1,7 @@
 # Generated from spec/conv_winograd.yaml by `python -m opgen`. Do not edit.
 """The "winograd" route: wide 2-D layers by minimal filtering on both axes.
 
-A 4x4 tile of a 3x3 layer takes 36 products in place of 144, and the sum over
+A 2x2 tile of a 3x3 layer takes 16 products in place of 36, and the sum over
 channels makes each a matrix product. A large filter is transformed one row of
 products at a time, so that its factors stay in cache.
 """
@@ -29,13 +29,10 @@ from .conv_tiles import (
 from .layout import is_planar, new_interleaved, transposed
 
 # Transforming a value waits on memory for as long as this many multiply-adds take.
-TRANSFORM_COST = 80
+TRANSFORM_COST = 62
 
 # Making the tables for a call takes as long as this many multiply-adds.
 SETUP_COST = 120000000
-
-# A stride makes oneDNN's adjoints this much slower than their arithmetic.
-STRIDE_COST = 1.1
 
 # Wider tiles count as this wide, so that a band has enough to fill a matrix product.
 TILE_VALUES = 4096
@@ -51,9 +48,9 @@ def gains_from_tiles(batch: int, depth: int, filters: int, g: Geometry) -> bool:
         return False
     tiles = batch * math.prod([(o - 1) // TILE + 1 for o in g.output_size])
     transformed = tiles * (depth + filters) + depth * filters
-    work = product_count(g) * (tiles * depth * filters + TRANSFORM_COST * transformed) + SETUP_COST
+    work = product_count(g) * (tiles * depth * filters + TRANSFORM_COST * transformed)
     direct = batch * math.prod(g.output_size) * math.prod(g.kernel_size) * depth * filters
-    return work < direct * (STRIDE_COST if any([s > 1 for s in g.stride]) else 1.0)
+    return SETUP_COST < (direct - work) * g.groups
 
 
 def tile_sides(like: Tensor, pairs: int, g: Geometry) -> tuple[Side, Side, list[Tensor]]:
