@@ -7,9 +7,6 @@
 # gradient, which has no good kernel, into a forward convolution of each input
 # plane with its own output gradient.
 
-# oneDNN writes code for each tap of a filter's row, which for longer rows takes too long.
-widest_filter <- 1024
-
 # Whether oneDNN has a good kernel for the filter's gradient, in whole vectors of channels.
 suits_stock_depthwise <- function(g) {
   plain <- all(g$dilation == 1) && all(g$padding <= g$kernel_size %/% 2)

@@ -8,12 +8,6 @@ conv_small <- 131072
 # oneDNN copies the filter on each call, so a piece must be this many times its size.
 filters_per_piece <- 4
 
-# From this many pixels, one sample fills a matrix product.
-pointwise_pixels <- 256
-
-# Up to this many channels, a 1x1 layer waits on memory, not on arithmetic.
-pointwise_depth <- 128
-
 # Name the fastest way to run a convolution and its adjoints.
 #
 # Every route but "direct" works around a cost of oneDNN's float32 kernels.
@@ -31,29 +25,12 @@ choose_conv_route <- function(like, batch, weight_shape, g) {
   if (depth == 1 && filters == 1) {
     return(if (suits_stock_depthwise(g) && activations < g$large) "direct" else "depthwise")
   }
-  narrow <- pmin(depth, filters)
-  dense <- all(g$stride == 1) && all(g$dilation == 1)
-  if (dense && all(g$kernel_size == 1) && all(g$padding == 0)) {
-    if (pixels >= pointwise_pixels && narrow <= pointwise_depth) {
-      return("pointwise")
-    }
-  }
-  if (gains_from_tiles(batch, depth, filters, g)) {
-    return("winograd")
-  }
-  if (gains_from_swapping(batch, depth, filters, g)) {
-    return("swapped")
-  }
-  if (activations >= g$large) "pieces" else "direct"
+  "direct"
 }
 
 # The same geometry on its fastest route.
 with_route <- function(like, batch, weight_shape, g) {
   route <- choose_conv_route(like, batch, weight_shape, g)
-  piece <- if (route == "winograd") {
-    g$piece
-  } else {
-    pmax(g$piece, filters_per_piece * prod(weight_shape))
-  }
+  piece <- pmax(g$piece, filters_per_piece * prod(weight_shape))
   update_record(g, route = route, piece = piece)
 }

@@ -12,6 +12,15 @@ constants:
     doc: oneDNN writes code for each tap of a filter's row, which for longer rows takes too long.
 
 helpers:
+  add_bias:
+    doc: Add a bias to each channel, in place.
+    args: {y: Image, b: tensor | None}
+    returns: Image
+    body: |
+      if b is not None:
+          y.add_(b.reshape([y.channels, *repeat(1, len(y.size))]))
+      return y
+
   as_planes:
     doc: The batch as one sample of many channels.
     args: {x: Image}

@@ -30,12 +30,6 @@ primitives:
     routes:
       - when: g.route == "depthwise" and gains_from_planes(x, g) and is_planar(x) and is_planar(w)
         run: depthwise_conv(x, w, b, False, g)
-      - when: g.route == "pointwise" and is_planar(x) and is_planar(w)
-        run: pointwise_conv(x, w, b, g)
-      - when: g.route == "winograd" and (is_interleaved(x) or is_planar(x) and is_planar(w))
-        run: winograd_conv(x, w, b, False, g)
-      - when: runs_in_pieces(x.batch, w, g) and is_planar(x) and is_planar(w)
-        run: pieces_conv(x, w, b, g)
     grads:
       x: conv_dx(grad, w, None, g)
       w: conv_dw(x, grad, g)
@@ -58,12 +52,6 @@ primitives:
     routes:
       - when: g.route == "depthwise" and (gains_from_planes(gy, g) or gains_from_mirror(g)) and is_planar(gy) and is_planar(w)
         run: depthwise_conv(gy, w, b, True, g)
-      - when: g.route == "pointwise" and is_planar(gy) and is_planar(w)
-        run: pointwise_conv_dx(gy, w, b, g)
-      - when: g.route == "winograd" and (is_interleaved(gy) or is_planar(gy) and is_planar(w))
-        run: winograd_conv(gy, w, b, True, g)
-      - when: runs_in_pieces(gy.batch, w, g) and is_planar(gy) and is_planar(w)
-        run: pieces_conv_dx(gy, w, b, g)
     grads:
       gy: conv(grad, w, None, g)
       w: conv_dw(grad, gy, g)
@@ -86,14 +74,6 @@ primitives:
     routes:
       - when: g.route == "depthwise" and gains_from_plane_filters(x, g)
         run: depthwise_conv_dw(x, gy, g)
-      - when: g.route == "pointwise" and is_planar(x) and is_planar(gy)
-        run: pointwise_conv_dw(x, gy, g)
-      - when: g.route == "winograd"
-        run: winograd_conv_dw(x, gy, g)
-      - when: g.route == "swapped" and is_planar(x)
-        run: swapped_conv_dw(x, gy, g)
-      - when: g.route == "pieces" and is_planar(x)
-        run: pieces_conv_dw(x, gy, g)
     grads:
       x: conv_dx(gy, grad, None, replace(g, is_weight=False))
       gy: conv(x, grad, None, replace(g, is_weight=False))

@@ -7,12 +7,6 @@ constants:
   FILTERS_PER_PIECE:
     value: 4
     doc: oneDNN copies the filter on each call, so a piece must be this many times its size.
-  POINTWISE_PIXELS:
-    value: 256
-    doc: From this many pixels, one sample fills a matrix product.
-  POINTWISE_DEPTH:
-    value: 128
-    doc: Up to this many channels, a 1x1 layer waits on memory, not on arithmetic.
 
 helpers:
   choose_conv_route:
@@ -33,16 +27,7 @@ helpers:
           return "direct"
       if depth == 1 and filters == 1:
           return "direct" if suits_stock_depthwise(g) and activations < g.large else "depthwise"
-      narrow = min(depth, filters)
-      dense = all(g.stride == 1) and all(g.dilation == 1)
-      if dense and all(g.kernel_size == 1) and all(g.padding == 0):
-          if pixels >= POINTWISE_PIXELS and narrow <= POINTWISE_DEPTH:
-              return "pointwise"
-      if gains_from_tiles(batch, depth, filters, g):
-          return "winograd"
-      if gains_from_swapping(batch, depth, filters, g):
-          return "swapped"
-      return "pieces" if activations >= g.large else "direct"
+      return "direct"
 
   with_route:
     doc: The same geometry on its fastest route.
@@ -50,5 +35,5 @@ helpers:
     returns: Geometry
     body: |
       route = choose_conv_route(like, batch, weight_shape, g)
-      piece = g.piece if route == "winograd" else max(g.piece, FILTERS_PER_PIECE * prod(weight_shape))
+      piece = max(g.piece, FILTERS_PER_PIECE * prod(weight_shape))
       return replace(g, route=route, piece=piece)

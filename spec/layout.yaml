@@ -19,14 +19,6 @@ helpers:
       step = x.stride(Image.channels) * x.channels
       return step == 0 or x.stride(Ends.last) < step
 
-  is_interleaved:
-    doc: Whether stock is sure to treat a tensor as channels-last.
-    args: {x: Image}
-    returns: bool
-    body: |
-      dense = x.movedim(Image.channels, Ends.last).is_contiguous()
-      return dense and x.channels > 1 and all(x.size > 1) and x.stride(Image.batch) == x.numel() // x.batch
-
   new_interleaved:
     doc: An unfilled channels-last tensor.
     args: {like: tensor, shape: ints}

@@ -5,19 +5,16 @@ doc: |
 
 cases:
   conv1d: {call: conv1d, args: {input: {shape: [2, 3, 9]}, weight: {shape: [4, 3, 3]}, bias: {shape: [4]}, padding: 1}}
-  conv2d: {call: conv2d, route: winograd, args: {input: {shape: [2, 3, 5, 6]}, weight: {shape: [4, 3, 3, 3]}, bias: {shape: [4]}, padding: 1}}
-  conv3d: {call: conv3d, route: swapped, args: {input: {shape: [2, 2, 4, 3, 4]}, weight: {shape: [3, 2, 2, 2, 3]}, bias: {shape: [3]}, padding: 1}}
+  conv2d: {call: conv2d, args: {input: {shape: [2, 3, 5, 6]}, weight: {shape: [4, 3, 3, 3]}, bias: {shape: [4]}, padding: 1}}
+  conv3d: {call: conv3d, args: {input: {shape: [2, 2, 4, 3, 4]}, weight: {shape: [3, 2, 2, 2, 3]}, bias: {shape: [3]}, padding: 1}}
   conv2d_tiles_strided:
     call: conv2d
-    route: winograd
     args: {input: {shape: [2, 2, 18, 11]}, weight: {shape: [3, 2, 3, 4]}, stride: 2, padding: [0, 1]}
   conv2d_tiles_long_filter:
     call: conv2d
-    route: winograd
     args: {input: {shape: [1, 2, 11, 6]}, weight: {shape: [2, 2, 7, 2]}, padding: [3, 0]}
   conv3d_strided:
     call: conv3d
-    route: swapped
     args: {input: {shape: [2, 2, 9, 4, 5]}, weight: {shape: [3, 2, 2, 2, 2]}, stride: [2, 1, 3], padding: [1, 0, 1], dilation: [1, 2, 1]}
   conv3d_depthwise_mirrored:
     call: conv3d
@@ -25,15 +22,12 @@ cases:
     args: {input: {shape: [2, 2, 4, 3, 5]}, weight: {shape: [2, 1, 2, 3, 2]}, padding: [1, 2, 0], dilation: [1, 1, 2], groups: 2}
   conv2d_strided_wide:
     call: conv2d
-    route: pieces
     args: {input: {shape: [1, 16, 6, 3]}, weight: {shape: [16, 16, 3, 1]}, stride: 2, padding: [1, 0]}
   conv1d_everything:
     call: conv1d
-    route: pieces
     args: {input: {shape: [2, 4, 12]}, weight: {shape: [6, 2, 3]}, stride: 2, padding: 3, dilation: 2, groups: 2}
   conv2d_everything:
     call: conv2d
-    route: pieces
     args: {input: {shape: [2, 4, 8, 7]}, weight: {shape: [6, 2, 3, 2]}, bias: {shape: [6]}, stride: [2, 3], padding: [1, 2], dilation: [2, 1], groups: 2}
   conv3d_everything:
     call: conv3d
@@ -49,15 +43,12 @@ cases:
     args: {input: {shape: [1, 2, 2, 3]}, weight: {shape: [2, 2, 3, 3]}, padding: 4}
   conv2d_group_per_sample:
     call: conv2d
-    route: winograd
     args: {input: {shape: [1, 6, 5, 4]}, weight: {shape: [9, 2, 3, 3]}, padding: [2, 0], groups: 3}
   conv2d_pointwise:
     call: conv2d
-    route: pointwise
     args: {input: {shape: [2, 4, 3, 4]}, weight: {shape: [6, 2, 1, 1]}, bias: {shape: [6]}, groups: 2}
   conv3d_pointwise:
     call: conv3d
-    route: pointwise
     args: {input: {shape: [2, 3, 2, 3, 2]}, weight: {shape: [2, 3, 1, 1, 1]}}
   conv2d_blur:
     call: conv2d
@@ -103,7 +94,6 @@ cases:
   conv_transpose1d: {call: conv_transpose1d, args: {input: {shape: [2, 3, 5]}, weight: {shape: [3, 2, 3]}, bias: {shape: [2]}, stride: 2}}
   conv_transpose2d:
     call: conv_transpose2d
-    route: pieces
     args: {input: {shape: [2, 3, 3, 4]}, weight: {shape: [3, 2, 3, 3]}, bias: {shape: [2]}, stride: 2, padding: 1, output_padding: 1}
   conv_transpose3d:
     call: conv_transpose3d
@@ -116,11 +106,9 @@ cases:
     args: {input: {shape: [1, 2, 3, 4]}, weight: {shape: [2, 2, 3, 2]}, bias: {shape: [2]}, padding: [1, 0], output_padding: 2, dilation: 3}
   conv_transpose2d_unit_stride:
     call: conv_transpose2d
-    route: winograd
     args: {input: {shape: [2, 4, 3, 4]}, weight: {shape: [4, 3, 3, 3]}, bias: {shape: [6]}, groups: 2}
   conv_transpose2d_pointwise:
     call: conv_transpose2d
-    route: pointwise
     args: {input: {shape: [2, 3, 3, 4]}, weight: {shape: [3, 2, 1, 1]}, bias: {shape: [2]}}
   conv_transpose2d_upsampling_filter:
     call: conv_transpose2d

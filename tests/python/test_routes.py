@@ -33,20 +33,13 @@ def traced(function):
 @pytest.mark.parametrize("name", [name for name, case in data.CASES.items() if "route" in case])
 def test_case_takes_the_route_that_it_names(name):
     case = data.CASES[name]
-    with thresholds("winograd" if case["route"] == "winograd" else "routes"):
+    with thresholds("routes"):
         _, names = traced(lambda: call(case, make_leaves(case, wanted=["input"])))
     assert case["route"] in names
 
 
 CONVOLUTIONS = {
-    "pointwise_conv pointwise_conv_dx pointwise_conv_dw": ((2, 24, 60, 50), (5, 24, 1, 1), {}),
-    "winograd_conv winograd_conv_dw": ((3, 190, 45, 39), (200, 190, 3, 3), {}),
     "depthwise_conv depthwise_conv_dw": ((12, 3, 250, 250), (3, 1, 1, 7), {"groups": 3}),
-    "pieces_conv pieces_conv_dx pieces_conv_dw": ((1, 2, 2100, 2000), (2, 2, 2, 2), {}),
-    "interleaved_window with_planar_rows": ((1, 16, 740, 720), (16, 16, 3, 3), {"stride": 2}),
-    "write_band winograd_conv_dw": ((2, 256, 66, 42), (256, 256, 5, 4), {"stride": (2, 1)}),
-    "swapped_conv_dw window": ((3, 1, 330, 290), (20, 1, 3, 3), {"stride": 2, "padding": 1}),
-    "swapped_conv_dw": ((2, 8, 20, 21, 22), (6, 8, 3, 3, 3), {}),
 }
 
 
@@ -72,19 +65,6 @@ def test_large_convolution_reaches_its_kernels_and_keeps_stocks_precision(kernel
     ):
         assert found.is_contiguous()
         assert (found - exact).norm() <= max(3 * (stock - exact).norm(), 1e-6 * exact.norm())
-
-
-@pytest.mark.parametrize("input_layout", [torch.contiguous_format, torch.channels_last])
-@pytest.mark.parametrize("weight_layout", [torch.contiguous_format, torch.channels_last])
-@pytest.mark.parametrize("call", ["conv2d", "conv_transpose2d"])
-def test_tiles_give_stocks_layout(call, input_layout, weight_layout):
-    x = torch.randn(2, 6, 9, 10).contiguous(memory_format=input_layout).requires_grad_()
-    w = torch.randn(6, 3, 3, 3).contiguous(memory_format=weight_layout)
-    with thresholds("winograd_in_bands"):
-        found, names = traced(lambda: getattr(styleganfix, call)(x, w, stride=2, groups=2))
-    assert ("winograd_conv" in names) == (w.is_contiguous() or not x.is_contiguous())
-    expected = getattr(functional, call)(x, w, stride=2, groups=2)
-    torch.testing.assert_close(found, expected, rtol=1e-4, atol=1e-4, check_stride=True)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +110,6 @@ def test_large_sampler_reaches_its_kernels(kernels, image, grid):
     [
         ("as_on_other_devices", "grid_sample", "direct_gather direct_scatter direct_dot"),
         ("routes", "sample2d_lone_sample", "as_shares"),
-        ("routes", "conv2d_strided_wide", "interleaved_window"),
         ("sorted", "grid_sample", "scatter_rows"),
     ],
 )
@@ -138,16 +117,6 @@ def test_shared_case_reaches_a_kernel_under_its_thresholds(setting, name, kernel
     with thresholds(setting):
         _, names = traced(lambda: probe(data.CASES[name], "float32"))
     assert set(kernels.split()) <= names
-
-
-def test_reduced_matmul_precision_does_not_reach_a_convolution():
-    x, w = torch.randn(2, 24, 60, 50, requires_grad=True), torch.randn(5, 24, 1, 1)
-    torch.set_float32_matmul_precision("medium")
-    try:
-        _, names = traced(lambda: styleganfix.conv2d(x, w))
-    finally:
-        torch.set_float32_matmul_precision("highest")
-    assert "direct_conv" in names
 
 
 @pytest.mark.parametrize("setting", CONVOLUTIONS.values())

@@ -70,5 +70,5 @@ def direction(count, order, position):
 
 def settings_for(case):
     """The names of the thresholds that can change this case's route."""
-    others = ("winograd",) if case["call"] == "grid_sample" else ("sorted", "as_on_other")
+    others = () if case["call"] == "grid_sample" else ("sorted", "as_on_other")
     return [name for name in THRESHOLDS if not name.startswith(others)]

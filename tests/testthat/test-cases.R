@@ -18,8 +18,7 @@ for (name in names(expected)) {
     for (device in devices()) {
       expect_digests(probe_tensors(cases[[name]], "float64", device), expected[[name]], 1e-9)
     }
-    is_tiled <- identical(cases[[name]]$route, "winograd")
-    local_thresholds(if (is_tiled) thresholds$winograd_in_bands else thresholds$small_pieces)
+    local_thresholds(thresholds$small_pieces)
     results <- probe_tensors(cases[[name]], "float32")
     expect_digests(results, expected[[name]], 1e-4)
     last <- results[endsWith(names(results), "last")]
@@ -47,7 +46,7 @@ test_that("each case takes the route that it names", {
   })
   for (case in Filter(function(case) !is.null(case$route), cases)) {
     local({
-      local_thresholds(thresholds[[if (case$route == "winograd") "winograd" else "routes"]])
+      local_thresholds(thresholds$routes)
       call_case(case, make_leaves(case, wanted = "input"))
     })
     expect_true(case$route %in% seen, label = paste(case$route, "in", toString(seen)))

@@ -17,11 +17,17 @@ from torch import Tensor
 from .. import _runtime as runtime
 from .conv_direct import direct_conv, direct_conv_dx
 from .conv_geometry import Geometry, kernel_span
-from .conv_pieces import add_bias
 from .layout import LANES, even_share, is_planar, window
 
 # oneDNN writes code for each tap of a filter's row, which for longer rows takes too long.
 WIDEST_FILTER = 1024
+
+
+def add_bias(y: Tensor, b: Tensor | None) -> Tensor:
+    """Add a bias to each channel, in place."""
+    if b is not None:
+        y.add_(b.reshape([y.shape[1], *[1] * len(y.shape[2:])]))
+    return y
 
 
 def as_planes(x: Tensor) -> Tensor:

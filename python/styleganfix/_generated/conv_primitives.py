@@ -27,11 +27,7 @@ from .conv_depthwise import (
 )
 from .conv_direct import direct_conv, direct_conv_dw, direct_conv_dx, joint_conv_grads
 from .conv_geometry import Geometry
-from .conv_pieces import pieces_conv, pieces_conv_dw, pieces_conv_dx, runs_in_pieces
-from .conv_pointwise import pointwise_conv, pointwise_conv_dw, pointwise_conv_dx
-from .conv_swapped import swapped_conv_dw
-from .conv_winograd import winograd_conv, winograd_conv_dw
-from .layout import is_interleaved, is_planar
+from .layout import is_planar
 
 
 def sum_per_channel(grad: Tensor) -> Tensor:
@@ -55,21 +51,6 @@ def conv_kernel(x: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
         and runtime.is_ordinary(x, w, b)
     ):
         return depthwise_conv(x, w, b, False, g)
-    if g.route == "pointwise" and is_planar(x) and is_planar(w) and runtime.is_ordinary(x, w, b):
-        return pointwise_conv(x, w, b, g)
-    if (
-        g.route == "winograd"
-        and (is_interleaved(x) or (is_planar(x) and is_planar(w)))
-        and runtime.is_ordinary(x, w, b)
-    ):
-        return winograd_conv(x, w, b, False, g)
-    if (
-        runs_in_pieces(x.shape[0], w, g)
-        and is_planar(x)
-        and is_planar(w)
-        and runtime.is_ordinary(x, w, b)
-    ):
-        return pieces_conv(x, w, b, g)
     return direct_conv(x, w, b, g)
 
 
@@ -143,21 +124,6 @@ def conv_dx_kernel(gy: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tens
         and runtime.is_ordinary(gy, w, b)
     ):
         return depthwise_conv(gy, w, b, True, g)
-    if g.route == "pointwise" and is_planar(gy) and is_planar(w) and runtime.is_ordinary(gy, w, b):
-        return pointwise_conv_dx(gy, w, b, g)
-    if (
-        g.route == "winograd"
-        and (is_interleaved(gy) or (is_planar(gy) and is_planar(w)))
-        and runtime.is_ordinary(gy, w, b)
-    ):
-        return winograd_conv(gy, w, b, True, g)
-    if (
-        runs_in_pieces(gy.shape[0], w, g)
-        and is_planar(gy)
-        and is_planar(w)
-        and runtime.is_ordinary(gy, w, b)
-    ):
-        return pieces_conv_dx(gy, w, b, g)
     return direct_conv_dx(gy, w, b, g)
 
 
@@ -227,14 +193,6 @@ def conv_dw_kernel(x: Tensor, gy: Tensor, g: Geometry) -> Tensor:
     """The value of `conv_dw`, on the route that its arguments choose."""
     if g.route == "depthwise" and gains_from_plane_filters(x, g) and runtime.is_ordinary(x, gy):
         return depthwise_conv_dw(x, gy, g)
-    if g.route == "pointwise" and is_planar(x) and is_planar(gy) and runtime.is_ordinary(x, gy):
-        return pointwise_conv_dw(x, gy, g)
-    if g.route == "winograd" and runtime.is_ordinary(x, gy):
-        return winograd_conv_dw(x, gy, g)
-    if g.route == "swapped" and is_planar(x) and runtime.is_ordinary(x, gy):
-        return swapped_conv_dw(x, gy, g)
-    if g.route == "pieces" and is_planar(x) and runtime.is_ordinary(x, gy):
-        return pieces_conv_dw(x, gy, g)
     return direct_conv_dw(x, gy, g)
 
 

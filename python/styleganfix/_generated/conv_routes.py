@@ -11,20 +11,12 @@ from torch import Tensor
 from .. import _runtime as runtime
 from .conv_depthwise import suits_stock_depthwise
 from .conv_geometry import Geometry
-from .conv_swapped import gains_from_swapping
-from .conv_winograd import gains_from_tiles
 
 # Below this many activations, a route's extra calls cost more than it saves.
 CONV_SMALL = 131072
 
 # oneDNN copies the filter on each call, so a piece must be this many times its size.
 FILTERS_PER_PIECE = 4
-
-# From this many pixels, one sample fills a matrix product.
-POINTWISE_PIXELS = 256
-
-# Up to this many channels, a 1x1 layer waits on memory, not on arithmetic.
-POINTWISE_DEPTH = 128
 
 
 def choose_conv_route(like: Tensor, batch: int, weight_shape: Sequence[int], g: Geometry) -> str:
@@ -46,24 +38,11 @@ def choose_conv_route(like: Tensor, batch: int, weight_shape: Sequence[int], g: 
         return "direct"
     if depth == 1 and filters == 1:
         return "direct" if suits_stock_depthwise(g) and activations < g.large else "depthwise"
-    narrow = min(depth, filters)
-    dense = all([s == 1 for s in g.stride]) and all([d == 1 for d in g.dilation])
-    if dense and all([k == 1 for k in g.kernel_size]) and all([p == 0 for p in g.padding]):
-        if pixels >= POINTWISE_PIXELS and narrow <= POINTWISE_DEPTH:
-            return "pointwise"
-    if gains_from_tiles(batch, depth, filters, g):
-        return "winograd"
-    if gains_from_swapping(batch, depth, filters, g):
-        return "swapped"
-    return "pieces" if activations >= g.large else "direct"
+    return "direct"
 
 
 def with_route(like: Tensor, batch: int, weight_shape: Sequence[int], g: Geometry) -> Geometry:
     """The same geometry on its fastest route."""
     route = choose_conv_route(like, batch, weight_shape, g)
-    piece = (
-        g.piece
-        if route == "winograd"
-        else max(g.piece, FILTERS_PER_PIECE * math.prod(weight_shape))
-    )
+    piece = max(g.piece, FILTERS_PER_PIECE * math.prod(weight_shape))
     return runtime.replace(Geometry, g, route=route, piece=piece)

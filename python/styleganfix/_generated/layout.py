@@ -18,17 +18,6 @@ def is_planar(x: Tensor) -> bool:
     return step == 0 or x.stride(-1) < step
 
 
-def is_interleaved(x: Tensor) -> bool:
-    """Whether stock is sure to treat a tensor as channels-last."""
-    dense = x.movedim(1, -1).is_contiguous()
-    return (
-        dense
-        and x.shape[1] > 1
-        and all([s > 1 for s in x.shape[2:]])
-        and x.stride(0) == x.numel() // x.shape[0]
-    )
-
-
 def new_interleaved(like: Tensor, shape: Sequence[int]) -> Tensor:
     """An unfilled channels-last tensor."""
     stored = [shape[0], *shape[2:], shape[1]]
