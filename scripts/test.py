@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
-import build_r
+import check_r
 from workbench import python_with, run, set_up_backend, set_up_r
 
 OLDEST_TORCH = "torch==2.4.0"
@@ -64,10 +64,11 @@ def main() -> None:
     counts, reasons = run_pytest(python)
     lines = [f"pytest skipped {count}: {reason}" for reason, count in reasons.items()]
     if has_r:
-        tarball = build_r.build()
-        found = build_r.check(tarball, with_backend=False)
-        if has_backend:
-            found = build_r.check(tarball, with_backend=True)
+        with tempfile.TemporaryDirectory() as folder:
+            tarball = check_r.build(Path(folder))
+            found = check_r.check(tarball, with_backend=False)
+            if has_backend:
+                found = check_r.check(tarball, with_backend=True)
         lines.append(
             f"testthat: {found['PASS']} expectations passed, {found['SKIP']} tests skipped"
         )

@@ -8,7 +8,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 
-R_PACKAGES = "torch testthat lintr knitr rmarkdown jsonlite ps safetensors png jpeg remotes".split()
+R_PACKAGES = """
+    torch testthat lintr knitr rmarkdown jsonlite ps safetensors png jpeg remotes pkgbuild pkgload
+""".split()
 
 
 def run(*command: str | Path, cwd: Path = ROOT, **variables: str) -> None:

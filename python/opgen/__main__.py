@@ -10,7 +10,7 @@ from . import emit_docs, emit_python, emit_r, emit_script, parse
 from .check import check
 from .source import SpecError
 
-_FOLDERS = (f"{emit_python.FOLDER}/*.py", "r/*.R", "man/*.Rd")
+_FOLDERS = (f"{emit_python.FOLDER}/*.py", "R/*.R", "man/*.Rd")
 
 
 def generate(root: Path) -> dict[str, str]:

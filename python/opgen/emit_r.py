@@ -48,7 +48,7 @@ def emit(program: Program) -> dict[str, str]:
                 "\n".join(part for line in chunk for part in wrap(line))
                 for chunk in [head, *chunks]
             ]
-            files[f"r/generated-{name.replace('_', '-')}.R"] = "\n\n".join(texts) + "\n"
+            files[f"R/generated-{name.replace('_', '-')}.R"] = "\n\n".join(texts) + "\n"
     return files
 
 

@@ -1,4 +1,4 @@
-"""What every generated `torch.autograd.Function` shares. r/autograd.R is its twin."""
+"""What every generated `torch.autograd.Function` shares. R/autograd.R is its twin."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar

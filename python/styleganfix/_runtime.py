@@ -1,4 +1,4 @@
-"""The words of the spec language that Python has to define. r/runtime.R is its twin."""
+"""The words of the spec language that Python has to define. R/runtime.R is its twin."""
 
 import functools
 import numbers

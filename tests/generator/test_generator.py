@@ -34,7 +34,7 @@ def test_stale_and_orphaned_files_are_found_and_mended(tmp_path, capsys):
     assert main([str(tmp_path), "--check"]) == 1
     assert "generated-toy.R is stale" in capsys.readouterr().err
     assert main([str(tmp_path)]) == main([str(tmp_path), "--check"]) == 0
-    assert [path.name for path in (tmp_path / "r").iterdir()] == ["generated-renamed.R"]
+    assert [path.name for path in (tmp_path / "R").iterdir()] == ["generated-renamed.R"]
 
 
 # An edit of the toy spec, text on the line at fault, and the cause.

@@ -98,21 +98,20 @@ def test_r_package_installs(source, repository, tmp_path):
         r.run(["Rscript", "-e", install], library, tmp_path)
     else:
         r.run(["git", "clone", "--quiet", repository, "clone"], cwd=tmp_path)
-        r.run([sys.executable, "clone/scripts/build_r.py"], cwd=tmp_path)
-        r.run(
-            [
-                "R",
-                "CMD",
-                "INSTALL",
-                f"--library={library}",
-                f"clone/dist/styleganfix_{VERSION}.tar.gz",
-            ],
-            cwd=tmp_path,
-        )
+        r.run(["Rscript", "-e", "pkgbuild::build('clone', vignettes = FALSE)"], cwd=tmp_path)
+        tarball = f"styleganfix_{VERSION}.tar.gz"
+        r.run(["R", "CMD", "INSTALL", f"--library={library}", tarball], cwd=tmp_path)
     assert (library / "styleganfix/R/styleganfix.rdb").exists()
     r.need_backend()
     (tmp_path / "step.R").write_text(R_STEP)
     assert r.run(["Rscript", "step.R"], library, tmp_path).split() == [VERSION, "12"]
+
+
+def test_r_package_loads_from_a_fresh_clone(repository, tmp_path):
+    r.need_r()
+    r.run(["git", "clone", "--quiet", repository, "clone"], cwd=tmp_path)
+    program = "pkgload::load_all('clone', quiet = TRUE); cat(is.function(conv2d_gradfix))"
+    assert r.run(["Rscript", "-e", program], cwd=tmp_path) == "TRUE"
 
 
 def test_importing_loads_nothing_that_torch_has_not():

@@ -52,9 +52,9 @@ def run(command, library=None, cwd=ROOT):
 
 def copy_package(target):
     """Copy what the R package and its generator need, as a fresh clone has it."""
-    for name in ("r", "man", "inst", "spec", "python"):
+    for name in ("R", "man", "inst", "spec", "python"):
         shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("DESCRIPTION", "NAMESPACE", "LICENSE", "configure"):
+    for name in ("DESCRIPTION", "NAMESPACE", "LICENSE"):
         shutil.copy(ROOT / name, target)
     return target
 

@@ -1,8 +1,6 @@
-"""Builds the R source tarball into dist/, and with `--check` runs `R CMD check --as-cran`."""
+"""Builds the R source tarball, and runs `R CMD check --as-cran` on it."""
 
-import argparse
 import re
-import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -10,19 +8,10 @@ from pathlib import Path
 from workbench import ROOT, run
 
 
-def build() -> Path:
-    """CRAN wants the code in R/ and no trace of r/, so the build starts from a copy."""
-    (ROOT / "dist").mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as folder:
-        package = Path(folder, "styleganfix")
-        shutil.copytree(ROOT / "r", package / "R")
-        for name in ("inst", "man", "tests/testthat", "vignettes"):
-            shutil.copytree(ROOT / name, package / name)
-        for name in ("DESCRIPTION", "LICENSE", "NAMESPACE", ".Rbuildignore", "tests/testthat.R"):
-            shutil.copy(ROOT / name, package / name)
-        run("R", "CMD", "build", package, cwd=Path(folder))
-        (tarball,) = Path(folder).glob("*.tar.gz")
-        return Path(shutil.copy(tarball, ROOT / "dist"))
+def build(folder: Path) -> Path:
+    run("R", "CMD", "build", ROOT, cwd=folder)
+    (tarball,) = folder.glob("*.tar.gz")
+    return tarball
 
 
 def check(tarball: Path, with_backend: bool) -> dict[str, int]:
@@ -47,13 +36,3 @@ def check(tarball: Path, with_backend: bool) -> dict[str, int]:
             sys.exit("R CMD check gave a warning")
         report = (results / "tests/testthat.Rout").read_text(encoding="utf-8")
     return {key: int(count) for key, count in re.findall(r"(FAIL|WARN|SKIP|PASS) (\d+)", report)}
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true")
-    wants_check = parser.parse_args().check
-    path = build()
-    if wants_check:
-        print(check(path, with_backend=True))
-    print(f"Wrote {path}")
