@@ -1,7 +1,5 @@
 # What every generated `autograd_function()` shares. Python's _autograd.py is its twin.
 
-script <- new.env(parent = emptyenv())
-
 # Whether autograd records an op on these tensors. A custom function would do so even inside
 # `with_no_grad()`.
 is_recorded <- function(...) {
@@ -15,55 +13,32 @@ is_recorded <- function(...) {
   FALSE
 }
 
-# Run one of the generated kernels, outside autograd and in the dtypes that it is given.
-run_script <- function(name, ...) {
-  if (is.null(script[[name]])) {
-    if (is.null(script$unit)) {
-      path <- system.file("kernels.torchscript", package = "styleganfix", mustWork = TRUE)
-      script$unit <- torch::jit_compile(paste0(readLines(path), "\n", collapse = ""))
-    }
-    script[[name]] <- do.call("$", list(script$unit, name))
-  }
+# Evaluate a kernel outside autograd, and in the dtypes that it is given.
+run_kernel <- function(code) {
   if (is_grad_enabled()) {
     on.exit(torch::autograd_set_grad_mode(TRUE))
     torch::autograd_set_grad_mode(FALSE)
   }
-  if (is_autocasting()) {
-    for (type in c("cpu", "cuda")) {
-      torch::local_autocast(type, enabled = FALSE)
-    }
+  local_no_autocast()
+  code
+}
+
+local_no_autocast <- function(env = parent.frame()) {
+  for (type in if (is_autocasting()) c("cpu", "cuda")) {
+    torch::local_autocast(type, enabled = FALSE, .env = env)
   }
-  script[[name]](...)
 }
 
 # Give a `backward` callback the grad mode of its backward pass, until it returns.
 local_backward <- function(grad, env = parent.frame()) {
   collect_gradients(grad)
+  local_no_autocast(env)
   pass <- running_pass()
   if (pass$create_graph != is_grad_enabled()) {
     withr::defer(torch::autograd_set_grad_mode(!pass$create_graph), envir = env)
     torch::autograd_set_grad_mode(pass$create_graph)
   }
   pass
-}
-
-# The shape of each tensor that is a leaf, and NULL for the others.
-leaf_shapes <- function(...) {
-  lapply(list(...), function(x) if (!is.null(x) && is_leaf(x)) shape_of(x))
-}
-
-# Which inputs of a node have a gradient that this pass may use. It has no use for that of a leaf
-# that it was not asked for. Shapes decide that, since two R objects can stand for one tensor.
-wanted <- function(ctx, leaves, pass) {
-  needs <- ctx$needs_input_grad
-  asked <- lapply(pass$inputs, shape_of)
-  for (name in if (length(asked) > 0) names(leaves)) {
-    shape <- leaves[[name]]
-    if (!is.null(shape) && is.na(Position(function(each) identical(each, shape), asked))) {
-      needs[[name]] <- FALSE
-    }
-  }
-  needs
 }
 
 garbage <- new.env(parent = emptyenv())

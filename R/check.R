@@ -63,11 +63,11 @@ run_self_check <- function(label, about, device) {
 }
 
 slopes <- function(op, args, create_graph = FALSE) {
-  torch::autograd_grad(op(args)$square()$sum(), args, create_graph = create_graph)
+  autograd_grad_gradfix(op(args)$square()$sum(), args, create_graph = create_graph)
 }
 
 curvature <- function(op, args, steps) {
-  torch::autograd_grad(slopes(op, args, create_graph = TRUE), args, steps)
+  autograd_grad_gradfix(slopes(op, args, create_graph = TRUE), args, steps)
 }
 
 # Our error at orders 1 and 2, against stock's float64 gradients and their differences.

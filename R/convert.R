@@ -7,7 +7,7 @@ stock_layers <- c(
 
 convert_gradfix <- function(model) {
   if (!torch::is_nn_module(model)) {
-    abort_argument("`model` must be a module, not ", describe(model), ".")
+    refuse("`model` must be a module, not ", describe(model), ".")
   }
   # New layers draw initial weights, which must not move the caller's random numbers.
   random_state <- torch::torch_get_rng_state()

@@ -1,7 +1,8 @@
 # The error for bad arguments, and the wording of values in it. Python's wording is the same.
 
-abort_argument <- function(...) {
-  pieces <- vapply(list(...), format, character(1), scientific = FALSE)
+# Signal the error whose message is these texts and values.
+refuse <- function(...) {
+  pieces <- vapply(list(...), function(x) if (is.character(x)) x else describe(x), character(1))
   rlang::abort(paste(pieces, collapse = ""), class = "styleganfix_error", call = user_call())
 }
 

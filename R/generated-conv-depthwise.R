@@ -1,14 +1,13 @@
-# Generated from spec/conv_depthwise.yaml by `python -m opgen`. Do not edit.
+# Generated from spec/conv/depthwise.py by `python -m opgen`. Do not edit.
 #
-# The "depthwise" route: every channel of every sample as a group of its own.
+# The "depthwise" row: every channel of every sample as a group of its own.
 #
-# oneDNN's depthwise kernel is vectorised over groups. Folding the batch into
-# them fills the vectors when channels are few. It also turns the filter's
-# gradient, which has no good kernel, into a forward convolution of each input
-# plane with its own output gradient.
+# oneDNN's depthwise kernel is vectorised over groups, so folding the batch into them fills the
+# vectors when channels are few. The filter's gradient has no such kernel past three taps. It is a
+# forward convolution of each tile of the input with its own tile of the output's gradient.
 
-# Whether oneDNN has a good kernel for the filter's gradient, in whole vectors of channels.
-suits_stock_depthwise <- function(g) {
-  plain <- all(g$dilation == 1) && all(g$padding <= g$kernel_size %/% 2)
-  plain && length(g$stride) < 3 && rev(g$kernel_size)[[1]] <= 3 && g$groups %% (lanes %/% 2) == 0
+# Whether the adjoint is an ordinary convolution with the mirrored filter.
+can_mirror <- function(g) {
+  span <- kernel_span(slice_of(g$weight_shape, space), g$dilation)
+  all(g$stride == 1 & g$padding < span)
 }

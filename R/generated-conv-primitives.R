@@ -1,161 +1,261 @@
-# Generated from spec/conv_primitives.yaml by `python -m opgen`. Do not edit.
+# Generated from spec/conv/op.yaml by `python -m opgen`. Do not edit.
 #
-# The three convolution primitives.
+# Convolutions, transposed convolutions, and their gradients.
 #
-# A convolution is bilinear, so <conv(x, w), gy> is linear in each of x, w and
-# gy. Its three partial gradients are `conv_dx`, `conv_dw` and `conv`. The
-# derivative of any one of them is made of the other two, so every order runs
-# on first-order kernels.
+# A convolution is bilinear, so <conv(x, w), gy> is linear in each of x, w and gy.
+# Its three partial gradients are `conv_dx`, `conv_dw` and `conv`. The derivative of
+# any one of them is made of the other two, so every order runs on first-order kernels.
 
-# The adjoint of adding a bias.
-sum_per_channel <- function(grad) {
-  pixels <- grad$reshape(
-    c(shape_of(grad)[[1]], shape_of(grad)[[2]], prod(drop_first(shape_of(grad), 2)))
-  )
-  pixels$sum(c(1, 3))
+# `conv` on any device, in ops that stock autograd can batch and differentiate.
+conv_on_portable <- function(x, w, b, g) {
+  run_script("conv_on_portable", x, w, b, geometry_to_script(g))
 }
 
-# The value of `conv`, on the route that its arguments choose.
-conv_kernel <- function(x, w, b, g) {
-  run_script("conv_kernel", x, w, b, geometry_to_script(g))
+# One channel per group, with samples and tiles filling the vector lanes.
+conv_on_depthwise <- function(x, w, b, g) {
+  run_script("conv_on_depthwise", x, w, b, geometry_to_script(g))
 }
 
-# The gradients of `conv` together, where no graph is being built.
-conv_joint <- function(grad, x, w, g, want_b) {
-  run_script("conv_joint", grad, x, w, geometry_to_script(g), torch::jit_scalar(want_b))
+# One call of stock's kernel.
+conv_on_stock <- function(x, w, b, g) {
+  stock_conv(x, w, b, g$stride, g$padding, g$dilation, g$transposed, g$remainder, g$groups)
 }
 
-conv_forward <- function(ctx, x, w, b, g) {
+# The value of `conv`, from the first row of the table that applies.
+conv_kernel <- function(x, w, b, is_weight, g) {
+  choice <- kernel_choice(x, w, b)
+  if (
+    (if (choice == "auto") planes_pay(g$transposed, g) else choice == "depthwise") &&
+      is_plain(x, w, b) && is_planar_depthwise(x, w, g)
+  ) {
+    return(conv_on_depthwise(x, w, b, g))
+  }
+  if (choice %in% c("auto", "stock")) {
+    return(conv_on_stock(x, w, b, g))
+  }
+  conv_on_portable(x, w, b, g)
+}
+
+conv_node_forward <- function(ctx, x, w, b, is_weight, g) {
+  result <- detached(run_kernel(conv_kernel(x, w, b, is_weight, g)))
   needs <- ctx$needs_input_grad
+  facts <- conv_facts(x, w)
   ctx$save_for_backward(
     x = if (needs$w) x,
     w = if (needs$x) w,
+    is_weight = is_weight,
     g = g,
-    leaf_shapes = leaf_shapes(x = x, w = w, b = b)
+    x_last = facts[[1]],
+    w_last = facts[[2]],
+    sources = sources_of(x = x, w = w, b = b)
   )
   release_inputs(ctx)
-  detached(conv_kernel(x, w, b, g))
+  result
 }
 
-conv_backward <- function(ctx, grad) {
+conv_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  x <- saved$x
-  w <- saved$w
-  g <- saved$g
-  needs <- wanted(ctx, saved$leaf_shapes, pass)
-  want_x <- needs$x
-  want_w <- needs$w && !(g$is_weight && weight_gradients_disabled())
-  want_b <- needs$b
-  if (want_x && want_w && g$route == "direct" && !is_grad_enabled()) {
-    grads <- conv_joint(grad, x, w, g, want_b)
-    return(stats::setNames(grads, c("x", "w", "b")))
-  }
-  list(
-    x = if (want_x) conv_dx(grad, w, NULL, g),
-    w = if (want_w) conv_dw(x, grad, g),
-    b = if (want_b) sum_per_channel(grad)
+  needs <- wanted(ctx, saved$sources, pass, weight = if (saved$is_weight) "w")
+  grads <- conv_grads(
+    grad, saved[["x"]], saved[["w"]], saved[["is_weight"]], saved[["g"]], saved[["x_last"]],
+    saved[["w_last"]], needs$x, needs$w, needs$b
   )
+  stats::setNames(grads, c("x", "w", "b"))
+}
+
+# Run `conv`, with a graph node if one is needed.
+conv_node <- function(x, w, b, is_weight, g) {
+  if (!is_recorded(x, w, b)) {
+    return(run_kernel(conv_kernel(x, w, b, is_weight, g)))
+  }
+  node <- torch::autograd_function(conv_node_forward, conv_node_backward)
+  node(x, w, b, is_weight, g)
 }
 
 # The convolution of `x` with `w`, plus a bias.
-conv <- function(x, w, b, g) {
-  if (!is_recorded(x, w, b)) {
-    return(conv_kernel(x, w, b, g))
+#
+# `is_weight` is false where a gradient, not the caller's weight, stands in the filter's place.
+conv <- function(x, w, b, is_weight, g) {
+  if (is_watched(x, w, b)) {
+    return(
+      stock_conv(x, w, b, g$stride, g$padding, g$dilation, g$transposed, g$remainder, g$groups)
+    )
   }
-  node <- torch::autograd_function(conv_forward, conv_backward)
-  node(x, w, b, g)
+  conv_node(x, w, b, is_weight, g)
 }
 
-# The value of `conv_dx`, on the route that its arguments choose.
-conv_dx_kernel <- function(gy, w, b, g) {
-  run_script("conv_dx_kernel", gy, w, b, geometry_to_script(g))
+# What the rules of `conv` know of tensors that they do not save.
+conv_facts <- function(x, w) {
+  list(is_channels_last(x), is_channels_last(w))
 }
 
-# The gradients of `conv_dx` together, where no graph is being built.
-conv_dx_joint <- function(grad, gy, w, g, want_b) {
-  run_script("conv_dx_joint", grad, gy, w, geometry_to_script(g), torch::jit_scalar(want_b))
+# One call of stock's kernel.
+conv_grads_on_stock <- function(grad, x, w, g, want_b) {
+  run_script("conv_grads_on_stock", grad, x, w, geometry_to_script(g), torch::jit_scalar(want_b))
 }
 
-conv_dx_forward <- function(ctx, gy, w, b, g) {
+# The wanted gradients of `conv`.
+conv_grads <- function(grad, x, w, is_weight, g, x_last, w_last, want_x, want_w, want_b) {
+  choice <- joint_choice(grad, x, w)
+  if (
+    want_x && want_w &&
+      (if (choice == "auto") !(gradients_pay(g) && is_depthwise(x, g)) else choice == "stock")
+  ) {
+    return(conv_grads_on_stock(grad, x, w, g, want_b))
+  }
+  list(
+    if (want_x) conv_dx(grad, w, x_last, is_weight, g), if (want_w) conv_dw(x, grad, w_last, g),
+    if (want_b) grad$sum(r_axis(c(common_batch, count_range(space, rank_of(grad)))))
+  )
+}
+
+# `conv_dx` on any device, in ops that stock autograd can batch and differentiate.
+conv_dx_on_portable <- function(gy, w, x_last, g) {
+  run_script("conv_dx_on_portable", gy, w, torch::jit_scalar(x_last), geometry_to_script(g))
+}
+
+# One channel per group, with samples and tiles filling the vector lanes.
+conv_dx_on_depthwise <- function(gy, w, g) {
+  run_script("conv_dx_on_depthwise", gy, w, geometry_to_script(g))
+}
+
+# The value of `conv_dx`, from the first row of the table that applies.
+conv_dx_kernel <- function(gy, w, x_last, is_weight, g) {
+  choice <- kernel_choice(gy, w)
+  if (
+    (if (choice == "auto") planes_pay(!g$transposed, g) else choice == "depthwise") &&
+      is_plain(gy, w) && is_planar_depthwise(gy, w, g) && !x_last
+  ) {
+    return(conv_dx_on_depthwise(gy, w, g))
+  }
+  conv_dx_on_portable(gy, w, x_last, g)
+}
+
+conv_dx_node_forward <- function(ctx, gy, w, x_last, is_weight, g) {
+  result <- detached(run_kernel(conv_dx_kernel(gy, w, x_last, is_weight, g)))
   needs <- ctx$needs_input_grad
+  facts <- conv_dx_facts(w)
   ctx$save_for_backward(
     gy = if (needs$w) gy,
     w = if (needs$gy) w,
+    is_weight = is_weight,
     g = g,
-    leaf_shapes = leaf_shapes(gy = gy, w = w, b = b)
+    w_last = facts[[1]],
+    sources = sources_of(gy = gy, w = w)
   )
   release_inputs(ctx)
-  detached(conv_dx_kernel(gy, w, b, g))
+  result
 }
 
-conv_dx_backward <- function(ctx, grad) {
+conv_dx_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  gy <- saved$gy
-  w <- saved$w
-  g <- saved$g
-  needs <- wanted(ctx, saved$leaf_shapes, pass)
-  want_gy <- needs$gy
-  want_w <- needs$w && !(g$is_weight && weight_gradients_disabled())
-  want_b <- needs$b
-  if (want_gy && want_w && g$route == "direct" && !is_grad_enabled()) {
-    grads <- conv_dx_joint(grad, gy, w, g, want_b)
-    return(stats::setNames(grads, c("gy", "w", "b")))
-  }
-  list(
-    gy = if (want_gy) conv(grad, w, NULL, g),
-    w = if (want_w) conv_dw(grad, gy, g),
-    b = if (want_b) sum_per_channel(grad)
+  needs <- wanted(ctx, saved$sources, pass, weight = if (saved$is_weight) "w")
+  grads <- conv_dx_grads(
+    grad, saved[["gy"]], saved[["w"]], saved[["is_weight"]], saved[["g"]], saved[["w_last"]],
+    needs$gy, needs$w
   )
+  stats::setNames(grads, c("gy", "w"))
 }
 
-# The adjoint of `conv` in its input, plus a bias. It is the transposed convolution.
-conv_dx <- function(gy, w, b, g) {
-  if (!is_recorded(gy, w, b)) {
-    return(conv_dx_kernel(gy, w, b, g))
+# Run `conv_dx`, with a graph node if one is needed.
+conv_dx_node <- function(gy, w, x_last, is_weight, g) {
+  if (!is_recorded(gy, w)) {
+    return(run_kernel(conv_dx_kernel(gy, w, x_last, is_weight, g)))
   }
-  node <- torch::autograd_function(conv_dx_forward, conv_dx_backward)
-  node(gy, w, b, g)
+  node <- torch::autograd_function(conv_dx_node_forward, conv_dx_node_backward)
+  node(gy, w, x_last, is_weight, g)
 }
 
-# The value of `conv_dw`, on the route that its arguments choose.
-conv_dw_kernel <- function(x, gy, g) {
-  run_script("conv_dw_kernel", x, gy, geometry_to_script(g))
+# The adjoint of `conv` in its input. `x_last` says whether that input was channels-last.
+conv_dx <- function(gy, w, x_last, is_weight, g) {
+  if (is_watched(gy, w)) {
+    return(conv_dx_on_portable(gy, w, x_last, g))
+  }
+  conv_dx_node(gy, w, x_last, is_weight, g)
 }
 
-conv_dw_forward <- function(ctx, x, gy, g) {
+# What the rules of `conv_dx` know of tensors that they do not save.
+conv_dx_facts <- function(w) {
+  list(is_channels_last(w))
+}
+
+# The wanted gradients of `conv_dx`.
+conv_dx_grads <- function(grad, gy, w, is_weight, g, w_last, want_gy, want_w) {
+  list(if (want_gy) conv(grad, w, NULL, is_weight, g), if (want_w) conv_dw(grad, gy, w_last, g))
+}
+
+# `conv_dw` on any device, in ops that stock autograd can batch and differentiate.
+conv_dw_on_portable <- function(x, gy, w_last, g) {
+  run_script("conv_dw_on_portable", x, gy, torch::jit_scalar(w_last), geometry_to_script(g))
+}
+
+# One channel per group, with samples and tiles filling the vector lanes.
+conv_dw_on_depthwise <- function(x, gy, w_last, g) {
+  run_script("conv_dw_on_depthwise", x, gy, torch::jit_scalar(w_last), geometry_to_script(g))
+}
+
+# The value of `conv_dw`, from the first row of the table that applies.
+conv_dw_kernel <- function(x, gy, w_last, g) {
+  choice <- kernel_choice(x, gy)
+  if (
+    (if (choice == "auto") tiles_pay(g) else choice == "depthwise") && is_plain(x, gy) &&
+      is_depthwise(x, g)
+  ) {
+    return(conv_dw_on_depthwise(x, gy, w_last, g))
+  }
+  conv_dw_on_portable(x, gy, w_last, g)
+}
+
+conv_dw_node_forward <- function(ctx, x, gy, w_last, g) {
+  result <- detached(run_kernel(conv_dw_kernel(x, gy, w_last, g)))
   needs <- ctx$needs_input_grad
+  facts <- conv_dw_facts(x)
   ctx$save_for_backward(
     x = if (needs$gy) x,
     gy = if (needs$x) gy,
     g = g,
-    leaf_shapes = leaf_shapes(x = x, gy = gy)
+    x_last = facts[[1]],
+    sources = sources_of(x = x, gy = gy)
   )
   release_inputs(ctx)
-  detached(conv_dw_kernel(x, gy, g))
+  result
 }
 
-conv_dw_backward <- function(ctx, grad) {
+conv_dw_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  x <- saved$x
-  gy <- saved$gy
-  g <- saved$g
-  needs <- wanted(ctx, saved$leaf_shapes, pass)
-  want_x <- needs$x
-  want_gy <- needs$gy
-  list(
-    x = if (want_x) conv_dx(gy, grad, NULL, update_record(g, is_weight = FALSE)),
-    gy = if (want_gy) conv(x, grad, NULL, update_record(g, is_weight = FALSE))
+  needs <- wanted(ctx, saved$sources, pass)
+  grads <- conv_dw_grads(
+    grad, saved[["x"]], saved[["gy"]], saved[["g"]], saved[["x_last"]], needs$x, needs$gy
   )
+  stats::setNames(grads, c("x", "gy"))
 }
 
-# The adjoint of `conv` in its filter.
-conv_dw <- function(x, gy, g) {
+# Run `conv_dw`, with a graph node if one is needed.
+conv_dw_node <- function(x, gy, w_last, g) {
   if (!is_recorded(x, gy)) {
-    return(conv_dw_kernel(x, gy, g))
+    return(run_kernel(conv_dw_kernel(x, gy, w_last, g)))
   }
-  node <- torch::autograd_function(conv_dw_forward, conv_dw_backward)
-  node(x, gy, g)
+  node <- torch::autograd_function(conv_dw_node_forward, conv_dw_node_backward)
+  node(x, gy, w_last, g)
+}
+
+# The adjoint of `conv` in its filter. `w_last` says whether that filter was channels-last.
+conv_dw <- function(x, gy, w_last, g) {
+  if (is_watched(x, gy)) {
+    return(conv_dw_on_portable(x, gy, w_last, g))
+  }
+  conv_dw_node(x, gy, w_last, g)
+}
+
+# What the rules of `conv_dw` know of tensors that they do not save.
+conv_dw_facts <- function(x) {
+  list(is_channels_last(x))
+}
+
+# The wanted gradients of `conv_dw`.
+conv_dw_grads <- function(grad, x, gy, g, x_last, want_x, want_gy) {
+  list(if (want_x) conv_dx(gy, grad, x_last, FALSE, g), if (want_gy) conv(x, grad, NULL, FALSE, g))
 }

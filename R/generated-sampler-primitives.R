@@ -1,43 +1,64 @@
-# Generated from spec/sampler_primitives.yaml by `python -m opgen`. Do not edit.
+# Generated from spec/sampler/op.yaml by `python -m opgen`. Do not edit.
 #
-# The three sampler primitives.
+# Sampling an image at grid points.
 #
-# Take the derivative of order k of the sampled image with respect to each grid
-# point, and add up its terms in proportions `mix`. Paired with `gy`, that is
-# linear in each of the image, `gy` and `mix`. Its three partial gradients are
-# `scatter`, `gather` and `dot`, so they differentiate into each other. A
-# derivative in the grid raises k by one. Order 0 has no mix.
+# Take the derivative of order k of the sampled image with respect to each grid point,
+# and add up its terms in proportions `mix`. Paired with `gy`, that is linear in each of
+# the image, `gy` and `mix`. Its three partial gradients are `scatter`, `gather` and `dot`,
+# so they differentiate into each other. A derivative in the grid raises k by one. Order 0
+# has no mix.
 
-# Sum the leading terms of a derivative in the proportions `mix`.
-contract <- function(terms, mix) {
-  split <- terms$reshape(
-    c(
-      shape_of(terms)[[1]], shape_of(mix)[[2]], shape_of(terms)[[2]] %/% shape_of(mix)[[2]],
-      drop_first(shape_of(terms), 2)
-    )
-  )
-  (split * mix$unsqueeze(3))$sum(2)
+# `gather` on any device, in ops that stock autograd can batch and differentiate.
+gather_on_portable <- function(x, grid, mix, order, g) {
+  run_script("gather_on_portable", x, grid, mix, script_int(order), sampling_to_script(g))
 }
 
-# The gradient of the grid, from the terms of the next order.
-grid_gradient <- function(terms, mix) {
-  per_coordinate <- if (is.null(mix)) terms else contract(terms, mix)
-  torch::torch_movedim(per_coordinate, 2, -1)$contiguous()
+# Many channels on a CPU. A tap is one contiguous read, and taps are sorted by pixel.
+gather_on_rows <- function(x, grid, mix, order, g) {
+  run_script("gather_on_rows", x, grid, mix, script_int(order), sampling_to_script(g))
 }
 
-# The value of `gather`, on the route that its arguments choose.
+# Stock's kernels give each thread whole samples, so a lone sample's channels are split.
+gather_on_shares <- function(x, grid, g) {
+  run_script("gather_on_shares", x, grid, sampling_to_script(g))
+}
+
+# Stock's kernels, for the value and the first gradients.
+gather_on_stock <- function(x, grid, g) {
+  stock_grid_sample(x, grid, g$mode, g$padding_mode, g$align_corners)
+}
+
+# One pass on a CPU over cache-sized pieces, which finds their taps once for all results.
+gather_on_planes <- function(x, grid, mix, order, g) {
+  run_script("gather_on_planes", x, grid, mix, script_int(order), sampling_to_script(g))
+}
+
+# The value of `gather`, from the first row of the table that applies.
 gather_kernel <- function(x, grid, mix, order, g) {
-  run_script(
-    "gather_kernel", x, grid, mix, torch::jit_scalar(as.integer(order)), sampling_to_script(g)
-  )
+  choice <- kernel_choice(x, grid, mix)
+  if (
+    (if (choice == "auto") rows_pay(x, order == 0, g) else choice == "rows") &&
+      is_plain(x, grid, mix) && can_pass(x, grid, order == 0)
+  ) {
+    return(gather_on_rows(x, grid, mix, order, g))
+  }
+  if (
+    (if (choice == "auto") shares_pay(x, g) else choice == "shares") && is_plain(x, grid, mix) &&
+      is_on_cpu(grid) && shape_of(grid)[[1]] == 1 && order == 0
+  ) {
+    return(gather_on_shares(x, grid, g))
+  }
+  if (choice %in% c("auto", "stock") && order == 0) {
+    return(gather_on_stock(x, grid, g))
+  }
+  if (choice %in% c("auto", "planes") && is_plain(x, grid, mix) && can_pass(x, grid, FALSE)) {
+    return(gather_on_planes(x, grid, mix, order, g))
+  }
+  gather_on_portable(x, grid, mix, order, g)
 }
 
-# The gradients of `gather` together, where no graph is being built.
-gather_joint <- function(grad, x, grid, g) {
-  run_script("gather_joint", grad, x, grid, sampling_to_script(g))
-}
-
-gather_forward <- function(ctx, x, grid, mix, order, g) {
+gather_node_forward <- function(ctx, x, grid, mix, order, g) {
+  result <- detached(run_kernel(gather_kernel(x, grid, mix, order, g)))
   needs <- ctx$needs_input_grad
   ctx$save_for_backward(
     x = if (needs$grid || needs$mix) x,
@@ -45,58 +66,138 @@ gather_forward <- function(ctx, x, grid, mix, order, g) {
     mix = if (needs$x || needs$grid) mix,
     order = order,
     g = g,
-    leaf_shapes = leaf_shapes(x = x, grid = grid, mix = mix)
+    sources = sources_of(x = x, grid = grid, mix = mix)
   )
   release_inputs(ctx)
-  detached(gather_kernel(x, grid, mix, order, g))
+  result
 }
 
-gather_backward <- function(ctx, grad) {
+gather_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  x <- saved$x
-  grid <- saved$grid
-  mix <- saved$mix
-  order <- saved$order
-  g <- saved$g
-  needs <- wanted(ctx, saved$leaf_shapes, pass)
-  want_x <- needs$x
-  want_grid <- needs$grid
-  want_mix <- needs$mix
-  if (
-    want_x &&
-      want_grid &&
-      order == 0 &&
-      (g$route != "direct" || !is_deterministic()) &&
-      !is_grad_enabled()
-  ) {
-    grads <- gather_joint(grad, x, grid, g)
-    return(stats::setNames(grads, c("x", "grid", "mix")))
-  }
-  list(
-    x = if (want_x) scatter(grad, grid, mix, order, g),
-    grid = if (want_grid) grid_gradient(dot(x, grad, grid, order + 1, g), mix),
-    mix = if (want_mix) dot(x, grad, grid, order, g)
+  needs <- wanted(ctx, saved$sources, pass)
+  grads <- gather_grads(
+    grad, saved[["x"]], saved[["grid"]], saved[["mix"]], saved[["order"]], saved[["g"]], needs$x,
+    needs$grid, needs$mix
   )
+  stats::setNames(grads, c("x", "grid", "mix"))
+}
+
+# Run `gather`, with a graph node if one is needed.
+gather_node <- function(x, grid, mix, order, g) {
+  if (!is_recorded(x, grid, mix)) {
+    return(run_kernel(gather_kernel(x, grid, mix, order, g)))
+  }
+  node <- torch::autograd_function(gather_node_forward, gather_node_backward)
+  node(x, grid, mix, order, g)
 }
 
 # A mix of the terms of one derivative of the sampled image.
 gather <- function(x, grid, mix, order, g) {
-  if (!is_recorded(x, grid, mix)) {
-    return(gather_kernel(x, grid, mix, order, g))
+  if (is_watched(x, grid, mix)) {
+    return(
+      if (order == 0) {
+        stock_grid_sample(x, grid, g$mode, g$padding_mode, g$align_corners)
+      } else {
+        gather_on_portable(x, grid, mix, order, g)
+      }
+    )
   }
-  node <- torch::autograd_function(gather_forward, gather_backward)
-  node(x, grid, mix, order, g)
+  gather_node(x, grid, mix, order, g)
 }
 
-# The value of `scatter`, on the route that its arguments choose.
-scatter_kernel <- function(gy, grid, mix, order, g) {
-  run_script(
-    "scatter_kernel", gy, grid, mix, torch::jit_scalar(as.integer(order)), sampling_to_script(g)
+# Many channels on a CPU. A tap is one contiguous read, and taps are sorted by pixel.
+gather_grads_on_rows <- function(grad, x, grid, g) {
+  run_script("gather_grads_on_rows", grad, x, grid, sampling_to_script(g))
+}
+
+# Stock's kernels give each thread whole samples, so a lone sample's channels are split.
+gather_grads_on_shares <- function(grad, x, grid, g) {
+  run_script("gather_grads_on_shares", grad, x, grid, sampling_to_script(g))
+}
+
+# Stock's kernels, for the value and the first gradients.
+gather_grads_on_stock <- function(grad, x, grid, g) {
+  run_script("gather_grads_on_stock", grad, x, grid, sampling_to_script(g))
+}
+
+# The wanted gradients of `gather`.
+gather_grads <- function(grad, x, grid, mix, order, g, want_x, want_grid, want_mix) {
+  choice <- joint_choice(grad, x, grid, mix)
+  if (
+    want_x && want_grid && (if (choice == "auto") rows_pay(x, TRUE, g) else choice == "rows") &&
+      is_plain(grad, x, grid, mix) && order == 0 && can_pass(x, grid, TRUE)
+  ) {
+    return(gather_grads_on_rows(grad, x, grid, g))
+  }
+  if (
+    want_x && want_grid && (if (choice == "auto") shares_pay(x, g) else choice == "shares") &&
+      is_plain(grad, x, grid, mix) && is_on_cpu(grid) && shape_of(grid)[[1]] == 1 && order == 0 &&
+      stock_can_differentiate(grid, g)
+  ) {
+    return(gather_grads_on_shares(grad, x, grid, g))
+  }
+  if (
+    want_x && want_grid && choice %in% c("auto", "stock") && order == 0 &&
+      stock_can_differentiate(grid, g)
+  ) {
+    return(gather_grads_on_stock(grad, x, grid, g))
+  }
+  list(
+    if (want_x) scatter(grad, grid, mix, order, g),
+    if (want_grid) grid_gradient(dot(x, grad, grid, order + 1, g), mix),
+    if (want_mix) dot(x, grad, grid, order, g)
   )
 }
 
-scatter_forward <- function(ctx, gy, grid, mix, order, g) {
+# `scatter` on any device, in ops that stock autograd can batch and differentiate.
+scatter_on_portable <- function(gy, grid, mix, order, g) {
+  run_script("scatter_on_portable", gy, grid, mix, script_int(order), sampling_to_script(g))
+}
+
+# Many channels on a CPU. A tap is one contiguous read, and taps are sorted by pixel.
+scatter_on_rows <- function(gy, grid, mix, order, g) {
+  run_script("scatter_on_rows", gy, grid, mix, script_int(order), sampling_to_script(g))
+}
+
+# Stock's kernels, for the value and the first gradients.
+scatter_on_stock <- function(gy, grid, g) {
+  run_script("scatter_on_stock", gy, grid, sampling_to_script(g))
+}
+
+# One pass on a CPU over cache-sized pieces, which finds their taps once for all results.
+scatter_on_planes <- function(gy, grid, mix, order, g) {
+  run_script("scatter_on_planes", gy, grid, mix, script_int(order), sampling_to_script(g))
+}
+
+# The portable sum, without a new image for each tap.
+scatter_on_in_place <- function(gy, grid, mix, order, g) {
+  run_script("scatter_on_in_place", gy, grid, mix, script_int(order), sampling_to_script(g))
+}
+
+# The value of `scatter`, from the first row of the table that applies.
+scatter_kernel <- function(gy, grid, mix, order, g) {
+  choice <- kernel_choice(gy, grid, mix)
+  if (
+    (if (choice == "auto") rows_pay(gy, order == 0, g) else choice == "rows") &&
+      is_plain(gy, grid, mix) && can_pass(gy, grid, order == 0)
+  ) {
+    return(scatter_on_rows(gy, grid, mix, order, g))
+  }
+  if (choice %in% c("auto", "stock") && order == 0 && stock_can_differentiate(grid, g)) {
+    return(scatter_on_stock(gy, grid, g))
+  }
+  if (choice %in% c("auto", "planes") && is_plain(gy, grid, mix) && can_pass(gy, grid, FALSE)) {
+    return(scatter_on_planes(gy, grid, mix, order, g))
+  }
+  if (choice %in% c("auto", "in_place") && is_plain(gy, grid, mix)) {
+    return(scatter_on_in_place(gy, grid, mix, order, g))
+  }
+  scatter_on_portable(gy, grid, mix, order, g)
+}
+
+scatter_node_forward <- function(ctx, gy, grid, mix, order, g) {
+  result <- detached(run_kernel(scatter_kernel(gy, grid, mix, order, g)))
   needs <- ctx$needs_input_grad
   ctx$save_for_backward(
     gy = if (needs$grid || needs$mix) gy,
@@ -104,54 +205,108 @@ scatter_forward <- function(ctx, gy, grid, mix, order, g) {
     mix = if (needs$gy || needs$grid) mix,
     order = order,
     g = g,
-    leaf_shapes = leaf_shapes(gy = gy, grid = grid, mix = mix)
+    sources = sources_of(gy = gy, grid = grid, mix = mix)
   )
   release_inputs(ctx)
-  detached(scatter_kernel(gy, grid, mix, order, g))
+  result
 }
 
-scatter_backward <- function(ctx, grad) {
+scatter_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  gy <- saved$gy
-  grid <- saved$grid
-  mix <- saved$mix
-  order <- saved$order
-  g <- saved$g
-  needs <- wanted(ctx, saved$leaf_shapes, pass)
-  want_gy <- needs$gy
-  want_grid <- needs$grid
-  want_mix <- needs$mix
-  list(
-    gy = if (want_gy) gather(grad, grid, mix, order, g),
-    grid = if (want_grid) grid_gradient(dot(grad, gy, grid, order + 1, g), mix),
-    mix = if (want_mix) dot(grad, gy, grid, order, g)
+  needs <- wanted(ctx, saved$sources, pass)
+  grads <- scatter_grads(
+    grad, saved[["gy"]], saved[["grid"]], saved[["mix"]], saved[["order"]], saved[["g"]], needs$gy,
+    needs$grid, needs$mix
   )
+  stats::setNames(grads, c("gy", "grid", "mix"))
+}
+
+# Run `scatter`, with a graph node if one is needed.
+scatter_node <- function(gy, grid, mix, order, g) {
+  if (!is_recorded(gy, grid, mix)) {
+    return(run_kernel(scatter_kernel(gy, grid, mix, order, g)))
+  }
+  node <- torch::autograd_function(scatter_node_forward, scatter_node_backward)
+  node(gy, grid, mix, order, g)
 }
 
 # The adjoint of `gather` in the image.
 scatter <- function(gy, grid, mix, order, g) {
-  if (!is_recorded(gy, grid, mix)) {
-    return(scatter_kernel(gy, grid, mix, order, g))
+  if (is_watched(gy, grid, mix)) {
+    return(scatter_on_portable(gy, grid, mix, order, g))
   }
-  node <- torch::autograd_function(scatter_forward, scatter_backward)
-  node(gy, grid, mix, order, g)
+  scatter_node(gy, grid, mix, order, g)
 }
 
-# The value of `dot`, on the route that its arguments choose.
-dot_kernel <- function(x, gy, grid, order, g) {
-  run_script("dot_kernel", x, gy, grid, torch::jit_scalar(as.integer(order)), sampling_to_script(g))
-}
-
-# The gradients of `dot` together, where no graph is being built.
-dot_joint <- function(grad, x, gy, grid, order, g, want_x, want_gy, want_grid) {
-  run_script(
-    "dot_joint", grad, x, gy, grid, torch::jit_scalar(as.integer(order)), sampling_to_script(g),
-    torch::jit_scalar(want_x), torch::jit_scalar(want_gy), torch::jit_scalar(want_grid)
+# The wanted gradients of `scatter`.
+scatter_grads <- function(grad, gy, grid, mix, order, g, want_gy, want_grid, want_mix) {
+  list(
+    if (want_gy) gather(grad, grid, mix, order, g),
+    if (want_grid) grid_gradient(dot(grad, gy, grid, order + 1, g), mix),
+    if (want_mix) dot(grad, gy, grid, order, g)
   )
 }
 
-dot_forward <- function(ctx, x, gy, grid, order, g) {
+# `dot` on any device, in ops that stock autograd can batch and differentiate.
+dot_on_portable <- function(x, gy, grid, order, g) {
+  run_script("dot_on_portable", x, gy, grid, script_int(order), sampling_to_script(g))
+}
+
+# Nearest mode has no slope.
+dot_on_flat <- function(x, order, g) {
+  run_script("dot_on_flat", x, script_int(order), sampling_to_script(g))
+}
+
+# Many channels on a CPU. A tap is one contiguous read, and taps are sorted by pixel.
+dot_on_rows <- function(x, gy, grid, order, g) {
+  run_script("dot_on_rows", x, gy, grid, script_int(order), sampling_to_script(g))
+}
+
+# Stock's kernels give each thread whole samples, so a lone sample's channels are split.
+dot_on_shares <- function(x, gy, grid, g) {
+  run_script("dot_on_shares", x, gy, grid, sampling_to_script(g))
+}
+
+# Stock's kernels, for the value and the first gradients.
+dot_on_stock <- function(x, gy, grid, g) {
+  run_script("dot_on_stock", x, gy, grid, sampling_to_script(g))
+}
+
+# One pass on a CPU over cache-sized pieces, which finds their taps once for all results.
+dot_on_planes <- function(x, gy, grid, order, g) {
+  run_script("dot_on_planes", x, gy, grid, script_int(order), sampling_to_script(g))
+}
+
+# The value of `dot`, from the first row of the table that applies.
+dot_kernel <- function(x, gy, grid, order, g) {
+  choice <- kernel_choice(x, gy, grid)
+  if (choice %in% c("auto", "flat") && g$mode == "nearest") {
+    return(dot_on_flat(x, order, g))
+  }
+  if (
+    (if (choice == "auto") rows_pay(x, order == 1, g) else choice == "rows") &&
+      is_plain(x, gy, grid) && can_pass(x, grid, order == 1)
+  ) {
+    return(dot_on_rows(x, gy, grid, order, g))
+  }
+  if (
+    (if (choice == "auto") shares_pay(x, g) else choice == "shares") && is_plain(x, gy, grid) &&
+      is_on_cpu(grid) && shape_of(grid)[[1]] == 1 && order == 1 && stock_can_differentiate(grid, g)
+  ) {
+    return(dot_on_shares(x, gy, grid, g))
+  }
+  if (choice %in% c("auto", "stock") && order == 1 && stock_can_differentiate(grid, g)) {
+    return(dot_on_stock(x, gy, grid, g))
+  }
+  if (choice %in% c("auto", "planes") && is_plain(x, gy, grid) && can_pass(x, grid, FALSE)) {
+    return(dot_on_planes(x, gy, grid, order, g))
+  }
+  dot_on_portable(x, gy, grid, order, g)
+}
+
+dot_node_forward <- function(ctx, x, gy, grid, order, g) {
+  result <- detached(run_kernel(dot_kernel(x, gy, grid, order, g)))
   needs <- ctx$needs_input_grad
   ctx$save_for_backward(
     x = if (needs$gy || needs$grid) x,
@@ -159,40 +314,77 @@ dot_forward <- function(ctx, x, gy, grid, order, g) {
     grid = grid,
     order = order,
     g = g,
-    leaf_shapes = leaf_shapes(x = x, gy = gy, grid = grid)
+    sources = sources_of(x = x, gy = gy, grid = grid)
   )
   release_inputs(ctx)
-  detached(dot_kernel(x, gy, grid, order, g))
+  result
 }
 
-dot_backward <- function(ctx, grad) {
+dot_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  x <- saved$x
-  gy <- saved$gy
-  grid <- saved$grid
-  order <- saved$order
-  g <- saved$g
-  needs <- wanted(ctx, saved$leaf_shapes, pass)
-  want_x <- needs$x && !(g$mode == "nearest")
-  want_gy <- needs$gy && !(g$mode == "nearest")
-  want_grid <- needs$grid && !(g$mode == "nearest")
-  if (want_x + want_gy + want_grid >= 2 && g$route != "direct" && !is_grad_enabled()) {
-    grads <- dot_joint(grad, x, gy, grid, order, g, want_x, want_gy, want_grid)
-    return(stats::setNames(grads, c("x", "gy", "grid")))
-  }
-  list(
-    x = if (want_x) scatter(gy, grid, grad, order, g),
-    gy = if (want_gy) gather(x, grid, grad, order, g),
-    grid = if (want_grid) grid_gradient(dot(x, gy, grid, order + 1, g), grad)
+  needs <- wanted(ctx, saved$sources, pass)
+  grads <- dot_grads(
+    grad, saved[["x"]], saved[["gy"]], saved[["grid"]], saved[["order"]], saved[["g"]], needs$x,
+    needs$gy, needs$grid
   )
+  stats::setNames(grads, c("x", "gy", "grid"))
+}
+
+# Run `dot`, with a graph node if one is needed.
+dot_node <- function(x, gy, grid, order, g) {
+  if (!is_recorded(x, gy, grid)) {
+    return(run_kernel(dot_kernel(x, gy, grid, order, g)))
+  }
+  node <- torch::autograd_function(dot_node_forward, dot_node_backward)
+  node(x, gy, grid, order, g)
 }
 
 # The adjoint of `gather` in the mix. It has one channel for each term.
 dot <- function(x, gy, grid, order, g) {
-  if (!is_recorded(x, gy, grid)) {
-    return(dot_kernel(x, gy, grid, order, g))
+  if (is_watched(x, gy, grid)) {
+    return(dot_on_portable(x, gy, grid, order, g))
   }
-  node <- torch::autograd_function(dot_forward, dot_backward)
-  node(x, gy, grid, order, g)
+  dot_node(x, gy, grid, order, g)
+}
+
+# Many channels on a CPU. A tap is one contiguous read, and taps are sorted by pixel.
+dot_grads_on_rows <- function(grad, x, gy, grid, order, g, want_x, want_gy, want_grid) {
+  run_script(
+    "dot_grads_on_rows", grad, x, gy, grid, script_int(order), sampling_to_script(g),
+    torch::jit_scalar(want_x), torch::jit_scalar(want_gy), torch::jit_scalar(want_grid)
+  )
+}
+
+# One pass on a CPU over cache-sized pieces, which finds their taps once for all results.
+dot_grads_on_planes <- function(grad, x, gy, grid, order, g, want_x, want_gy, want_grid) {
+  run_script(
+    "dot_grads_on_planes", grad, x, gy, grid, script_int(order), sampling_to_script(g),
+    torch::jit_scalar(want_x), torch::jit_scalar(want_gy), torch::jit_scalar(want_grid)
+  )
+}
+
+# The wanted gradients of `dot`.
+dot_grads <- function(grad, x, gy, grid, order, g, want_x, want_gy, want_grid) {
+  want_x <- want_x && !(g$mode == "nearest")
+  want_gy <- want_gy && !(g$mode == "nearest")
+  want_grid <- want_grid && !(g$mode == "nearest")
+  choice <- joint_choice(grad, x, gy, grid)
+  if (
+    ((want_x && want_gy) || (want_x && want_grid) || (want_gy && want_grid)) &&
+      (if (choice == "auto") rows_pay(x, FALSE, g) else choice == "rows") &&
+      is_plain(grad, x, gy, grid) && can_pass(x, grid, FALSE)
+  ) {
+    return(dot_grads_on_rows(grad, x, gy, grid, order, g, want_x, want_gy, want_grid))
+  }
+  if (
+    ((want_x && want_gy) || (want_x && want_grid) || (want_gy && want_grid)) &&
+      choice %in% c("auto", "planes") && is_plain(grad, x, gy, grid) && can_pass(x, grid, FALSE)
+  ) {
+    return(dot_grads_on_planes(grad, x, gy, grid, order, g, want_x, want_gy, want_grid))
+  }
+  list(
+    if (want_x) scatter(gy, grid, grad, order, g), if (want_gy) gather(x, grid, grad, order, g),
+    if (want_grid) grid_gradient(dot(x, gy, grid, order + 1, g), grad)
+  )
 }

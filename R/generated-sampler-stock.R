@@ -1,8 +1,17 @@
-# Generated from spec/sampler_stock.yaml by `python -m opgen`. Do not edit.
+# Generated from spec/sampler/stock.py by `python -m opgen`. Do not edit.
 #
-# The sampler's value and first gradients on stock's kernels.
+# The "stock" and "shares" rows: the value and the first gradients on stock's kernels.
 
-# The sampled image.
-stock_sample <- function(x, grid, g) {
-  stock_grid_sampler(x, finite_grid(grid, g), g$mode_code, g$padding_code, g$align_corners)
+# Stock finds a point's taps anew for each share of the channels, so none has fewer than this.
+share_channels <- 8
+
+# Into how many samples to split a lone sample's channels.
+share_count <- function(channels) {
+  shares <- 1
+  for (count in c(2, 4, 8)) {
+    if (channels %% count == 0 && channels >= count * share_channels) {
+      shares <- count
+    }
+  }
+  shares
 }

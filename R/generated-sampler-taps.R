@@ -1,32 +1,30 @@
-# Generated from spec/sampler_taps.yaml by `python -m opgen`. Do not edit.
+# Generated from spec/sampler/taps.py by `python -m opgen`. Do not edit.
 #
 # Where each grid point reads, and with what weights.
 #
-# Along one axis a point reads a few neighbouring pixels, its taps. Their
-# weights are polynomials in the point's offset within its pixel. A tap in
-# several axes has the product of these weights. Mode, padding and rank live
-# here and nowhere else.
+# Along one axis a point reads a few neighbouring pixels, its taps. Their weights are polynomials
+# in the point's offset within its pixel. A tap in several axes has the product of these weights.
+# Mode, padding and rank live here and nowhere else.
 #
-# A derivative of order k has rank ** k terms. Term t differentiates along the
-# grid coordinates that are the k digits of t in base rank.
+# Unless a docstring says otherwise, a tensor here has the axes (batch, tap, point).
 
-# Coordinates are clamped to this, so that no pixel position overflows.
-farthest <- 1048576.0
+# Each tap's weight as coefficients of the offset, lowest power first.
+nearest <- list(1.0)
 
-# A Sampling record as the tuple that the kernels take.
-sampling_to_script <- function(record) {
-  fields <- list(
-    record$mode, record$padding_mode, torch::jit_scalar(as.integer(record$mode_code)),
-    torch::jit_scalar(as.integer(record$padding_code)), torch::jit_scalar(record$align_corners),
-    as.integer(record$input_size), as.integer(record$output_size), torch::jit_scalar(record$fused),
-    torch::jit_scalar(record$stock), torch::jit_scalar(as.integer(record$shares)),
-    torch::jit_scalar(record$bounded), record$route, torch::jit_scalar(record$sorts),
-    torch::jit_scalar(as.integer(record$piece))
-  )
-  torch::jit_tuple(fields)
+linear <- list(c(1.0, -1.0), c(0.0, 1.0))
+
+# Keys' cubic convolution with a = -3/4.
+cubic <- list(
+  c(0.0, -0.75, 1.5, -0.75), c(1.0, 0.0, -2.25, 1.25), c(0.0, 0.75, 1.5, -1.25),
+  c(0.0, 0.0, -0.75, 0.75)
+)
+
+# The weights of the taps along one axis.
+tap_polynomials <- function(g) {
+  if (g$mode == "nearest") nearest else if (g$mode == "bilinear") linear else cubic
 }
 
-# Read NaN as -1, and clamp what is huge or infinite.
-finite_grid <- function(grid, g) {
-  if (g$bounded) grid else grid$nan_to_num(-1.0)$clamp(-farthest, farthest)
+# The taps of one point.
+tap_count <- function(g) {
+  prod(rep(c(length(tap_polynomials(g))), length(g$input_size)))
 }

@@ -18,8 +18,10 @@ conv_transpose_layer <- function(classname, stock, op) {
       output_size <- utils::tail(output_size, length(self$kernel_size))
     }
     extra <- if (is.null(output_size)) self$output_padding else 0
+    # Stock's constructor repeats a string for each axis.
+    padding <- if (is.character(self$padding)) self$padding[[1]] else self$padding
     op(
-      input, self$weight, self$bias, self$stride, self$padding, extra, self$groups,
+      input, self$weight, self$bias, self$stride, padding, extra, self$groups,
       self$dilation, output_size
     )
   }

@@ -15,6 +15,10 @@ shape_of <- function(x) {
   as.numeric(torch_private("cpp_tensor_dim")(x))
 }
 
+stride_of <- function(x, axis) {
+  as.numeric(torch_private("cpp_torch_method_stride_self_Tensor_dim_int64_t")(x, r_axis(axis)))
+}
+
 dtype_name <- function(x) {
   dtype <- torch_private("cpp_torch_tensor_dtype")(x)
   class(dtype) <- "torch_dtype"
@@ -57,12 +61,34 @@ is_autocasting <- function() {
     torch_private("cpp_amp_is_autocast_gpu_enabled")()
 }
 
-stock_convolution <- function(...) {
+stock_conv <- function(...) {
   torch_private("torch_convolution")(...)
 }
 
-stock_grid_sampler <- function(...) {
-  torch_private("torch_grid_sampler")(...)
+stock_grid_sample <- function(x, grid, mode, padding_mode, align_corners) {
+  mode <- position_in(c("bilinear", "nearest", "bicubic"), mode)
+  padding_mode <- position_in(c("zeros", "border", "reflection"), padding_mode)
+  torch_private("torch_grid_sampler")(x, grid, mode, padding_mode, align_corners)
+}
+
+# Whether `jit_trace()` is recording.
+is_tracing <- function() {
+  any(vapply(lapply(sys.calls(), `[[`, 1), identical, logical(1), quote(cpp_trace_function)))
+}
+
+# The graph node that made a tensor. It is valid for as long as something else holds that node.
+node_of <- function(x) {
+  torch_private("cpp_tensor_grad_fn")(x)
+}
+
+node_name <- function(node) {
+  torch_private("cpp_autograd_node_name")(node)
+}
+
+next_nodes <- function(node) {
+  edges <- torch_private("cpp_autograd_node_next_edges")(node)
+  nodes <- lapply(edges, torch_private("cpp_autograd_edge_function"))
+  Filter(Negate(torch_private("cpp_pointer_is_null")), nodes)
 }
 
 # A graph node holds its inputs, and they hold their own nodes. Each garbage collection would
@@ -73,19 +99,17 @@ release_inputs <- function(ctx) {
   held$other <- NULL
 }
 
-# Whether the running backward pass builds a graph, and the `inputs` of an `autograd_grad()`.
-# Callbacks are told neither, so this reads the arguments of the function that started the pass.
+# The running backward pass: whether it builds a graph, the `inputs` that it is limited to, and
+# the `frame` that started it. Callbacks are told none of this, so it is read from that frame.
 running_pass <- function() {
   torch <- asNamespace("torch")
   for (i in rev(seq_len(sys.nframe()))) {
     frame <- sys.frame(i)
     if (exists("create_graph", frame, inherits = FALSE) && identical(topenv(frame), torch)) {
-      is_partial <- identical(sys.function(i), torch$cpp_autograd_grad)
-      return(list(
-        create_graph = !isFALSE(as.logical(frame$create_graph)),
-        inputs = if (is_partial) frame$inputs
-      ))
+      create_graph <- !isFALSE(as.logical(frame$create_graph))
+      inputs <- if (is_tensor(frame$inputs)) list(frame$inputs) else frame$inputs
+      return(list(create_graph = create_graph, inputs = inputs, frame = frame))
     }
   }
-  list(create_graph = TRUE, inputs = NULL)
+  list(create_graph = TRUE, inputs = NULL, frame = NULL)
 }

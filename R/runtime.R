@@ -16,9 +16,16 @@ to_flag <- function(value) {
   isTRUE(value)
 }
 
+is_number <- function(value) {
+  is.numeric(value) && length(value) == 1 && is.finite(value)
+}
+
+to_float <- function(value) {
+  as.numeric(value)
+}
+
 is_whole <- function(value) {
-  is.numeric(value) && length(value) == 1 && is.finite(value) && value == round(value) &&
-    abs(value) <= .Machine$integer.max
+  is_number(value) && value == round(value) && abs(value) <= .Machine$integer.max
 }
 
 to_int <- function(value) {
@@ -53,18 +60,24 @@ dtype_of <- function(x) {
   if (name %in% names(dtype_names)) dtype_names[[name]] else name
 }
 
-drop_first <- function(values, count) {
-  values[seq_along(values) > count]
+count_of <- function(x) {
+  prod(shape_of(x))
 }
 
-count_from <- function(end) {
-  seq_len(end) - 1
+rank_of <- function(x) {
+  length(shape_of(x))
 }
 
-update_record <- function(record, ...) {
-  changes <- list(...)
-  record[names(changes)] <- changes
-  record
+is_on_cpu <- function(x) {
+  device_of(x) == "cpu"
+}
+
+to_float32 <- function(x) {
+  x$to(dtype = torch::torch_float32())
+}
+
+first_axis <- function() {
+  1
 }
 
 # As `match.arg()`, but what matches nothing is left for the spec's check to report.
@@ -76,27 +89,14 @@ match_choice <- function(value, choices) {
   if (is.na(found)) value else choices[[found]]
 }
 
-has_onednn <- function() {
-  torch::backends_mkldnn_is_available()
-}
-
-# R has no symbolic sizes, and no switch for deterministic algorithms.
-is_tracing <- function() {
-  FALSE
-}
-
+# R has no switch for deterministic algorithms.
 is_deterministic <- function() {
   FALSE
 }
 
-# Whether a derivative may be asked of an op on these tensors, and we are to give it.
-is_tracked <- function(...) {
-  is_recorded(...) && is_enabled()
-}
-
-# Whether a cheap look shows every value to be within `limit`. Only a CPU's is cheap.
-is_within <- function(x, limit) {
-  device_of(x) == "cpu" && isTRUE(torch::linalg_vector_norm(detached(x))$item() <= limit)
+# Whether one cheap pass shows every value to be finite, and far from overflowing.
+is_finite <- function(x) {
+  is.finite(torch::linalg_vector_norm(detached(x))$item())
 }
 
 follows_autocast <- function(x) {
@@ -106,31 +106,19 @@ follows_autocast <- function(x) {
 
 # Cast as autocast does for a convolution.
 autocast <- function(x) {
-  if (follows_autocast(x)) x$to(dtype = autocast_dtype(x$device$type)) else x
+  if (!follows_autocast(x)) {
+    return(x)
+  }
+  cast <- x$to(dtype = autocast_dtype(x$device$type))
+  if (is_leaf(x) && !is_leaf(cast)) {
+    attr(cast, "styleganfix_leaf") <- x
+  }
+  cast
 }
 
 # Cast as autocast does for the sampler: to float32 on a CPU, else to the wider dtype.
 autocast_wide <- function(x, other) {
   widens <- follows_autocast(x) && is_tensor(other) &&
     (device_of(x) == "cpu" || dtype_of(other) == "float32")
-  if (widens) x$to(dtype = torch::torch_float32()) else x
-}
-
-plans <- new.env(parent = emptyenv())
-most_plans <- 4096
-
-facts_of <- function(x) {
-  if (is_tensor(x)) list("tensor", shape_of(x), dtype_name(x), device_of(x)) else list(x)
-}
-
-# Remember a plan by the facts that it depends on.
-memoize <- function(facts, make_plan) {
-  key <- rlang::hash(facts)
-  if (is.null(plans[[key]])) {
-    if (length(plans) >= most_plans) {
-      rm(list = names(plans), envir = plans)
-    }
-    plans[[key]] <- make_plan()
-  }
-  plans[[key]]
+  if (widens) to_float32(x) else x
 }

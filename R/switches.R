@@ -24,7 +24,10 @@ is_enabled <- function() {
   if (is.null(option)) {
     return(read_variable("STYLEGAN_GRADFIX_ENABLED", TRUE))
   }
-  read_flag(option, "styleganfix.enabled")
+  if (!is_flag(option)) {
+    refuse("`styleganfix.enabled` must be true or false, not ", describe(option), ".")
+  }
+  option
 }
 
 read_variable <- function(name, unset) {
@@ -32,6 +35,8 @@ read_variable <- function(name, unset) {
   if (value == "") {
     return(unset)
   }
-  check_choice(tolower(value), name, c("1", "0", "true", "false"))
+  if (!tolower(value) %in% c("1", "0", "true", "false")) {
+    refuse("`", name, '` must be one of ("1", "0", "true", "false"), not ', describe(value), ".")
+  }
   tolower(value) %in% c("1", "true")
 }

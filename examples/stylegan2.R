@@ -134,7 +134,7 @@ augment <- function(ops, images) {
 }
 
 input_gradient <- function(y, x, cotangent = NULL) {
-  styleganfix::with_no_weight_gradients(autograd_grad(y, x, cotangent, create_graph = TRUE)[[1]])
+  styleganfix::autograd_grad_gradfix(y, x, cotangent, create_graph = TRUE)[[1]]
 }
 
 # The mean squared gradient of the discriminator at real images.

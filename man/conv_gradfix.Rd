@@ -5,8 +5,7 @@
 \alias{conv3d_gradfix}
 \title{Convolution with gradients of any order}
 \description{
-Gives the result of torch's own convolution. Every order of derivative runs on first-order
-kernels.
+Gives the result of torch's own convolution, with derivatives of every order.
 }
 \usage{
 conv1d_gradfix(
@@ -65,7 +64,7 @@ if (torch::torch_is_installed()) {
   weight <- torch::torch_randn(4, 3, 3, 3, requires_grad = TRUE)
   bias <- torch::torch_randn(4, requires_grad = TRUE)
   y <- conv2d_gradfix(input = input, weight = weight, bias = bias, padding = 1)
-  slope <- torch::autograd_grad(y$square()$sum(), input, create_graph = TRUE)
+  slope <- autograd_grad_gradfix(y$square()$sum(), input, create_graph = TRUE)
   slope[[1]]$square()$sum()$backward()
 }
 }

@@ -5,8 +5,7 @@
 \alias{conv_transpose3d_gradfix}
 \title{Transposed convolution with gradients of any order}
 \description{
-Gives the result of torch's own transposed convolution. Every order of derivative runs on
-first-order kernels.
+Gives the result of torch's own transposed convolution, with derivatives of every order.
 }
 \usage{
 conv_transpose1d_gradfix(
@@ -76,7 +75,7 @@ if (torch::torch_is_installed()) {
     padding = 1,
     output_padding = 1
   )
-  slope <- torch::autograd_grad(y$square()$sum(), input, create_graph = TRUE)
+  slope <- autograd_grad_gradfix(y$square()$sum(), input, create_graph = TRUE)
   slope[[1]]$square()$sum()$backward()
 }
 }

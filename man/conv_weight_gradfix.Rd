@@ -64,7 +64,7 @@ if (torch::torch_is_installed()) {
     weight_size = c(2, 3, 3, 3),
     stride = 2
   )
-  slope <- torch::autograd_grad(y$square()$sum(), input, create_graph = TRUE)
+  slope <- autograd_grad_gradfix(y$square()$sum(), input, create_graph = TRUE)
   slope[[1]]$square()$sum()$backward()
 }
 }

@@ -4,10 +4,9 @@
 \title{Sample an image at grid points, with gradients of any order}
 \description{
 Gives the result of torch's own sampler, with derivatives of any order through the image,
-the grid and both. On a pixel edge they are one-sided, as torch's are. A NaN coordinate is
-read as -1, and one beyond 2^20 in size as 2^20 with its sign. The derivatives there are
-those at the coordinate so read. A half-precision image is sampled in float32 and may have
-a float32 grid.
+the grid and both. On a pixel edge they are one-sided, as torch's are. A coordinate that
+is not finite gives NaN wherever torch's sampler does, and harms no other point. A half-
+precision image is sampled in float32 and may have a float32 grid.
 }
 \usage{
 grid_sample_gradfix(
@@ -37,7 +36,7 @@ if (torch::torch_is_installed()) {
   input <- torch::torch_randn(2, 3, 4, 5, requires_grad = TRUE)
   grid <- torch::torch_randn(2, 3, 4, 2, requires_grad = TRUE)
   y <- grid_sample_gradfix(input = input, grid = grid)
-  slope <- torch::autograd_grad(y$square()$sum(), input, create_graph = TRUE)
+  slope <- autograd_grad_gradfix(y$square()$sum(), input, create_graph = TRUE)
   slope[[1]]$square()$sum()$backward()
 }
 }

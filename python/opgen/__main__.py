@@ -6,18 +6,20 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import emit_docs, emit_python, emit_r, emit_script, parse
+from . import emit_docs, emit_python, emit_r, emit_script, names
 from .check import check
+from .load import load
 from .source import SpecError
 
-_FOLDERS = (f"{emit_python.FOLDER}/*.py", "R/*.R", "man/*.Rd")
+_FOLDERS = (f"{emit_python.FOLDER}/**/*.py", "spec/*/*.pyi", "R/*.R", "man/*.Rd")
 
 
 def generate(root: Path) -> dict[str, str]:
     """The text of every generated file, by its path below `root`."""
-    program = check(parse.load(root / "spec"))
+    program = check(load(root / "spec"))
+    flat_names = names.flat_names(program, names.used_in_r(root / emit_r.FOLDER))
     emitters = (emit_python, emit_script, emit_r, emit_docs)
-    return {path: text for emitter in emitters for path, text in emitter.emit(program).items()}
+    return {k: text for each in emitters for k, text in each.emit(program, flat_names).items()}
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -2,168 +2,180 @@
 
 from __future__ import annotations
 
-import ast
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import combinations
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 
-from . import model
-from .infer import Notes, Scope, Uses
-from .kinds import BOOL, TENSOR, Kind
+from . import backward, lower, model
+from .infer import Notes, Uses
+from .infer_body import Body
+from .kinds import ANY, Kind
+from .model import Role
 from .source import SpecError
 
+_IN_SCRIPT = (Role.KERNEL, Role.PROBE)
 
-@dataclass(frozen=True)
+
+@dataclass
 class Program:
-    """A checked spec. `in_r` and `in_script` name the definitions that each target needs."""
+    """A checked spec. `in_r` and `in_script` hold the keys of what each target needs."""
 
     spec: model.Spec
-    notes: Notes
-    in_r: set[str]
-    in_script: set[str]
+    nodes: dict[str, backward.Node] = field(default_factory=dict)
+    notes: Notes = field(default_factory=Notes)
+    uses: dict[str, Uses] = field(default_factory=dict)
+    results: dict[str, Kind] = field(default_factory=dict)
+    in_r: set[str] = field(default_factory=set)
+    in_script: set[str] = field(default_factory=set)
+
+    def typed(self, each: model.Definition) -> Kind:
+        """The type of a constant, or of a helper's result."""
+        if isinstance(each, model.Helper) and each.returns != ANY:
+            return each.returns
+        self.infer(each)
+        return self.results[each.key]
+
+    def args(self, helper: model.Helper) -> dict[str, Kind]:
+        """A helper's arguments, where a fact has the type that its formula gives."""
+        args = dict(helper.args)
+        for name, kind in args.items():
+            if kind.base == "fact":
+                source, index = kind.label.split()
+                facts = self.spec.definitions[self.spec.module_of(helper).names[source]]
+                args[name] = self.typed(facts).parts[int(index)]
+        return args
+
+    def infer(self, each: model.Definition) -> None:
+        if each.key in self.uses:
+            return
+        scope = Body(self.spec, self.notes, each, self.typed)
+        self.uses[each.key], self.results[each.key] = scope.uses, ANY
+        match each:
+            case model.Constant():
+                self.results[each.key] = scope.kind(each.value)
+            case model.Helper(role=Role.NODE):
+                node = self.nodes[each.key]
+                kernel = self.spec.module_of(each).names[f"{node.primitive.name}_kernel"]
+                for key in [kernel, *(part.key for part in (node.grads, node.facts) if part)]:
+                    scope.uses.definitions[key] = each.place
+            case model.Helper():
+                self.results[each.key] = scope.check(each, self.args(each))
+            case model.Function(family=family):
+                run = self.spec.module_of(each).names[f"run_{family.name}"]
+                scope.uses.definitions[run] = each.place
+                for default in filter(None, (p.default for p in family.parameters.values())):
+                    scope.kind(default)
+
+    def reach(self, roots: Iterable[str], enters: Callable[[model.Definition], bool]) -> list[str]:
+        """The roots, and what they use directly or through definitions that `enters` allows."""
+        found = list(roots)
+        entered = set(found)
+        for key in found:
+            if key in entered or enters(self.spec.definitions[key]):
+                found += (each for each in self.uses[key].definitions if each not in found)
+        return found
+
+
+def role_of(each: model.Definition) -> Role:
+    return each.role if isinstance(each, model.Helper) else Role.PLAIN
+
+
+def typed_program(spec: model.Spec) -> Program:
+    program = Program(spec)
+    for each in spec.checks.values():
+        lower.lower_check(spec, each)
+    for primitive in spec.primitives:
+        lower.lower_primitive(spec, primitive)
+        program.nodes[f"{primitive.key}_node"] = backward.plan_node(spec, primitive)
+    for family in spec.families:
+        lower.lower_family(spec, family)
+    for definition in spec.definitions.values():
+        program.infer(definition)
+    return program
 
 
 def check(spec: model.Spec) -> Program:
-    checker = _Checker(spec)
-    host: list[Uses] = []
-    kernels: list[Uses] = []
-    rules: list[Uses] = []
-    for each in spec.definitions.values():
-        if isinstance(each, model.Function):
-            host.append(checker.body(each.code))
-        elif isinstance(each, model.Primitive):
-            _check_primitive(each)
-            kernels.append(checker.body(each.kernel))
-            grads = checker.formulas(each, each.grads.values(), TENSOR, "grad")
-            host += [grads, checker.formulas(each, each.skip.values(), BOOL)]
-            rules += [grads, checker.formulas(each, each.tangents.values(), TENSOR, "tangent")]
-            if each.joint:
-                kernels.append(checker.body(each.joint.kernel))
-                host.append(checker.formulas(each, [each.joint.when], BOOL))
+    program = typed_program(spec)
+    everything = spec.definitions.values()
+    kernels = [each.key for each in everything if role_of(each) in _IN_SCRIPT]
+    program.in_script = set(program.reach(kernels, lambda _: True))
+    public = [each.key for each in spec.functions]
+    program.in_r = set(program.reach(public, lambda each: role_of(each) not in _IN_SCRIPT))
+    _check_rules(program)
+    for each in everything:
+        if each.key in program.in_r and each.key not in kernels:
+            _check_outside_kernels(program.uses[each.key])
+        if each.key in program.in_script:
+            _check_in_kernel(program, program.uses[each.key])
 
-    for uses in checker.reach(rules):
-        for name, (word, place) in uses.words.items():
-            if not word.differentiable:
-                cause = "is not differentiable to any order, so a derivative rule cannot use it"
-                raise SpecError(place, f"`{name}` {cause}")
-    for uses in checker.reach(host):
-        for name, (word, place) in uses.words.items():
-            if word.r is None:
-                raise SpecError(place, f"`{name}` can be used only in a primitive's kernels")
-    for uses in checker.reach(kernels):
-        _check_kernel(spec, uses)
-
-    in_r, in_script, in_rules = (
-        {name for uses in checker.reach(roots) for name in uses.definitions}
-        for roots in (host, kernels, rules)
-    )
-    for each in spec.definitions.values():
-        if (
-            isinstance(each, model.Helper | model.Constant)
-            and each.name not in in_r | in_script | in_rules
-        ):
+    tangents = [each.key for node in program.nodes.values() for each in node.tangents.values()]
+    used = set(program.reach(public + tangents, lambda _: True))
+    for each in everything:
+        is_shared = each.folder == model.COMMON or isinstance(each, model.Record)
+        if each.key not in used and not is_shared:
             raise SpecError(each.place, f"`{each.name}` is never used")
     _check_cases(spec)
-    return Program(spec, checker.notes, in_r, in_script)
+    return program
 
 
-class _Checker:
-    def __init__(self, spec: model.Spec) -> None:
-        self.spec = spec
-        self.notes = Notes()
-        self.helpers = {
-            name: self.body(each)
-            for name, each in spec.definitions.items()
-            if isinstance(each, model.Helper)
-        }
+def _check_rules(program: Program) -> None:
+    """Rules are made of primitives and differentiable words, so every order exists."""
+    primitives = {each.key for each in program.spec.primitives}
 
-    def body(self, helper: model.Helper) -> Uses:
-        scope = Scope(self.spec, self.notes, helper)
-        scope.block(helper.body)
-        for name, each in helper.checks.items():
-            if name not in scope.uses.checks:
-                raise SpecError(each.place, f"the body never runs check `{name}`")
-        return scope.uses
+    def enters(each: model.Definition) -> bool:
+        return each.key not in primitives and role_of(each) not in _IN_SCRIPT
 
-    def formulas(
-        self, primitive: model.Primitive, formulas: Iterable[ast.expr], kind: Kind, given: str = ""
-    ) -> Uses:
-        scope = Scope(self.spec, self.notes, primitive.kernel)
-        if given:
-            scope.names[given] = TENSOR
-        for formula in formulas:
-            scope.expect(formula, kind)
-        return scope.uses
-
-    def reach(self, roots: list[Uses]) -> Iterator[Uses]:
-        """The roots, and the helpers that they call directly or not."""
-        pending, seen = list(roots), set()
-        while pending:
-            uses = pending.pop()
-            yield uses
-            for name in uses.definitions:
-                if name in self.helpers and name not in seen:
-                    seen.add(name)
-                    pending.append(self.helpers[name])
+    rules = [
+        h.key for node in program.nodes.values() for h in (node.grads, *node.tangents.values())
+    ]
+    for key in program.reach(rules, enters):
+        for name, word, place in program.uses[key].words:
+            if enters(program.spec.definitions[key]) and not word.in_rules:
+                cause = "is not differentiable to any order, so a derivative rule cannot use it"
+                raise SpecError(place, f"`{name}` {cause}")
 
 
-def _check_primitive(primitive: model.Primitive) -> None:
-    tensors = primitive.tensors
-    optional = [name for name in tensors[:-1] if primitive.args[name].optional]
-    if not tensors or list(primitive.args)[: len(tensors)] != tensors or optional:
-        cause = "tensor arguments must come first, and only the last of them may be optional"
-        raise SpecError(primitive.place, cause)
-    for section, rules in (("grads", primitive.grads), ("tangents", primitive.tangents)):
-        for name in tensors:
-            if name not in rules:
-                raise SpecError(primitive.place, f"tensor `{name}` has no rule in `{section}`")
-    among = primitive.joint.among if primitive.joint else ()
-    for name in [*primitive.grads, *primitive.tangents, *primitive.skip, *among]:
-        if name not in tensors:
-            raise SpecError(primitive.place, f"`{name}` is not a tensor argument")
-    if primitive.joint:
-        kernel = primitive.joint.kernel
-        for pair in combinations(among, 2):
-            for name in tensors:
-                if name in kernel.args and not set(pair) & set(primitive.users(name)):
-                    cause = f"`{name}` is not saved when only {' and '.join(pair)} need gradients"
-                    raise SpecError(kernel.place, cause)
+def _check_outside_kernels(uses: Uses) -> None:
+    for name, word, place in uses.words:
+        if word.r is None:
+            raise SpecError(place, f"`{name}` can be used only in kernels")
+    for call, place in uses.keywords:
+        raise SpecError(place, f"outside kernels, `{call}` must have its arguments by position")
 
 
-def _check_kernel(spec: model.Spec, uses: Uses) -> None:
-    for name, (word, place) in uses.words.items():
-        if word.script is None:
-            raise SpecError(place, f"`{name}` cannot be used in a primitive's kernels")
-    for name, place in uses.definitions.items():
-        used = spec.definitions[name]
-        if isinstance(used, model.Primitive) or (isinstance(used, model.Helper) and used.checks):
-            raise SpecError(place, f"a kernel cannot call `{name}`, a primitive or a check")
+def _check_in_kernel(program: Program, uses: Uses) -> None:
+    for name, word, place in uses.words:
+        if not word.in_kernels:
+            raise SpecError(place, f"`{name}` cannot be used in kernels")
+    for key, place in uses.definitions.items():
+        used = program.spec.definitions[key]
+        if used.module in model.CONTRACT_MODULES:
+            cause = f"a kernel cannot call `{used.name}`: no primitive, check or public function"
+            raise SpecError(place, cause)
 
 
 def _check_cases(spec: model.Spec) -> None:
-    checks: dict[str, model.Check] = {}
-    for helper in spec.definitions.values():
-        for name, each in helper.checks.items() if isinstance(helper, model.Helper) else ():
-            if checks.setdefault(name, each) is not each:
-                raise SpecError(each.place, f"another check is already named `{name}`")
     functions = {function.name: function for function in spec.functions}
+    failed = set()
     for case in spec.cases.values():
         if case.call not in functions:
             raise SpecError(case.place, f"unknown function `{case.call}`")
         for name in case.args:
-            if name not in functions[case.call].parameters:
+            if name not in functions[case.call].family.parameters:
                 raise SpecError(case.place, f"`{case.call}` has no argument `{name}`")
         if case.fails is not None:
-            if case.fails not in checks:
+            keys = (f"{folder}.{case.fails}" for folder in (case.folder, model.COMMON))
+            each = next((spec.checks[key] for key in keys if key in spec.checks), None)
+            if each is None:
                 raise SpecError(case.place, f"unknown check `{case.fails}`")
-            pieces = checks[case.fails].message
-            pattern = "".join(re.escape(p) if isinstance(p, str) else ".+" for p in pieces)
+            failed.add(each)
+            pattern = "".join(re.escape(p) if isinstance(p, str) else ".+" for p in each.message)
             if not re.fullmatch(pattern, case.message or ""):
                 raise SpecError(case.place, f"`message` is not one that `{case.fails}` can give")
-    for name, each in checks.items():
-        if not any(case.fails == name for case in spec.cases.values()):
-            raise SpecError(each.place, f"check `{name}` has no failing case")
+    for each in spec.checks.values():
+        # A shared check is there for any op, so an op that uses it need not fail it again.
+        if each not in failed and each.folder != model.COMMON:
+            raise SpecError(each.place, f"check `{each.name}` has no failing case")
     for name, function in functions.items():
         if not any(case.call == name and not case.fails for case in spec.cases.values()):
             raise SpecError(function.place, f"function `{name}` has no passing case")

@@ -9,10 +9,15 @@ import textwrap
 
 from . import model
 from .check import Program
-from .print_r import literal
-from .wrap_r import wrap
+from .formatting import formatted
+from .layout_r import Call, flat, lines, named
+from .print_r import RPrinter, literal
 
-_NOTICE = "Generated from spec/ by `python -m opgen`. Do not edit."
+CASES = "tests/fixtures/cases.json"
+
+
+def banner(source: str) -> str:
+    return f"Generated from {source} by `python -m opgen`. Do not edit."
 
 
 def parameter_doc(parameter: model.Parameter) -> str:
@@ -20,61 +25,58 @@ def parameter_doc(parameter: model.Parameter) -> str:
     return f"{parameter.doc} One of {choices}." if choices else parameter.doc
 
 
-def emit(program: Program) -> dict[str, str]:
-    spec = program.spec
-    families: dict[str, list[model.Function]] = {}
-    for function in spec.functions:
-        families.setdefault(function.family, []).append(function)
-    files = {f"man/{name}_gradfix.Rd": _help_page(spec, each) for name, each in families.items()}
-    sections = [_reference(spec, each) for each in families.values()]
-    head = f"<!-- {_NOTICE} -->\n\n# Functions\n\nIn R, each name ends in `_gradfix`."
+def emit(program: Program, flat_names: dict[str, str]) -> dict[str, str]:
+    spec, out = program.spec, RPrinter(program, flat_names)
+    files = {f"man/{each.name}_gradfix.Rd": _help_page(out, each) for each in spec.families}
+    sections = [_reference(spec, each) for each in spec.families]
+    head = f"<!-- {banner('spec/')} -->\n\n# Functions\n\nIn R, each name ends in `_gradfix`."
     files["docs/functions.md"] = "\n\n".join([head, *sections]) + "\n"
-    files["tests/testthat/cases.json"] = _cases(spec)
+    files[CASES] = _cases(spec)
     return files
 
 
-def python_example(spec: model.Spec, function: model.Function) -> str:
+def python_example(spec: model.Spec, function: str) -> str:
     tensors, settings = _example_args(spec, function)
-    first = next(iter(tensors))
-    lines = [
-        f"{name} = torch.randn({', '.join(map(str, shape))}, requires_grad=True)"
-        for name, shape in tensors.items()
-    ]
-    args = [
-        *(f"{name}={name}" for name in tensors),
-        *(f"{k}={json.dumps(v)}" for k, v in settings.items()),
-    ]
+    args = [*(f"{name}={name}" for name in tensors), *(f"{k}={v!r}" for k, v in settings.items())]
     return "\n".join(
         [
-            *lines,
-            f"y = styleganfix.{function.name}({', '.join(args)})",
-            f"(slope,) = torch.autograd.grad(y.square().sum(), {first}, create_graph=True)",
+            *(
+                f"{name} = torch.randn({', '.join(map(str, shape))}, requires_grad=True)"
+                for name, shape in tensors.items()
+            ),
+            f"y = styleganfix.{function}({', '.join(args)})",
+            f"(slope,) = torch.autograd.grad(y.square().sum(), {[*tensors][0]}, create_graph=True)",
             "slope.square().sum().backward()",
         ]
     )
 
 
-def _r_example(spec: model.Spec, function: model.Function) -> list[str]:
+def _r_example(spec: model.Spec, family: model.Family) -> list[str]:
+    function = _typical(family)
     tensors, settings = _example_args(spec, function)
-    first = next(iter(tensors))
-    lines = [
-        f"{name} <- torch::torch_randn({', '.join(map(str, shape))}, requires_grad = TRUE)"
-        for name, shape in tensors.items()
-    ]
-    args = [
-        *(f"{name} = {name}" for name in tensors),
-        *(f"{k} = {literal(v)}" for k, v in settings.items()),
-    ]
+    args = [named(name, name) for name in tensors]
+    args += [named(k, literal(_in_r(family.parameters[k], v))) for k, v in settings.items()]
     return [
-        *lines,
-        f"y <- {function.name}_gradfix({', '.join(args)})",
-        f"slope <- torch::autograd_grad(y$square()$sum(), {first}, create_graph = TRUE)",
-        "slope[[1]]$square()$sum()$backward()",
+        *(
+            f"  {name} <- torch::torch_randn({', '.join(map(str, shape))}, requires_grad = TRUE)"
+            for name, shape in tensors.items()
+        ),
+        *lines(Call(f"{function}_gradfix", args), 1, "y <- "),
+        f"  slope <- autograd_grad_gradfix(y$square()$sum(), {[*tensors][0]}, create_graph = TRUE)",
+        "  slope[[1]]$square()$sum()$backward()",
     ]
+
+
+def _in_r(parameter: model.Parameter, value: object) -> object:
+    return value + 1 if parameter.type.is_axis and type(value) is int and value >= 0 else value
+
+
+def _typical(family: model.Family) -> str:
+    return list(family.variants)[len(family.variants) // 2]
 
 
 def _example_args(
-    spec: model.Spec, function: model.Function
+    spec: model.Spec, function: str
 ) -> tuple[dict[str, list[int]], dict[str, object]]:
     args = spec.example(function).args
     tensors = {name: value["shape"] for name, value in args.items() if isinstance(value, dict)}
@@ -85,29 +87,28 @@ def _default(parameter: model.Parameter) -> str:
     return "" if parameter.default is None else f"`{ast.unparse(parameter.default)}`"
 
 
-def _reference(spec: model.Spec, family: list[model.Function]) -> str:
-    first = family[0]
+def _reference(spec: model.Spec, family: model.Family) -> str:
     rows = [
         f"| `{name}` | {_default(each)} | {parameter_doc(each)} |"
-        for name, each in first.parameters.items()
+        for name, each in family.parameters.items()
     ]
     return "\n".join(
         [
-            f"## {', '.join(f'`{each.name}`' for each in family)}",
+            f"## {', '.join(f'`{name}`' for name in family.variants)}",
             "",
-            textwrap.fill(f"{first.title}. {first.doc}", 100),
+            textwrap.fill(f"{family.title}. {family.doc}", 100),
             "",
             "| argument | default | meaning |",
             "|---|---|---|",
             *rows,
             "",
-            f"Returns {first.returns[0].lower()}{first.returns[1:]}",
+            f"Returns {family.returns[0].lower()}{family.returns[1:]}",
             "",
             "```python",
             "import torch",
             "import styleganfix",
             "",
-            python_example(spec, family[len(family) // 2]),
+            formatted(python_example(spec, _typical(family))).rstrip(),
             "```",
         ]
     )
@@ -121,21 +122,17 @@ def _rd(text: str) -> str:
     return textwrap.fill(re.sub(r"`(.*?)`", code, text.replace("%", r"\%")), 90)
 
 
-def _help_page(spec: model.Spec, family: list[model.Function]) -> str:
-    first = family[0]
-    usage = []
-    for each in family:
-        args = ",\n  ".join(r_formals(each))
-        usage.append(f"{each.name}_gradfix(\n  {args}\n)")
-    example = _r_example(spec, family[len(family) // 2])
+def _help_page(out: RPrinter, family: model.Family) -> str:
+    args = ",\n  ".join(r_formals(out, family))
+    usage = [f"{name}_gradfix(\n  {args}\n)" for name in family.variants]
     return "\n".join(
         [
-            f"% {_NOTICE}",
-            rf"\name{{{first.family}_gradfix}}",
-            *(rf"\alias{{{each.name}_gradfix}}" for each in family),
-            rf"\title{{{first.title}}}",
+            f"% {banner('spec/')}",
+            rf"\name{{{family.name}_gradfix}}",
+            *(rf"\alias{{{name}_gradfix}}" for name in family.variants),
+            rf"\title{{{family.title}}}",
             "\\description{",
-            _rd(first.doc),
+            _rd(family.doc),
             "}",
             "\\usage{",
             "\n\n".join(usage),
@@ -143,15 +140,15 @@ def _help_page(spec: model.Spec, family: list[model.Function]) -> str:
             "\\arguments{",
             *(
                 rf"\item{{{name}}}{{{_rd(parameter_doc(each))}}}"
-                for name, each in first.parameters.items()
+                for name, each in family.parameters.items()
             ),
             "}",
             "\\value{",
-            _rd(first.returns),
+            _rd(family.returns),
             "}",
             "\\examples{",
             "if (torch::torch_is_installed()) {",
-            *(part for line in example for part in wrap(f"  {line}")),
+            *_r_example(out.program.spec, family),
             "}",
             "}",
             "",
@@ -159,19 +156,30 @@ def _help_page(spec: model.Spec, family: list[model.Function]) -> str:
     )
 
 
-def r_formals(function: model.Function) -> list[str]:
-    return [
-        name
-        if each.default is None
-        else f"{name} = {literal(list(each.choices) or ast.literal_eval(each.default))}"
-        for name, each in function.parameters.items()
-    ]
+def r_formals(out: RPrinter, family: model.Family) -> list[str]:
+    formals = []
+    for name, each in family.parameters.items():
+        if each.default is None:
+            formals.append(name)
+        else:
+            default = out.axis(each.default) if each.type.is_axis else out.show(each.default)
+            formals.append(flat(named(name, literal([*each.choices]) if each.choices else default)))
+    return formals
 
 
 def _cases(spec: model.Spec) -> str:
-    keys = ("call", "args", "route", "message")
-    lines = [
-        f"{json.dumps(name)}: {json.dumps({k: getattr(case, k) for k in keys if getattr(case, k)})}"
-        for name, case in spec.cases.items()
-    ]
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    """Each case with its op's folder and rows, and the arguments that R counts from 1."""
+    functions = {each.name: each for each in spec.functions}
+    listed = []
+    for name, case in spec.cases.items():
+        function = functions[case.call]
+        about = {
+            "op": function.folder,
+            "call": case.call,
+            "args": case.args,
+            "axes": [key for key in case.args if function.family.parameters[key].type.is_axis],
+            "rows": [] if case.fails else spec.rows(function.folder),
+            "message": case.message,
+        }
+        listed.append(f"{json.dumps(name)}: {json.dumps({k: v for k, v in about.items() if v})}")
+    return "{\n" + ",\n".join(listed) + "\n}\n"

@@ -1,273 +1,227 @@
-"""Writes the Python package's generated modules."""
+"""Writes the Python package's share of the spec.
+
+The spec's `.py` files run as they stand, so they are copied. Each `op.yaml` becomes three modules
+beside them, and two stubs in the spec let editors and mypy follow an import of those.
+"""
 
 from __future__ import annotations
 
 import ast
-import re
-import subprocess
-import sys
 import textwrap
 
-from . import emit_docs, model, printer
+from . import backward, emit_docs, model, vocabulary
 from .check import Program
-from .print_python import PythonPrinter, block, docstring
-from .printer import AND, ATOM, NOT
+from .emit_docs import banner
+from .formatting import formatted, tidied
+from .lower import call_of
+from .model import Role
+from .trees import packed
 
 FOLDER = "python/styleganfix/_generated"
 
-_PARAMETER_TYPES = {
-    "tensor": "Tensor",
-    "tensor | None": "Tensor | None",
-    "shape": "Sequence[int]",
-    "per_axis": "int | Sequence[int]",
-    "per_axis | None": "int | Sequence[int] | None",
-    "padding": "str | int | Sequence[int | Sequence[int]]",
-}
-
-# Each group of imports, as the pattern that shows one is needed and its line.
-_IMPORTS = [
-    {
-        r"\bmath\.": "import math",
-        r"\bSequence\[": "from collections.abc import Sequence",
-        r"@dataclass": "from dataclasses import dataclass",
-        r"\bAny\b": "from typing import Any",
-    },
-    {
-        r"\btorch\.": "import torch",
-        r"\bTensor\b": "from torch import Tensor",
-        r"\bhandle_torch_function\(": "from torch.overrides import handle_torch_function",
-        r"\bhas_torch_function\(": "from torch.overrides import has_torch_function",
-    },
-]
-_RUNTIME = {"autograd": "_autograd", "private": "_private", "runtime": "_runtime"}
+_IMPORTS = f"""
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+import torch
+from torch import Tensor
+from torch.overrides import has_torch_function
+from styleganfix import _autograd as autograd, _overrides as overrides
+from styleganfix._memo import remember
+from styleganfix._runtime import {", ".join(vocabulary.RUNTIME)}
+"""
 
 
-def emit(program: Program) -> dict[str, str]:
-    files = {f"{FOLDER}/{name}.py": _module(program, name) for name in program.spec.modules}
-    functions = program.spec.functions
+def emit(program: Program, flat_names: dict[str, str]) -> dict[str, str]:
+    spec, files = program.spec, {}
+    for module in spec.modules.values():
+        path = f"{module.folder}/{module.name}.py"
+        head = f"# {banner(module.file)}\n"
+        files[f"{FOLDER}/{module.folder}/__init__.py"] = f"# {banner('spec/')}\n"
+        if module.text is not None:
+            files[f"{FOLDER}/{path}"] = head + module.text
+        elif definitions := spec.in_module(module):
+            code = [line for each in definitions for line in _definition(program, each)]
+            files[f"{FOLDER}/{path}"] = _module(module, [head, _doc(module.doc)], code)
+            if stubs := _stubs(program, module):
+                files[f"spec/{path}i"] = _module(module, [head], stubs, is_stub=True)
+    rows = sorted({row for folder in spec.entries for row in spec.rows(folder)})
     index = [
-        '"""The public functions. Generated from spec/ by `python -m opgen`. Do not edit."""',
-        *(f"from .{each.module} import {each.name}" for each in functions),
-        f"__all__ = {sorted(each.name for each in functions)}",
+        f"# {banner('spec/')}",
+        '"""The public functions, and the rows of the kernel tables."""',
+        *(f"from .{each.folder}.{each.module} import {each.name}" for each in spec.functions),
+        f"__all__ = {sorted(each.name for each in spec.functions)}",
+        f"KERNEL_ROWS: list[str] = {rows}",
     ]
-    files[f"{FOLDER}/__init__.py"] = "\n".join(index)
-    return {
-        path: formatted(_ruff(text, "check", "--select=I", "--fix")) for path, text in files.items()
-    }
+    files[f"{FOLDER}/__init__.py"] = formatted(tidied("\n".join(index)))
+    return files
 
 
-def formatted(code: str, width: int = printer.WIDTH) -> str:
-    return _ruff(code, "format", width=width)
+def _module(module: model.Module, head: list[str], code: list[str], is_stub: bool = False) -> str:
+    imports = []
+    for name, key in module.names.items():
+        folder, source, _ = key.split(".")
+        if (folder, source) != (module.folder, module.name):
+            package = "" if folder == module.folder else f".{folder}."
+            imports.append(f"from .{package}{source} import {name}")
+    text = tidied("\n".join([*head, _IMPORTS, *imports, *code]))
+    return formatted(text, is_stub=is_stub)
 
 
-def _ruff(code: str, *command: str, width: int = printer.WIDTH) -> str:
-    options = ["--isolated", "--quiet", "--no-cache", f"--line-length={width}", "-"]
-    run = [sys.executable, "-m", "ruff", *command, *options]
-    return subprocess.run(run, input=code, stdout=subprocess.PIPE, text=True, check=True).stdout
+def _doc(text: str) -> str:
+    return f'"""{text}\n"""' if "\n" in text else f'"""{text}"""'
 
 
-def _module(program: Program, name: str) -> str:
-    out = PythonPrinter(program)
-    lines: list[str] = []
-    for each in program.spec.in_module(name):
-        match each:
-            case model.Constant():
-                lines += ["", *printer.comment(each.doc), f"{each.name} = {each.value}"]
-            case model.Record():
-                fields = [f"{key}: {out.annotation(kind)}" for key, kind in each.fields.items()]
-                lines += [
-                    "@dataclass(slots=True)",
-                    f"class {each.name}:",
-                    *block(docstring(each.doc) + fields),
-                ]
-            case model.Helper():
-                lines += (_memoize(out, each) if each.memoize else []) + out.helper(each)
-            case model.Primitive():
-                lines += _primitive(out, each)
-            case model.Function():
-                lines += _function(out, each)
-    body = "\n".join(lines)
-    head = [
-        f"# {printer.banner(name)}",
-        *docstring(program.spec.modules[name]),
-        "from __future__ import annotations",
-        *_imports(program.spec, name, body),
+def _block(*parts: str) -> list[str]:
+    return [textwrap.indent(part, "    ") for part in parts]
+
+
+def _signature(program: Program, name: str, helper: model.Helper) -> str:
+    args = ", ".join(f"{key}: {kind}" for key, kind in program.args(helper).items())
+    return f"def {name}({args}) -> {program.typed(helper)}:"
+
+
+def _call(helper: model.Helper) -> str:
+    return call_of(helper.name, helper.args)
+
+
+def _stubs(program: Program, module: model.Module) -> list[str]:
+    """What the spec's code can import from a module that the YAML defines."""
+    primitives = {each.key for each in program.spec.primitives}
+    return [
+        f"{_signature(program, each.name, each)} ..."
+        for each in program.spec.in_module(module)
+        if isinstance(each, model.Helper)
+        and (module.name == model.CHECKS or each.key in primitives)
     ]
-    return "\n".join([*head, body, ""])
 
 
-def _imports(spec: model.Spec, module: str, body: str) -> list[str]:
-    code = re.sub(r'(?s)""".*?"""', "", body)
-    lines = [
-        line for group in _IMPORTS for pattern, line in group.items() if re.search(pattern, code)
-    ]
-    tree = ast.parse(body)
-    used = model.names_in(tree)
-    lines += [f"from .. import {file} as {name}" for name, file in _RUNTIME.items() if name in used]
-    local = {
-        node.id if isinstance(node, ast.Name) else node.arg
-        for node in ast.walk(tree)
-        if isinstance(node, ast.arg)
-        or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
-    }
-    for name in sorted(used - local):
-        if name in spec.definitions and spec.definitions[name].module != module:
-            lines.append(f"from .{spec.definitions[name].module} import {name}")
-    return lines
+def _definition(program: Program, each: model.Definition) -> list[str]:
+    if isinstance(each, model.Function):
+        return _function(program.spec, each)
+    assert isinstance(each, model.Helper)
+    before = _remember(each) if each.role == Role.REMEMBERED else []
+    body = [ast.unparse(ast.fix_missing_locations(line)) for line in each.body]
+    if each.role == Role.NODE:
+        node = program.nodes[each.key]
+        primitive = node.primitive
+        name = primitive.name.title().replace("_", "") + "Node"
+        settings = list(primitive.args)[len(primitive.tensors) :]
+        args = [name, f"{primitive.name}_kernel", _tuple(primitive.tensors), *settings]
+        before, body = _node(name, node), [f"return {call_of('autograd.apply', args)}"]
+    return [*before, _signature(program, each.name, each), *_block(_doc(each.doc), *body)]
 
 
-def _memoize(out: PythonPrinter, helper: model.Helper) -> list[str]:
+def _tuple(items: list[str]) -> str:
+    return f"({packed(items) if len(items) == 1 else ', '.join(items)})"
+
+
+def _remember(helper: model.Helper) -> list[str]:
     parts = []
     for name, kind in helper.args.items():
         facts = f"{name}.shape, {name}.dtype, {name}.device"
         if kind.is_tensor and kind.optional:
             facts = f"None if {name} is None else ({facts})"
         parts.append(facts if kind.is_tensor else name)
+    args = ", ".join(f"{key}: {kind}" for key, kind in helper.args.items())
     return [
-        out.signature(f"{helper.name}_key", helper.args, "tuple[Any, ...]"),
-        f"    return {_targets(parts)}",
-        f"@runtime.memoize({helper.name}_key)",
+        f"def {helper.name}_key({args}) -> tuple[Any, ...]:",
+        f"    return {_tuple(parts)}",
+        f"@remember({helper.name}_key)",
     ]
 
 
-def _primitive(out: PythonPrinter, primitive: model.Primitive) -> list[str]:
-    name = primitive.name.title().replace("_", "")
-    tensors = ", ".join(primitive.tensors)
-    settings = list(primitive.args)[len(primitive.tensors) :]
-    everything = ", ".join(primitive.args)
-    kernel = primitive.kernel.name
-    forward = [
-        out.signature("forward", primitive.args, "Tensor"),
-        f"    return autograd.run_kernel({kernel}, {everything})",
-    ]
-    methods = [forward, _setup_context(primitive), _backward(out, primitive), _jvp(out, primitive)]
-    lines = [line for method in methods for line in ["@staticmethod", *method]]
-    comma = "," * (len(primitive.tensors) == 1)
-    apply = f"autograd.apply({name}, {kernel}, ({tensors}{comma}), {', '.join(settings)})"
-    return [
-        *out.helper(primitive.kernel),
-        *(out.helper(primitive.joint.kernel) if primitive.joint else []),
-        "@autograd.with_eager_form",
-        f"class {name}(torch.autograd.Function):",
-        *block(
-            [
-                *docstring(f"The graph node of `{primitive.name}`."),
-                "generate_vmap_rule = True",
-                *lines,
-            ]
-        ),
-        out.signature(primitive.name, primitive.args, "Tensor"),
-        *block([*docstring(primitive.doc), f"return {apply.replace(', )', ')')}"]),
-    ]
+def _node(name: str, node: backward.Node) -> list[str]:
+    primitive = node.primitive
+    args = ", ".join(f"{key}: {kind}" for key, kind in primitive.args.items())
+    run = call_of("autograd.run_kernel", [f"{primitive.name}_kernel", *primitive.args])
+    methods = {
+        f"forward({args}) -> Tensor": [f"return {run}"],
+        "setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None": _setup(node),
+        "backward(ctx: Any, grad: Tensor | None) -> tuple[Tensor | None, ...]": _backward(node),
+        "jvp(ctx: Any, *tangents: Tensor | None) -> Tensor": _jvp(node),
+    }
+    body = [_doc(f"The graph node of `{primitive.name}`."), "generate_vmap_rule = True"]
+    for head, lines in methods.items():
+        body += ["@staticmethod", f"def {head}:", *_block(*lines)]
+    return ["@autograd.with_eager_form", f"class {name}(torch.autograd.Function):", *_block(*body)]
 
 
-def _targets(names: list[str]) -> str:
-    return ", ".join(names) if len(names) > 1 else f"({names[0]},)"
+def _setup(node: backward.Node) -> list[str]:
+    primitive = node.primitive
+    used = {*node.saved, *node.kept, *(node.facts.args if node.facts else ())}
+    lines = [f"{_tuple([key if key in used else '_' for key in primitive.args])} = inputs"]
+    lines += [f"ctx.{key} = {key}" for key in node.kept if key in primitive.args]
+    if node.facts:
+        lines.append(f"{_tuple([f'ctx.{key}' for key in primitive.facts])} = {_call(node.facts)}")
+    if node.weight:
+        slot, flag = primitive.tensors.index(node.weight[0]), node.weight[1]
+        lines.append(f"autograd.mark_weight(ctx, {slot} if {flag} else None)")
+    tensors = ["output" if key == "result" else key for key in node.saved]
+    kept, target = [], ""
+    for tensor, users in zip(tensors, node.saved.values()):
+        wanted = " or ".join(f"needs[{primitive.tensors.index(user)}]" for user in users)
+        if 0 < len(users) < len(primitive.tensors):
+            tensor, target = f"{tensor} if {wanted} else None", "needs = "
+        kept.append(tensor if users else "None")
+    prepare = target + call_of("autograd.prepare", ["ctx", *tensors])
+    return [*lines, prepare, call_of("ctx.save_for_backward", kept)]
 
 
-def _saved(primitive: model.Primitive) -> list[str]:
-    used = model.names_in(*primitive.grads.values(), *primitive.tangents.values())
-    return [name for name in primitive.tensors if name in used]
+def _restore(node: backward.Node, helpers: list[model.Helper], source: str) -> list[str]:
+    used = {key for each in helpers for key in each.args}
+    saved = [key if key in used else "_" for key in node.saved]
+    lines = [f"{_tuple(saved)} = {source}"] if used & node.saved.keys() else []
+    return lines + [f"{key} = ctx.{key}" for key in node.kept if key in used]
 
 
-def _restore(primitive: model.Primitive, formulas: list[ast.expr], source: str) -> list[str]:
-    used = model.names_in(*formulas)
-    saved = [name if name in used else "_" for name in _saved(primitive)]
-    settings = [name for name in primitive.args if name in used and name not in primitive.tensors]
-    lines = [f"{_targets(saved)} = {source}"] if saved else []
-    return lines + [f"{name} = ctx.{name}" for name in settings]
-
-
-def _setup_context(primitive: model.Primitive) -> list[str]:
-    saved = _saved(primitive)
-    inputs = [
-        (name if name in saved else "_") if name in primitive.tensors else f"ctx.{name}"
-        for name in primitive.args
-    ]
-    kept = []
-    for name in saved:
-        users = [f"needs[{primitive.tensors.index(user)}]" for user in primitive.users(name)]
-        always = len(users) == len(primitive.tensors)
-        kept.append(
-            name if always else f"{name} if {' or '.join(users)} else None" if users else "None"
-        )
-    prepare = f"autograd.prepare({', '.join(['ctx', *saved])})"
-    body = [
-        f"{_targets(inputs)} = inputs",
-        "needs = " * any("needs[" in each for each in kept) + prepare,
-        f"ctx.save_for_backward({', '.join(kept)})",
-    ]
-    return [
-        "def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:",
-        *block(body),
-    ]
-
-
-def _backward(out: PythonPrinter, primitive: model.Primitive) -> list[str]:
+def _backward(node: backward.Node) -> list[str]:
+    primitive = node.primitive
+    wants = [f"want_{key}" if key in primitive.grads else "_" for key in primitive.tensors]
     nones = ["None"] * (len(primitive.args) - len(primitive.tensors))
-    joint = primitive.joint
-    formulas = [
-        *primitive.grads.values(),
-        *primitive.skip.values(),
-        *([joint.when] if joint else []),
-    ]
-    wants = [f"want_{name}" for name in primitive.tensors]
-    body = [
+    grads = call_of("autograd.without_autocast", [node.grads.name, *node.grads.args])
+    return [
         "if grad is None:",
         f"    return (None,) * {len(primitive.args)}",
-        *_restore(primitive, formulas, "ctx.saved_tensors"),
-        f"{_targets(wants)} = autograd.wanted(ctx, {len(wants)})",
-        *(
-            f"want_{name} = want_{name} and not {out.show(rule, ATOM)}"
-            for name, rule in primitive.skip.items()
-        ),
+        *_restore(node, [node.grads], "ctx.saved_tensors"),
+        f"{_tuple(wants)} = autograd.wanted(ctx, {len(wants)})",
+        f"return {_tuple([f'*{grads}', *nones]) if nones else grads}",
     ]
-    if joint:
-        among = [f"want_{name}" for name in joint.among]
-        enough = " and ".join(among) if len(among) == 2 else f"{' + '.join(among)} >= 2"
-        tensors = ", ".join(name for name, kind in joint.kernel.args.items() if kind.is_tensor)
-        call = f"autograd.without_autocast({', '.join([joint.kernel.name, *joint.kernel.args])})"
-        body += [
-            f"if {enough} and {out.show(joint.when, AND)} and autograd.is_last_order({tensors}):",
-            f"    return {', '.join([f'*{call}', *nones])},",
-        ]
-    grads = [
-        f"{out.show(primitive.grads[n], NOT)} if want_{n} else None" for n in primitive.tensors
+
+
+def _jvp(node: backward.Node) -> list[str]:
+    rules = [
+        f"lambda tangent: {_call(node.tangents[key])}" if key in node.tangents else "None"
+        for key in node.primitive.tensors
     ]
-    body.append(f"return ({', '.join(grads + nones)},)")
     return [
-        "def backward(ctx: Any, grad: Tensor | None) -> tuple[Tensor | None, ...]:",
-        *block(body),
+        *_restore(node, list(node.tangents.values()), "autograd.primals(ctx)"),
+        f"return {call_of('autograd.sum_tangents', ['tangents', *rules])}",
     ]
 
 
-def _jvp(out: PythonPrinter, primitive: model.Primitive) -> list[str]:
-    rules = [f"lambda tangent: {out.show(primitive.tangents[name])}" for name in primitive.tensors]
-    body = [
-        *_restore(primitive, list(primitive.tangents.values()), "autograd.primals(ctx)"),
-        f"return autograd.sum_tangents(tangents, {', '.join(rules)})",
-    ]
-    return ["def jvp(ctx: Any, *tangents: Tensor | None) -> Tensor:", *block(body)]
-
-
-def _function(out: PythonPrinter, function: model.Function) -> list[str]:
-    listed = []
-    doc = [f"{function.title}.", "", *textwrap.wrap(function.doc, 92), "", "Args:"]
-    for name, each in function.parameters.items():
+def _function(spec: model.Spec, function: model.Function) -> list[str]:
+    family, listed = function.family, []
+    doc = [f"{family.title}.", "", *textwrap.wrap(family.doc, 92), "", "Args:"]
+    for name, each in family.parameters.items():
         default = "" if each.default is None else f" = {ast.unparse(each.default)}"
-        listed.append(f"{name}: {_PARAMETER_TYPES.get(each.type, each.type)}{default}")
+        listed.append(f"{name}: {each.type.annotation}{' | None' * each.optional}{default}")
         text = f"{name}: {emit_docs.parameter_doc(each)}"
         doc += textwrap.wrap(text, 92, initial_indent="    ", subsequent_indent="        ")
-    example = formatted(emit_docs.python_example(out.spec, function), 92).splitlines()
-    doc += ["", "Returns:", f"    {function.returns}", "", "Example::", "", *block(example)]
-    tensors = [name for name, kind in function.code.args.items() if kind.is_tensor]
-    body = [
-        *docstring("\n".join(doc)),
-        f"tensors = ({', '.join(tensors)},)".replace(",)", ")" if len(tensors) > 1 else ",)"),
-        "if has_torch_function(tensors):",
-        "    result: Tensor = "
-        f"handle_torch_function({function.name}, tensors, {', '.join(function.parameters)})",
-        "    return result",
-        *out.statements(function.code.body, function.code),
+    example = formatted(emit_docs.python_example(spec, function.name), 88).rstrip()
+    doc += ["", "Returns:", f"    {family.returns}", "", "Example::", "", *_block(example)]
+    fixed = list(map(str, family.variants[function.name].values()))
+    run, args = f"run_{family.name}", list(family.parameters)
+    body = [f"return {call_of(run, fixed + args)}"]
+    handover = call_of("overrides.dispatch", [function.name, "tensors", "args", run, *fixed])
+    if tensors := [name for name, each in family.parameters.items() if each.type.is_tensor]:
+        body[:0] = [
+            f"if has_torch_function(tensors := {_tuple(tensors)}):",
+            f"    args = {_tuple(args)}",
+            f"    return {handover}",
+        ]
+    return [
+        f"def {function.name}({', '.join(listed)}) -> Tensor:",
+        *_block(_doc("\n".join(doc)), *body),
     ]
-    return [f"def {function.name}({', '.join(listed)}) -> Tensor:", *block(body)]

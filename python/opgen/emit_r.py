@@ -2,150 +2,193 @@
 
 from __future__ import annotations
 
-from . import model, printer
-from .check import Program
-from .emit_docs import r_formals
-from .emit_script import entry_points
+from . import backward, layout_r, model
+from .check import Program, role_of
+from .emit_docs import banner, r_formals
 from .kinds import Kind
-from .print_r import RPrinter, braces, literal
-from .printer import AND, ATOM
-from .wrap_r import wrap
+from .layout_r import Around, Call, Choice, Code, Infix, lines, named
+from .model import Role
+from .print_r import RPrinter, comment, literal
+
+FOLDER = "R"
 
 _TO_SCRIPT = {
-    "int": "torch::jit_scalar(as.integer({}))",
-    "float": "torch::jit_scalar(as.double({}))",
-    "bool": "torch::jit_scalar({})",
-    "list[int]": "as.integer({})",
+    "int": "script_int",
+    "float": "script_float",
+    "bool": "torch::jit_scalar",
+    "str": "torch::jit_scalar",
+    "Sequence[int]": "as.integer",
+    "Sequence[float]": "as.double",
 }
 
 
-def emit(program: Program) -> dict[str, str]:
-    out = RPrinter(program)
-    passed = {kind.label for kernel in entry_points(program.spec) for kind in kernel.args.values()}
+def emit(program: Program, flat_names: dict[str, str]) -> dict[str, str]:
+    out, spec = RPrinter(program, flat_names), program.spec
+    passed = _passed_records(program)
     files = {}
-    for name, doc in program.spec.modules.items():
+    for module in spec.modules.values():
         chunks = []
-        for each in program.spec.in_module(name):
-            match each:
-                case model.Constant() if each.name in program.in_r:
-                    chunks.append(
-                        [
-                            *printer.comment(each.doc),
-                            f"{each.name.lower()} <- {literal(each.value)}",
-                        ]
-                    )
-                case model.Record() if each.name in passed:
-                    chunks.append(_record(each))
-                case model.Helper() if each.name in program.in_r:
-                    chunks.append(out.helper(each))
-                case model.Primitive():
-                    chunks += _primitive(out, each)
-                case model.Function():
-                    chunks.append(_function(out, each))
+        for each in spec.in_module(module):
+            if isinstance(each, model.Record) and each.key in passed:
+                chunks.append(_record(out, each))
+            elif each.key in program.in_r:
+                chunks += _definition(out, each)
         if chunks:
-            head = printer.comment(f"{printer.banner(name)}\n\n{doc}")
-            texts = [
-                "\n".join(part for line in chunk for part in wrap(line))
-                for chunk in [head, *chunks]
-            ]
-            files[f"R/generated-{name.replace('_', '-')}.R"] = "\n\n".join(texts) + "\n"
+            head = comment(f"{banner(module.file)}\n\n{module.doc}")
+            name = f"generated-{module.folder}-{module.name}.R".replace("_", "-")
+            files[f"{FOLDER}/{name}"] = _text([head, *chunks])
+    rows = sorted({row for folder in spec.entries for row in spec.rows(folder)})
+    listed = ["# The rows of the kernel tables.", *lines(literal(rows), 0, "kernel_rows <- ")]
+    files[f"{FOLDER}/generated-rows.R"] = _text([comment(banner("spec/")), listed])
     return files
 
 
-def _to_script(value: str, kind: Kind) -> str:
+def _text(chunks: list[list[str]]) -> str:
+    return "\n\n".join("\n".join(chunk) for chunk in chunks) + "\n"
+
+
+def _definition(out: RPrinter, each: model.Definition) -> list[list[str]]:
+    match each:
+        case model.Constant():
+            value = lines(out.show(each.value), 0, f"{out.flat_names[each.key]} <- ")
+            return [comment(each.doc) + value]
+        case model.Helper(role=Role.NODE):
+            return _node(out, each, out.program.nodes[each.key])
+        case model.Helper(role=Role.KERNEL):
+            return [out.function(each, lines(_run_script(out, each), 1))]
+        case model.Helper(role=Role.PROBE):
+            return [_remembered(out, each, lines(_run_script(out, each), 2))]
+        case model.Helper(role=Role.REMEMBERED):
+            return [_remembered(out, each, out.body(each, 2))]
+        case model.Helper():
+            return [out.helper(each)]
+        case model.Function():
+            return [_function(out, each)]
+    return []
+
+
+def _passed_records(program: Program) -> set[str]:
+    """The records that R hands to a kernel, and those inside them."""
+    kernels = (each for each in program.spec.definitions.values() if role_of(each) == Role.KERNEL)
+    kinds = [k for each in kernels if isinstance(each, model.Helper) for k in each.args.values()]
+    for kind in kinds:
+        if kind.base == "record":
+            kinds += program.spec.record(kind).fields.values()
+    return {kind.label for kind in kinds}
+
+
+def _to_script(out: RPrinter, value: str, kind: Kind) -> Code:
     if kind.base == "record":
-        return f"{kind.label.lower()}_to_script({value})"
-    return _TO_SCRIPT.get(str(kind), "{}").format(value)
+        return Call(f"{out.flat_names[kind.label]}_to_script", [value])
+    converter = _TO_SCRIPT.get(str(kind).removesuffix(" | None"))
+    if converter and kind.optional:
+        return Choice(f"!is.null({value})", Call(converter, [value]), None)
+    return Call(converter, [value]) if converter else value
 
 
-def _record(record: model.Record) -> list[str]:
-    fields = [_to_script(f"record${name}", kind) for name, kind in record.fields.items()]
+def _record(out: RPrinter, record: model.Record) -> list[str]:
+    fields = [_to_script(out, f"record${name}", kind) for name, kind in record.fields.items()]
     return [
-        f"# A {record.name} record as the tuple that the kernels take.",
-        *braces(
-            f"{record.name.lower()}_to_script <- function(record)",
-            [f"fields <- list({', '.join(fields)})", "torch::jit_tuple(fields)"],
-        ),
+        f"# A {record.name} as the tuple that the kernels take.",
+        *layout_r.signature(f"{out.flat_names[record.key]}_to_script", ["record"]),
+        *lines(Call("list", fields), 1, "fields <- "),
+        "  torch::jit_tuple(fields)",
+        "}",
     ]
 
 
-def _kernel(kernel: model.Helper) -> list[str]:
-    args = ", ".join(_to_script(name, kind) for name, kind in kernel.args.items())
-    head = f"{kernel.name} <- function({', '.join(kernel.args)})"
-    return printer.comment(kernel.doc) + braces(head, [f'run_script("{kernel.name}", {args})'])
+def _run_script(out: RPrinter, kernel: model.Helper) -> Code:
+    kinds = out.program.args(kernel).values()
+    args = [_to_script(out, name, kind) for name, kind in zip(out.enter(kernel), kinds)]
+    return Call("run_script", [literal(out.flat_names[kernel.key]), *args])
 
 
-def _primitive(out: RPrinter, primitive: model.Primitive) -> list[list[str]]:
-    name, everything = primitive.name, ", ".join(primitive.args)
-    call = f"{primitive.kernel.name}({everything})"
-    tracked = f"is_recorded({', '.join(primitive.tensors)})"
-    return [
-        _kernel(primitive.kernel),
-        *([_kernel(primitive.joint.kernel)] if primitive.joint else []),
-        _forward(primitive, call),
-        _backward(out, primitive),
-        printer.comment(primitive.doc)
-        + braces(
-            f"{name} <- function({everything})",
-            [
-                *braces(f"if (!{tracked})", [f"return({call})"]),
-                f"node <- torch::autograd_function({name}_forward, {name}_backward)",
-                f"node({everything})",
-            ],
-        ),
-    ]
+def _remembered(out: RPrinter, helper: model.Helper, body: list[str]) -> list[str]:
+    args = zip(out.enter(helper), helper.args.values())
+    facts: list[Code] = [f"facts_of({name})" if kind.is_tensor else name for name, kind in args]
+    key = out.fresh("key")
+    head = lines(Call("list", [literal(helper.key), *facts]), 1, f"{key} <- ")
+    return out.function(helper, [*head, f"  remember({key}, function() {{", *body, "  })"])
 
 
-def _used_by_backward(primitive: model.Primitive) -> list[str]:
-    joint = [primitive.joint.when, *primitive.joint.kernel.body] if primitive.joint else []
-    used = model.names_in(*primitive.grads.values(), *primitive.skip.values(), *joint)
-    return [name for name in primitive.args if name in used]
+def _call(out: RPrinter, helper: model.Helper) -> Code:
+    return Call(out.flat_names[helper.key], list(helper.args))
 
 
-def _forward(primitive: model.Primitive, call: str) -> list[str]:
+def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list[str]]:
+    primitive, name = node.primitive, out.flat_names[helper.key]
+    kernel = Call(out.flat_names[f"{primitive.key}_kernel"], list(primitive.args))
+    read = [*node.grads.args, *(node.weight or ())[1:]]
+
+    forward = lines(Call("detached", [Call("run_kernel", [kernel])]), 1, "result <- ")
     kept = []
-    for name in _used_by_backward(primitive):
-        users = [f"needs${user}" for user in primitive.users(name)]
-        always = name not in primitive.tensors or len(users) == len(primitive.tensors)
-        kept.append(f"{name} = {name}" if always else f"{name} = if ({' || '.join(users)}) {name}")
-    body = ["needs <- ctx$needs_input_grad"] * any("needs$" in each for each in kept)
-    named = ", ".join(f"{name} = {name}" for name in primitive.tensors)
-    kept.append(f"leaf_shapes = leaf_shapes({named})")
-    body.append(f"ctx$save_for_backward({', '.join(kept)})")
-    body += ["release_inputs(ctx)", f"detached({call})"]
-    return braces(f"{primitive.name}_forward <- function(ctx, {', '.join(primitive.args)})", body)
+    for key, users in node.saved.items():
+        if len(users) == len(primitive.tensors):
+            kept.append(named(key, key))
+        elif users:
+            wanted = Infix("||", [f"needs${user}" for user in users])
+            kept.append(named(key, Choice(wanted, key, None)))
+    if any(0 < len(users) < len(primitive.tensors) for users in node.saved.values()):
+        forward.append("  needs <- ctx$needs_input_grad")
+    values = {key: key for key in node.kept}
+    if node.facts:
+        forward += lines(_call(out, node.facts), 1, "facts <- ")
+        values |= {key: f"facts[[{i}]]" for i, key in enumerate(primitive.facts, 1)}
+    kept += [named(key, value) for key, value in values.items() if key in read]
+    kept.append(
+        named("sources", Call("sources_of", [named(key, key) for key in primitive.tensors]))
+    )
+    forward += [*lines(Call("ctx$save_for_backward", kept), 1), "  release_inputs(ctx)", "  result"]
 
-
-def _backward(out: RPrinter, primitive: model.Primitive) -> list[str]:
-    saved = _used_by_backward(primitive)
-    body = ["pass <- local_backward(grad)", "saved <- ctx$saved_variables"]
-    body += [f"{name} <- saved${name}" for name in saved]
-    body.append("needs <- wanted(ctx, saved$leaf_shapes, pass)")
-    for name in primitive.tensors:
-        skip = f" && !{out.show(primitive.skip[name], ATOM)}" if name in primitive.skip else ""
-        body.append(f"want_{name} <- needs${name}{skip}")
-    if joint := primitive.joint:
-        among = [f"want_{name}" for name in joint.among]
-        enough = " && ".join(among) if len(among) == 2 else f"{' + '.join(among)} >= 2"
-        body += braces(
-            f"if ({enough} && {out.show(joint.when, AND)} && !is_grad_enabled())",
-            [
-                f"grads <- {joint.kernel.name}({', '.join(joint.kernel.args)})",
-                f"return(stats::setNames(grads, {literal(primitive.tensors)}))",
-            ],
+    asks: list[Code] = ["ctx", "saved$sources", "pass"]
+    if node.weight:
+        asks.append(
+            named("weight", Choice(f"saved${node.weight[1]}", literal(node.weight[0]), None))
         )
-    grads = [
-        f"{name} = if (want_{name}) {out.show(primitive.grads[name])}" for name in primitive.tensors
+    args: list[Code] = [
+        "grad"
+        if key == "grad"
+        else f"needs${key[5:]}"
+        if key.startswith("want_")
+        else f'saved[["{key}"]]'
+        for key in node.grads.args
     ]
-    body.append(f"list({', '.join(grads)})")
-    return braces(f"{primitive.name}_backward <- function(ctx, grad)", body)
+    grads = [
+        "  pass <- local_backward(grad)",
+        "  saved <- ctx$saved_variables",
+        *lines(Call("wanted", asks), 1, "needs <- "),
+        *lines(Call(out.flat_names[node.grads.key], args), 1, "grads <- "),
+        *lines(Call("stats::setNames", ["grads", literal(primitive.tensors)]), 1),
+    ]
+    untracked = Around("!", Call("is_recorded", list(primitive.tensors)))
+    apply = [
+        *layout_r.condition(untracked, 1, "if "),
+        *lines(Call("return", [Call("run_kernel", [kernel])]), 2),
+        "  }",
+        *lines(
+            Call("torch::autograd_function", [f"{name}_forward", f"{name}_backward"]), 1, "node <- "
+        ),
+        *lines(Call("node", list(primitive.args)), 1),
+    ]
+    return [
+        [*layout_r.signature(f"{name}_forward", ["ctx", *primitive.args]), *forward, "}"],
+        [*layout_r.signature(f"{name}_backward", ["ctx", "grad"]), *grads, "}"],
+        out.function(helper, apply),
+    ]
 
 
 def _function(out: RPrinter, function: model.Function) -> list[str]:
-    choices = [
-        f"{name} <- match_choice({name}, {literal(list(each.choices))})"
-        for name, each in function.parameters.items()
+    family = function.family
+    body = [
+        line
+        for name, each in family.parameters.items()
         if each.choices
+        for line in lines(
+            Call("match_choice", [name, literal(list(each.choices))]), 1, f"{name} <- "
+        )
     ]
-    head = f"{function.name}_gradfix <- function({', '.join(r_formals(function))})"
-    return [f"# {function.title}.", *braces(head, choices + out.body(function.code))]
+    run = out.flat_names[f"{function.folder}.{function.module}.run_{family.name}"]
+    fixed = map(literal, family.variants[function.name].values())
+    body += lines(Call(run, [*fixed, *family.parameters]), 1)
+    head = layout_r.signature(out.flat_names[function.key], r_formals(out, family))
+    return [f"# {family.title}.", *head, *body, "}"]

@@ -7,19 +7,21 @@ garbage collection. TorchScript has every kernel and frees temporaries at once.
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import groupby
+from typing import Any
 
-from . import model, vocabulary
+from . import model, names
 from .check import Program
-from .emit_python import formatted
+from .emit_docs import banner
+from .formatting import formatted
 from .kinds import Kind
-from .print_python import PythonPrinter, docstring
-from .printer import AND, ATOM, SUM, Text
 
 PATH = "inst/kernels.torchscript"
 
-_PRELUDE = '''# Generated from spec/ by `python -m opgen`. Do not edit.
+_SAMPLES = {"int": 0, "float": 0.0, "bool": False, "str": ""}
+
+_PRELUDE = f'''# {banner("spec/")}
 # A record is a tuple of its fields, in the order that the spec gives them.
 
 def prod(values: List[int]) -> int:
@@ -28,90 +30,135 @@ def prod(values: List[int]) -> int:
     for value in values:
         result *= value
     return result
+
+def given(x: Optional[Tensor]) -> Tensor:
+    """A tensor that is known to be there."""
+    assert x is not None
+    return x
 '''
 
 
-def emit(program: Program) -> dict[str, str]:
-    out = _ScriptPrinter(program)
-    lines = [_PRELUDE]
-    for each in program.spec.definitions.values():
-        if isinstance(each, model.Helper) and each.name in program.in_script:
-            lines += out.helper(each)
-    for kernel in entry_points(program.spec):
-        lines += out.helper(kernel)
-    return {PATH: formatted("\n".join(lines))}
+def emit(program: Program, flat_names: dict[str, str]) -> dict[str, str]:
+    definitions = program.spec.definitions.values()
+    helpers = [e for e in definitions if isinstance(e, model.Helper) and e.key in program.in_script]
+    return {PATH: script(program, flat_names, helpers)}
 
 
-def entry_points(spec: model.Spec) -> Iterator[model.Helper]:
-    for each in spec.definitions.values():
-        if isinstance(each, model.Primitive):
-            yield each.kernel
-            if each.joint:
-                yield each.joint.kernel
+def script(program: Program, flat_names: dict[str, str], helpers: Iterable[model.Helper]) -> str:
+    functions = [_Translator(program, flat_names, each).function() for each in helpers]
+    return formatted("\n".join([_PRELUDE, *functions]))
 
 
-class _ScriptPrinter(PythonPrinter):
-    loop_names = "({})"
+def _parsed(text: str) -> ast.expr:
+    return ast.parse(text, mode="eval").body
 
-    def spelling(self, word: vocabulary.Word) -> str | None:
-        return word.script
 
-    def record(self, name: str) -> model.Record:
-        record = self.spec.definitions[name]
-        assert isinstance(record, model.Record)
-        return record
+class _Translator:
+    """Copies a helper's syntax tree, with TorchScript's forms in place of those that it lacks."""
+
+    def __init__(self, program: Program, flat_names: dict[str, str], helper: model.Helper) -> None:
+        self.program = program
+        self.notes = program.notes
+        self.flat_names = flat_names
+        self.helper = helper
+        self.assigned = {
+            node.id
+            for top in helper.body
+            for node in ast.walk(top)
+            if isinstance(node, ast.Name) and isinstance(getattr(node, "ctx", None), ast.Store)
+        }
+        # The fields of arguments get names, which read better and can be tested for None.
+        self.fields: dict[str, str] = {}
+
+    def function(self) -> str:
+        args = self.program.args(self.helper).items()
+        listed = ", ".join(f"{name}: {self.annotation(kind)}" for name, kind in args)
+        returns = self.annotation(self.helper.returns)
+        (tree,) = ast.parse(
+            f"def {self.flat_names[self.helper.key]}({listed}) -> {returns}: ..."
+        ).body
+        body = self.copy(self.helper.body)
+        fields = ast.parse("\n".join(f"{name} = {item}" for item, name in self.fields.items())).body
+        vars(tree)["body"] = [
+            ast.Expr(ast.Constant(self.helper.doc.partition("\n")[0])),
+            *fields,
+            *body,
+        ]
+        return ast.unparse(ast.fix_missing_locations(tree))
 
     def annotation(self, kind: Kind) -> str:
-        text = self.type_names.get(kind.base, kind.base)
-        if kind.base == "record":
-            text = self.annotation(Kind("tuple", tuple(self.record(kind.label).fields.values())))
-        elif kind.parts:
-            text = f"{kind.base.title()}[{', '.join(map(self.annotation, kind.parts))}]"
+        parts = self.program.spec.record(kind).fields.values() if kind.label else kind.parts
+        text = str(Kind(kind.base))
+        if parts:
+            holder = "List" if kind.base == "list" else "Tuple"
+            text = f"{holder}[{', '.join(map(self.annotation, parts))}]"
         return f"Optional[{text}]" if kind.optional else text
 
-    def field(self, owner: str, record: model.Record, name: str) -> str:
-        element = f"{owner}[{list(record.fields).index(name)}]"
-        if owner not in self.arguments_in_scope:
-            return element
-        self.named_fields[f"{owner}_{name}"] = element
-        return f"{owner}_{name}"
+    def copy(self, node: Any) -> Any:
+        if isinstance(node, list):
+            return list(map(self.copy, node))
+        if not isinstance(node, ast.AST):
+            return node
+        fields = ast.iter_fields(node)
+        return self.translated(node) or type(node)(**{key: self.copy(each) for key, each in fields})
 
-    def helper(self, helper: model.Helper) -> list[str]:
-        """As in Python, after lines that name the fields that it reads from its arguments."""
-        self.arguments_in_scope = set(helper.args)
-        self.named_fields: dict[str, str] = {}
-        lines = super().helper(helper)
-        start = 1 + len(docstring(helper.doc))
-        lines[start:start] = [
-            f"    {name} = {element}" for name, element in self.named_fields.items()
-        ]
-        return lines
+    def translated(self, node: ast.AST) -> ast.AST | None:
+        word = self.notes.words.get(node)
+        match node, self.notes.definitions.get(node):
+            case _, model.Constant(value=value):
+                found: ast.AST = self.copy(value)
+                return found
+            case ast.Call(_, args, keywords), model.Record(fields=fields):
+                given = {each.arg: self.copy(each.value) for each in keywords}
+                return ast.Tuple([given.get(key) or self.field(args[0], key) for key in fields])
+            case ast.Call(_, args), model.Helper(key=key):
+                return ast.Call(ast.Name(self.flat_names[key]), self.copy(args), [])
+            case ast.Call(_, args, keywords), _ if word and word.script:
+                return ast.Call(_parsed(word.script), self.copy(args), self.copy(keywords))
+            case ast.Attribute(owner, name), _ if self.notes.kinds.get(owner, Kind("")).label:
+                if node in self.notes.kinds:
+                    return self.field(owner, name)
+            case ast.AnnAssign(target, _, value), _:
+                annotation = _parsed(self.annotation(self.notes.kinds[node]))
+                is_empty = isinstance(value, ast.List) and not value.elts
+                return ast.AnnAssign(target, annotation, value if is_empty else self.copy(value), 1)
+            case ast.GeneratorExp(value, loops), _:
+                return ast.ListComp(self.copy(value), self.copy(loops))
+            case ast.comprehension(ast.Tuple(targets), values), _:
+                # Its parser needs brackets here, which `ast.unparse` would leave out.
+                target = ast.Name(f"({', '.join(map(ast.unparse, targets))})")
+                return ast.comprehension(target, self.copy(values), [], 0)
+            case ast.List([]), _ if self.notes.kinds[node].is_vector:
+                # An empty list would be taken for one of tensors.
+                return _parsed(f"[{_SAMPLES[self.notes.kinds[node].parts[0].base]!r}][:0]")
+            case ast.List(items), _ if any(isinstance(each, ast.Starred) for each in items):
+                return self.joined(items)
+        return None
 
-    def particular(self, node: ast.expr) -> Text | None:
-        match node:
-            case _ if self.elements and node in self.elements:
-                return self.elements[node], ATOM
-            case ast.Name(name) if isinstance(
-                constant := self.spec.definitions.get(name), model.Constant
-            ):
-                return repr(constant.value), ATOM
-            case ast.Call(ast.Name(name), args, keywords) if name in (
-                "replace",
-                self.kind(node).label,
-            ):
-                record = self.record(self.kind(node).label)
-                given = {each.arg: self.show(each.value) for each in keywords}
-                fields = [
-                    given.get(key) or f"{self.show(args[0], ATOM)}[{i}]"
-                    for i, key in enumerate(record.fields)
-                ]
-                return f"({', '.join(fields)})", ATOM
-            case ast.List(items) if any(isinstance(item, ast.Starred) for item in items):
-                parts = []
-                for is_starred, run in groupby(items, lambda item: isinstance(item, ast.Starred)):
-                    shown = [self.show(item).removeprefix("*") for item in run]
-                    parts += shown if is_starred else [f"[{', '.join(shown)}]"]
-                return " + ".join(parts), SUM
-            case ast.BoolOp(ast.And(), [*operands, last]) if self.show(last) == "True":
-                return " and ".join(self.show(each, AND) for each in operands), AND
-        return super().particular(node)
+    def field(self, owner: ast.expr, name: str) -> ast.expr:
+        index = list(self.program.spec.record(self.notes.kinds[owner]).fields).index(name)
+        item = ast.Subscript(self.copy(owner), ast.Constant(index))
+        if ast.unparse(owner) not in self.helper.args.keys() - self.assigned:
+            return item
+        taken = {*self.program.uses[self.helper.key].variables, *self.flat_names.values()}
+        fresh = names.fresh(f"{ast.unparse(owner)}_{name}", taken | {*self.fields.values()})
+        return ast.Name(self.fields.setdefault(ast.unparse(item), fresh))
+
+    def joined(self, items: list[ast.expr]) -> ast.expr:
+        parts: list[ast.expr] = []
+        for is_starred, run in groupby(items, lambda each: isinstance(each, ast.Starred)):
+            if not is_starred:
+                parts.append(ast.List(self.copy(list(run))))
+            for each in run if is_starred else ():
+                values = vars(each)["value"]
+                is_range = isinstance(values, ast.Call) and ast.unparse(values.func) == "range"
+                copied = self.copy(values)
+                parts.append(
+                    ast.Call(ast.Name("list"), [copied], [])
+                    if is_range or len(items) == 1
+                    else copied
+                )
+        result = parts[0]
+        for part in parts[1:]:
+            result = ast.BinOp(result, ast.Add(), part)
+        return result

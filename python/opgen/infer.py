@@ -1,25 +1,29 @@
-"""Gives every formula a type, and rejects what the language does not have."""
+"""Gives every expression a type, and refuses what would not mean the same in every target."""
 
 from __future__ import annotations
 
 import ast
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from . import model, vocabulary
-from .kinds import ANY, AXIS, BOOL, FLOAT, INT, INTS, NONE, STR, TENSOR, Kind, list_of, read_kind
+from .kinds import ANY, BOOL, FLOAT, INT, NONE, STR, TENSOR, Kind, list_of, tuple_of
 from .source import Place, SpecError
 
-_ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod)
 _LITERALS = {bool: BOOL, int: INT, float: FLOAT, str: STR, type(None): NONE}
+_ON_TENSORS = (ast.Add, ast.Sub, ast.Mult, ast.Div)
+_ON_NUMBERS = (*_ON_TENSORS, ast.FloorDiv, ast.Mod, ast.Pow)
 
 
 @dataclass
 class Uses:
-    """What some formulas refer to, each with the place of its first mention."""
+    """What some code refers to, each with the place of a mention."""
 
     definitions: dict[str, Place] = field(default_factory=dict)
-    words: dict[str, tuple[vocabulary.Word, Place]] = field(default_factory=dict)
-    checks: set[str] = field(default_factory=set)
+    words: list[tuple[str, vocabulary.Word, Place]] = field(default_factory=list)
+    keywords: list[tuple[str, Place]] = field(default_factory=list)
+    variables: set[str] = field(default_factory=set)
 
 
 @dataclass
@@ -28,16 +32,24 @@ class Notes:
 
     kinds: dict[ast.AST, Kind] = field(default_factory=dict)
     words: dict[ast.AST, vocabulary.Word] = field(default_factory=dict)
+    definitions: dict[ast.AST, model.Definition] = field(default_factory=dict)
 
 
-class Scope:
-    """Types the formulas of one helper or rule."""
+class Expressions:
+    """Types the expressions of one definition. `typed` gives another's type, or its result's."""
 
-    def __init__(self, spec: model.Spec, notes: Notes, owner: model.Helper) -> None:
+    def __init__(
+        self,
+        spec: model.Spec,
+        notes: Notes,
+        owner: model.Named,
+        typed: Callable[[model.Definition], Kind],
+    ) -> None:
         self.spec = spec
         self.notes = notes
         self.owner = owner
-        self.names = dict(owner.args)
+        self.typed = typed
+        self.names: dict[str, Kind] = {}
         self.uses = Uses()
 
     def place(self, node: ast.AST) -> Place:
@@ -46,70 +58,15 @@ class Scope:
     def fault(self, node: ast.AST, cause: str) -> SpecError:
         return SpecError(self.place(node), cause)
 
+    def refusal(self, node: ast.AST, hint: str = "") -> SpecError:
+        return self.fault(node, f"`{ast.unparse(node).splitlines()[0]}` is not allowed{hint}")
+
     def expect(self, node: ast.expr, wanted: Kind) -> None:
         found = self.kind(node)
         if not wanted.accepts(found):
             raise self.fault(node, f"`{ast.unparse(node)}` is {found}, but {wanted} is needed")
-
-    def block(self, statements: list[ast.stmt]) -> None:
-        for statement in statements:
-            self.statement(statement)
-
-    def statement(self, node: ast.stmt) -> None:
-        match node:
-            case ast.Expr(ast.Call(ast.Name("check"), [ast.Name(name)])):
-                self.check(node, name)
-            case ast.Expr(ast.Call() | ast.Constant(str()) as value):
-                self.kind(value)
-            case ast.Assign([ast.Name(name)], value):
-                self.bind(name, self.kind(value))
-            case ast.Assign([ast.Subscript() as target], value):
-                self.expect(value, self.kind(target))
-            case ast.Assign([ast.Tuple(targets)], value):
-                kind = self.kind(value)
-                names = [target.id for target in targets if isinstance(target, ast.Name)]
-                if kind.base != "tuple" or len(kind.parts) != len(names):
-                    raise self.fault(node, f"cannot unpack {kind} into {len(targets)} names")
-                for name, part in zip(names, kind.parts):
-                    self.bind(name, part)
-            case ast.AnnAssign(ast.Name(name), annotation, ast.expr() as value):
-                self.names[name] = self.notes.kinds[node] = self.annotation(annotation)
-                self.expect(value, self.names[name])
-            case ast.Return(ast.expr() as value):
-                self.expect(value, self.owner.returns)
-            case ast.If(test, body, otherwise):
-                self.expect(test, BOOL)
-                self.block(body + otherwise)
-            case ast.For(ast.Name(name), values, body, []):
-                self.expect(values, list_of(ANY))
-                self.names[name] = next(iter(self.notes.kinds[values].parts), ANY)
-                self.block(body)
-            case _:
-                raise self.fault(node, f"`{ast.unparse(node).splitlines()[0]}` is not allowed")
-
-    def bind(self, name: str, kind: Kind) -> None:
-        # A name keeps its first type, and so its axis names.
-        if name not in self.names or not self.names[name].accepts(kind):
-            self.names[name] = kind
-
-    def annotation(self, node: ast.expr) -> Kind:
-        layouts, records = (
-            [name for name, each in self.spec.definitions.items() if isinstance(each, sort)]
-            for sort in (model.Layout, model.Record)
-        )
-        kind = read_kind(node, layouts, records)
-        if kind is None:
-            raise self.fault(node, f"unknown type `{ast.unparse(node)}`")
-        return kind
-
-    def check(self, node: ast.AST, name: str) -> None:
-        if name not in self.owner.checks:
-            raise self.fault(node, f"unknown check `{name}`")
-        self.uses.checks.add(name)
-        self.expect(self.owner.checks[name].require, BOOL)
-        for piece in self.owner.checks[name].message:
-            if not isinstance(piece, str):
-                self.kind(piece)
+        if found == list_of(ANY) and wanted.base == "list":
+            self.notes.kinds[node] = wanted
 
     def kind(self, node: ast.expr) -> Kind:
         self.notes.kinds[node] = self._kind(node)
@@ -120,7 +77,11 @@ class Scope:
             case ast.Constant(value) if type(value) in _LITERALS:
                 return _LITERALS[type(value)]
             case ast.Name(name):
-                return self.name(node, name)
+                if name in self.names:
+                    return self.names[name]
+                if isinstance(constant := self.lookup(node, name), model.Constant):
+                    return self.typed(constant)
+                raise self.fault(node, f"unknown name `{name}`")
             case ast.Attribute(owner, name):
                 return self.attribute(node, owner, name)
             case ast.Subscript(owner, index):
@@ -129,19 +90,21 @@ class Scope:
                 return self.call(node)
             case ast.List(items):
                 kinds = [
-                    self.kind(item.value).parts[0]
-                    if isinstance(item, ast.Starred)
-                    else self.kind(item)
-                    for item in items
+                    self.item(e.value) if isinstance(e, ast.Starred) else self.kind(e)
+                    for e in items
                 ]
-                return list_of(kinds[0] if kinds else ANY)
+                return list_of(self.common(node, kinds) if kinds else ANY)
             case ast.Tuple(items):
-                return Kind("tuple", tuple(map(self.kind, items)))
-            case ast.BinOp(left, op, right) if isinstance(op, _ARITHMETIC):
-                kind = self.combined([left, right])
-                return FLOAT if kind == INT and isinstance(op, ast.Div) else kind
+                return tuple_of(*map(self.kind, items))
+            case ast.ListComp(value, [loop]) | ast.GeneratorExp(value, [loop]) if not loop.ifs:
+                outer = dict(self.names)
+                self.bind_loop(loop.target, loop.iter)
+                kind, self.names = list_of(self.kind(value)), outer
+                return kind
+            case ast.BinOp(left, op, right):
+                return self.arithmetic(node, self.kind(left), op, self.kind(right))
             case ast.UnaryOp(ast.USub(), operand):
-                return self.kind(operand)
+                return self.arithmetic(node, INT, ast.Sub(), self.kind(operand))
             case ast.UnaryOp(ast.Not(), operand):
                 self.expect(operand, BOOL)
                 return BOOL
@@ -149,55 +112,84 @@ class Scope:
                 for operand in operands:
                     self.expect(operand, BOOL)
                 return BOOL
-            case ast.Compare(left, [ast.Is() | ast.IsNot()], [ast.Constant(None)]):
-                self.kind(left)
-                return BOOL
-            case ast.Compare(left, [ast.In()], [right]):
-                self.expect(right, list_of(self.kind(left)))
-                return BOOL
-            case ast.Compare(left, [op], [right]) if not isinstance(
-                op, ast.Is | ast.IsNot | ast.NotIn
-            ):
-                return list_of(BOOL) if self.combined([left, right]).is_vector else BOOL
+            case ast.Compare(left, [op], [right]):
+                return self.comparison(node, left, op, right)
             case ast.IfExp(test, body, otherwise):
                 self.expect(test, BOOL)
-                first, second = self.kind(body), self.kind(otherwise)
-                kind = second if first == NONE else first
-                return kind.or_none() if NONE in (first, second) else kind
-        raise self.fault(node, f"`{ast.unparse(node)}` is not allowed")
+                return self.common(node, [self.kind(body), self.kind(otherwise)])
+        raise self.refusal(node)
 
-    def combined(self, operands: list[ast.expr]) -> Kind:
-        """The type of an operation that broadcasts its operands."""
-        kinds = [self.kind(operand) for operand in operands]
-        for base in ("tensor", "list", "axis", "float"):
-            for kind in kinds:
-                if kind.base == base:
-                    return TENSOR if kind.is_tensor else kind
-        return kinds[0]
+    def common(self, node: ast.expr, kinds: list[Kind]) -> Kind:
+        """The one type of several values, of which some may be None."""
+        found = next((k for k in kinds if k not in (NONE, ANY, list_of(ANY))), kinds[0])
+        if any(kind == NONE or kind.optional for kind in kinds):
+            found = found.or_none()
+        if not all(map(found.accepts, kinds)):
+            raise self.fault(node, f"`{ast.unparse(node)}` mixes {' and '.join(map(str, kinds))}")
+        return found
 
-    def name(self, node: ast.expr, name: str) -> Kind:
-        if name in self.names:
-            return self.names[name]
-        constant = self.spec.definitions.get(name)
-        if not isinstance(constant, model.Constant):
-            raise self.fault(node, f"unknown name `{name}`")
-        self.uses.definitions.setdefault(name, self.place(node))
-        return _LITERALS[type(constant.value)]
+    def item(self, values: ast.expr) -> Kind:
+        self.expect(values, list_of(ANY))
+        return next(iter(self.notes.kinds[values].parts), ANY)
+
+    def bind_loop(self, target: ast.expr, values: ast.expr) -> None:
+        match target, values:
+            case ast.Name(name), _:
+                self.names[name] = self.item(values)
+            case ast.Tuple(names), ast.Call(ast.Name("zip"), args, []) if len(names) == len(args):
+                kinds = list(map(self.item, args))
+                for each, kind in zip(names, kinds):
+                    if not isinstance(each, ast.Name):
+                        raise self.refusal(target)
+                    self.names[each.id] = kind
+            case _:
+                raise self.refusal(target, ": loop over a list, or over `zip` of several")
+        self.uses.variables |= self.names.keys()
+
+    def arithmetic(self, node: ast.expr, left: Kind, op: ast.operator, right: Kind) -> Kind:
+        if left.base == "list" and right == INT and isinstance(op, ast.Mult):
+            return left
+        if all(kind.is_number or kind.is_tensor for kind in (left, right)):
+            if left.is_tensor or right.is_tensor:
+                if isinstance(op, _ON_TENSORS):
+                    return TENSOR
+            elif isinstance(op, _ON_NUMBERS):
+                is_whole = left.base == right.base == "int" and not isinstance(
+                    op, ast.Div | ast.Pow
+                )
+                return INT if is_whole else FLOAT
+        raise self.refusal(node, f" on {left} and {right}")
+
+    def comparison(self, node: ast.expr, left: ast.expr, op: ast.cmpop, right: ast.expr) -> Kind:
+        first = self.kind(left)
+        if isinstance(op, ast.In | ast.NotIn):
+            self.expect(right, list_of(first))
+            is_valid = first.is_scalar or first == ANY
+        elif isinstance(op, ast.Is | ast.IsNot):
+            is_valid = self.kind(right) == NONE
+        elif first.is_number:
+            is_valid = self.kind(right).is_number
+        else:
+            self.expect(right, first)
+            is_valid = first.is_scalar and isinstance(op, ast.Eq | ast.NotEq)
+        if not is_valid:
+            raise self.refusal(node, f" on {first}")
+        return BOOL
+
+    def lookup(self, node: ast.expr, name: str) -> model.Definition | None:
+        key = self.spec.module_of(self.owner).names.get(name)
+        if key is None:
+            return None
+        self.uses.definitions.setdefault(key, self.place(node))
+        self.notes.definitions[node] = self.spec.definitions[key]
+        return self.spec.definitions[key]
 
     def attribute(self, node: ast.expr, owner: ast.expr, name: str) -> Kind:
-        layout = self.spec.definitions.get(owner.id) if isinstance(owner, ast.Name) else None
-        if isinstance(layout, model.Layout):
-            if name not in layout.axes:
-                raise self.fault(node, f"`{layout.name}` has no axis `{name}`")
-            return AXIS
         kind = self.kind(owner)
-        definition = self.spec.definitions.get(kind.label)
-        if isinstance(definition, model.Record) and name in definition.fields:
-            return definition.fields[name]
-        if isinstance(definition, model.Layout) and name in definition.axes:
-            return INTS if name == definition.starred else INT
+        if kind.base == "record" and name in self.spec.record(kind).fields:
+            return self.spec.record(kind).fields[name]
         if kind.is_tensor and name in vocabulary.ATTRIBUTES:
-            return self.word(node, name, vocabulary.ATTRIBUTES[name]).returns or ANY
+            return self.apply(node, name, vocabulary.ATTRIBUTES[name], [owner])
         raise self.fault(node, f"`{ast.unparse(owner)}` is {kind}, which has no `{name}`")
 
     def subscript(self, node: ast.expr, kind: Kind, index: ast.expr) -> Kind:
@@ -205,62 +197,85 @@ class Scope:
             case "tuple", ast.Constant(int(number)) if number < len(kind.parts):
                 self.kind(index)
                 return kind.parts[number]
-            case "list", ast.Slice(ast.expr() as lower, None, None):
-                self.kind(lower)
+            case "list", ast.Slice(lower, upper, None):
+                for bound in filter(None, (lower, upper)):
+                    self.expect(bound, INT)
                 return kind
-            case "list" | "tensor", _ if self.kind(index) in (INT, AXIS):
-                return TENSOR if kind.is_tensor else kind.parts[0]
+            case "list", _ if ast.unparse(index) == "::-1":
+                return kind
+            case "list", _:
+                self.expect(index, INT)
+                return kind.parts[0]
         raise self.fault(node, f"`{ast.unparse(node)}` is not a valid index of {kind}")
-
-    def word(self, node: ast.expr, name: str, word: vocabulary.Word) -> vocabulary.Word:
-        self.notes.words[node] = word
-        self.uses.words.setdefault(name, (word, self.place(node)))
-        return word
 
     def call(self, node: ast.Call) -> Kind:
         name = ast.unparse(node.func)
-        definition = self.spec.definitions.get(name)
-        if name == "replace" and len(node.args) == 1:
-            definition = self.spec.definitions.get(self.kind(node.args[0]).label)
-        if isinstance(definition, model.Record):
-            return self.construct(node, definition)
-        if isinstance(definition, model.Helper | model.Primitive):
-            if node.keywords or len(node.args) != len(definition.args):
-                raise self.fault(node, f"`{name}` takes ({', '.join(definition.args)}) by position")
-            for arg, wanted in zip(node.args, definition.args.values()):
-                self.expect(arg, wanted)
-            self.uses.definitions.setdefault(name, self.place(node))
-            return definition.returns if isinstance(definition, model.Helper) else TENSOR
+        if name in self.names:
+            raise self.fault(node, f"`{name}` is a variable here, and cannot be called")
+        match self.lookup(node, name):
+            case model.Record() as record:
+                return self.construct(node, record, record.fields.keys(), [])
+            case model.Helper() as helper:
+                if node.keywords or len(node.args) != len(helper.args):
+                    raise self.fault(node, f"`{name}` takes ({', '.join(helper.args)}) by position")
+                for arg, wanted in zip(node.args, helper.args.values()):
+                    self.expect(arg, ANY if wanted.base == "fact" else wanted)
+                return self.typed(helper)
+            case model.Function() as function:
+                return self.call_public(node, function)
+        if name == "replace" and len(node.args) == 1 and self.kind(node.args[0]).base == "record":
+            return self.construct(node, self.spec.record(self.kind(node.args[0])), (), node.args)
         if name in vocabulary.FUNCTIONS:
             return self.apply(node, name, vocabulary.FUNCTIONS[name], node.args)
-        if isinstance(node.func, ast.Attribute) and ast.unparse(node.func.value) != "torch":
-            name = node.func.attr
-            if name in vocabulary.METHODS:
-                return self.apply(
-                    node, name, vocabulary.METHODS[name], [node.func.value, *node.args]
-                )
+        if isinstance(node.func, ast.Attribute) and not re.fullmatch(r"(torch|math)[\w.]*", name):
+            owner, name = node.func.value, node.func.attr
+            methods = {"tensor": vocabulary.METHODS, "list": vocabulary.LIST_METHODS}
+            if word := methods.get(self.kind(owner).base, {}).get(name):
+                return self.apply(node, name, word, [owner, *node.args])
         raise self.fault(node, f"unknown name `{name}`")
 
-    def apply(self, node: ast.Call, name: str, word: vocabulary.Word, args: list[ast.expr]) -> Kind:
-        self.word(node, name, word)
-        kinds = [self.kind(arg) for arg in [*args, *(each.value for each in node.keywords)]]
-        for index in word.axes:
-            if index < len(args) and kinds[index] not in (AXIS, list_of(AXIS)):
-                raise self.fault(
-                    node, f"`{name}` needs a named axis, not `{ast.unparse(args[index])}`"
-                )
+    def call_public(self, node: ast.Call, function: model.Function) -> Kind:
+        parameters = function.family.parameters
+        given = [*list(parameters)[: len(node.args)], *(each.arg for each in node.keywords)]
+        needed = {name for name, each in parameters.items() if each.default is None}
+        is_distinct = len({*given}) == len(node.args) + len(node.keywords)
+        if not (is_distinct and needed <= {*given} <= parameters.keys()):
+            raise self.fault(node, f"`{function.name}` takes ({', '.join(parameters)})")
+        for arg in [*node.args, *(each.value for each in node.keywords)]:
+            self.kind(arg)
+        return TENSOR
+
+    def apply(self, node: ast.expr, name: str, word: vocabulary.Word, args: list[ast.expr]) -> Kind:
+        self.notes.words[node] = word
+        self.uses.words.append((name, word, self.place(node)))
+        kinds = [self.kind(arg) for arg in args]
+        for each in getattr(node, "keywords", ()):
+            self.kind(each.value)
+            self.uses.keywords.append((f"{name}({each.arg}=)", self.place(node)))
+        if word.takes and not (
+            len(kinds) == len(word.takes) and all(map(Kind.accepts, word.takes, kinds))
+        ):
+            raise self.fault(node, f"`{name}` takes ({', '.join(map(str, word.takes))})")
         if word.returns:
             return word.returns
-        return list_of(kinds[0]) if name == "repeat" else self.combined(args)
+        # The others take numbers, or one list of them.
+        numbers = list(kinds[0].parts) if len(kinds) == 1 and kinds[0].base == "list" else kinds
+        if not numbers or not all(kind.is_number for kind in numbers):
+            raise self.fault(node, f"`{name}` takes numbers")
+        return self.common(node, numbers)
 
-    def construct(self, node: ast.Call, record: model.Record) -> Kind:
+    def construct(
+        self, node: ast.Call, record: model.Record, needed: Iterable[str], args: list[ast.expr]
+    ) -> Kind:
         given = {each.arg: each.value for each in node.keywords}
-        missing = [] if node.args else [name for name in record.fields if name not in given]
-        if missing:
-            raise self.fault(node, f"`{record.name}` needs `{missing[0]}`")
-        for name, value in given.items():
-            if name not in record.fields:
-                raise self.fault(node, f"`{record.name}` has no `{name}`")
-            self.expect(value, record.fields[name])
-        self.uses.definitions.setdefault(record.name, self.place(node))
-        return Kind("record", label=record.name)
+        if node.args != args:
+            raise self.fault(node, f"`{record.name}` takes its fields by name")
+        for name in needed:
+            if name not in given:
+                raise self.fault(node, f"`{record.name}` needs `{name}`")
+        for key, value in given.items():
+            if key not in record.fields:
+                raise self.fault(node, f"`{record.name}` has no `{key}`")
+            self.expect(value, record.fields[key])
+        self.notes.definitions[node] = record
+        return Kind("record", label=record.key)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Collection
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
 class Kind:
-    """A type. `label` names a tensor's layout or a record."""
+    """A type. For a record, `label` is its key in the spec."""
 
     base: str
     parts: tuple[Kind, ...] = ()
@@ -17,7 +17,8 @@ class Kind:
     optional: bool = False
 
     def __str__(self) -> str:
-        text = self.label or self.base
+        """The annotation, as Python writes it."""
+        text = self.label.rpartition(".")[2] or _SPELLINGS.get(self.base, self.base)
         if self.parts:
             text += f"[{', '.join(map(str, self.parts))}]"
         return f"{text} | None" if self.optional else text
@@ -27,9 +28,17 @@ class Kind:
         return self.base == "tensor"
 
     @property
+    def is_number(self) -> bool:
+        return self.base in ("int", "float")
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.base in ("int", "float", "bool", "str") and not self.optional
+
+    @property
     def is_vector(self) -> bool:
-        """Whether operators apply to it element by element."""
-        return self.base == "list" and self.parts[0].base in ("int", "float", "bool", "str")
+        """Whether it is a list that R holds as an atomic vector."""
+        return self.base == "list" and self.parts[0].is_scalar
 
     def or_none(self) -> Kind:
         return replace(self, optional=True)
@@ -39,12 +48,8 @@ class Kind:
             return True
         if other.base == "none":
             return self.optional or self.base == "none"
-        if (self.base, other.base) == ("float", "int"):
-            return True
-        if self.base != other.base or len(self.parts) != len(other.parts):
+        if (self.base, self.label, len(self.parts)) != (other.base, other.label, len(other.parts)):
             return False
-        if self.base == "record":
-            return self.label == other.label
         return all(a.accepts(b) for a, b in zip(self.parts, other.parts))
 
 
@@ -52,40 +57,33 @@ def list_of(item: Kind) -> Kind:
     return Kind("list", (item,))
 
 
-ANY, AXIS, BOOL, FLOAT, INT, NONE, STR, TENSOR = map(
-    Kind, ("any", "axis", "bool", "float", "int", "none", "str", "tensor")
+def tuple_of(*parts: Kind) -> Kind:
+    return Kind("tuple", parts)
+
+
+ANY, BOOL, FLOAT, INT, NONE, STR, TENSOR = map(
+    Kind, ("any", "bool", "float", "int", "none", "str", "tensor")
 )
 INTS = list_of(INT)
 
-_SIMPLE = {kind.base: kind for kind in (ANY, AXIS, BOOL, FLOAT, INT, STR, TENSOR)}
-_SIMPLE |= {f"{kind.base}s": list_of(kind) for kind in (BOOL, FLOAT, INT, STR)}
+_SPELLINGS = {"tensor": "Tensor", "any": "Any", "none": "None", "list": "Sequence"}
+_NAMED = {str(kind): kind for kind in (ANY, BOOL, FLOAT, INT, STR, TENSOR)} | {"Ints": INTS}
 
 
-def read_kind(node: ast.expr, layouts: Collection[str], records: Collection[str]) -> Kind | None:
-    """The type that an annotation names, if it names one."""
+def read_kind(node: ast.expr, record: Callable[[str], str | None]) -> Kind | None:
+    """The type that an annotation names, if it names one. `record` finds a record's key."""
     match node:
-        case ast.Name(name) if name in layouts:
-            return Kind("tensor", label=name)
-        case ast.Name(name) if name in records:
-            return Kind("record", label=name)
+        case ast.Constant(None):
+            return NONE
         case ast.Name(name):
-            return _SIMPLE.get(name)
+            key = record(name)
+            return Kind("record", label=key) if key else _NAMED.get(name)
         case ast.BinOp(left, ast.BitOr(), ast.Constant(None)):
-            kind = read_kind(left, layouts, records)
+            kind = read_kind(left, record)
             return kind and kind.or_none()
-        case ast.Subscript(ast.Name("list" | "tuple" as base), inner):
+        case ast.Subscript(ast.Name("list" | "Sequence" | "tuple" as base), inner):
             items = inner.elts if isinstance(inner, ast.Tuple) else [inner]
-            parts = tuple(filter(None, (read_kind(item, layouts, records) for item in items)))
-            return Kind(base, parts) if len(parts) == len(items) else None
+            parts = tuple(filter(None, (read_kind(item, record) for item in items)))
+            if len(parts) == len(items):
+                return Kind("tuple" if base == "tuple" else "list", parts)
     return None
-
-
-# What a public argument may be declared as, and its type inside the function's body.
-PARAMETER_KINDS = {
-    "tensor": TENSOR,
-    "tensor | None": TENSOR.or_none(),
-    **dict.fromkeys(
-        ("int", "float", "str", "bool | None", "shape", "per_axis", "per_axis | None", "padding"),
-        ANY,
-    ),
-}

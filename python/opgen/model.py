@@ -1,150 +1,222 @@
 """The spec as plain records that know no target language.
 
-Formulas stay Python syntax trees, whose line numbers are those of the spec file.
+Code stays Python syntax trees, whose line numbers are those of the spec file.
 """
 
 from __future__ import annotations
 
 import ast
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any
 
-from .kinds import Kind
-from .source import Place
+from .kinds import Kind, read_kind
+from .source import Place, SpecError
+
+COMMON = "common"
+# The Python modules that a folder's YAML becomes. Its own code cannot take these names.
+CHECKS, PRIMITIVES, FUNCTIONS = CONTRACT_MODULES = ("checks", "primitives", "functions")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Named:
     name: str
     place: Place
+    folder: str
+    module: str
 
     @property
-    def module(self) -> str:
-        """The stem of the defining spec file, which generated files share."""
-        return self.place.file.rpartition("/")[2].removesuffix(".yaml")
+    def key(self) -> str:
+        return f"{self.folder}.{self.module}.{self.name}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Constant(Named):
     doc: str
-    value: int | float
+    value: ast.expr
 
 
-@dataclass(frozen=True)
-class Layout(Named):
-    """Names for the axes of a tensor. The `starred` one stands for any number of axes."""
-
-    axes: tuple[str, ...]
-    starred: str | None
-
-    def number(self, axis: str) -> int:
-        """The axis from 0, or from the end if it follows the starred one."""
-        index = self.axes.index(axis)
-        follows = self.starred is not None and index > self.axes.index(self.starred)
-        return index - len(self.axes) if follows else index
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Record(Named):
     doc: str
     fields: dict[str, Kind]
 
 
-@dataclass(frozen=True)
-class Check(Named):
-    require: ast.expr
-    message: tuple[str | ast.expr, ...]
+class Role(Enum):
+    PLAIN = auto()
+    # Remembered by its arguments, of which a tensor counts by its shape, dtype and device.
+    REMEMBERED = auto()
+    # A kernel that other code calls. R runs it as TorchScript.
+    KERNEL = auto()
+    # A kernel that asks this build of torch a question, once.
+    PROBE = auto()
+    # Applies a primitive's graph node. It has no body: each emitter writes one.
+    NODE = auto()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Helper(Named):
     doc: str
     args: dict[str, Kind]
     returns: Kind
     body: list[ast.stmt]
-    checks: dict[str, Check] = field(default_factory=dict)
-    memoize: bool = False
+    role: Role = Role.PLAIN
+    comments: dict[int, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Joint:
-    """One kernel for all gradients, used when two of `among` are wanted and no graph is."""
-
-    among: tuple[str, ...]
-    when: ast.expr
-    kernel: Helper
+@dataclass(frozen=True, eq=False)
+class Check(Named):
+    args: dict[str, Kind]
+    require: ast.expr
+    message: tuple[str | ast.expr, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Primitive(Named):
+    """A tensor that has no rule in `grads` has no gradient."""
+
     doc: str
     args: dict[str, Kind]
-    kernel: Helper
+    forward: ast.expr
+    stock: ast.expr | None
+    stock_when: ast.expr | None
+    facts: dict[str, ast.expr]
+    shared: dict[str, ast.expr]
     grads: dict[str, ast.expr]
     skip: dict[str, ast.expr]
+    weight: tuple[str, ast.expr] | None
     tangents: dict[str, ast.expr]
-    joint: Joint | None
 
     @property
     def tensors(self) -> list[str]:
         return [name for name, kind in self.args.items() if kind.is_tensor]
 
-    def users(self, tensor: str) -> list[str]:
-        """The arguments whose gradient rule mentions `tensor`."""
-        return [name for name, rule in self.grads.items() if tensor in names_in(rule)]
+
+@dataclass(frozen=True)
+class Entry:
+    """How one row of a kernel table computes a primitive, or all its gradients `among`."""
+
+    row: str
+    doc: str
+    place: Place
+    primitive: str
+    among: tuple[str, ...]
+    is_pure: bool
+    needs: list[ast.expr]
+    pays: list[ast.expr]
+    run: ast.expr
+
+
+@dataclass(frozen=True)
+class ArgumentType:
+    annotation: str
+    read: ast.expr
+    is_axis: bool
+    is_tensor: bool
 
 
 @dataclass(frozen=True)
 class Parameter:
-    type: str
+    type: ArgumentType
+    optional: bool
     doc: str
     default: ast.expr | None
     choices: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Function(Named):
-    """A public function. Variants of one `family` share a help page."""
+@dataclass(frozen=True, eq=False)
+class Family(Named):
+    """Public functions that share their code and a help page. Each variant fixes some names."""
 
-    family: str
     title: str
     doc: str
+    variants: dict[str, dict[str, int]]
     parameters: dict[str, Parameter]
     returns: str
-    code: Helper
+    autocast: dict[str, ast.expr]
+    checks: list[ast.expr]
+    plan: ast.expr | None
+    body: list[ast.stmt]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Function(Named):
+    family: Family
+
+
+@dataclass(frozen=True, eq=False)
 class Case(Named):
     """One call for the tests. If it `fails` a check, `message` is the whole error text."""
 
     call: str
     args: dict[str, Any]
-    route: str | None
     fails: str | None
     message: str | None
 
 
-Definition = Constant | Layout | Record | Helper | Primitive | Function
+Definition = Constant | Record | Helper | Function
 
 
-@dataclass(frozen=True)
+@dataclass
+class Module:
+    """A `.py` file, or a part of a folder's YAML. `names` gives the key of each name in scope."""
+
+    folder: str
+    name: str
+    file: str
+    doc: str
+    text: str | None = None
+    names: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
 class Spec:
-    modules: dict[str, str]
-    definitions: dict[str, Definition]
-    cases: dict[str, Case]
+    modules: dict[tuple[str, str], Module] = field(default_factory=dict)
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    records: set[str] = field(default_factory=set)
+    checks: dict[str, Check] = field(default_factory=dict)
+    primitives: list[Primitive] = field(default_factory=list)
+    entries: dict[str, list[Entry]] = field(default_factory=dict)
+    families: list[Family] = field(default_factory=list)
+    cases: dict[str, Case] = field(default_factory=dict)
 
-    def in_module(self, module: str) -> list[Definition]:
-        return [each for each in self.definitions.values() if each.module == module]
+    def define(self, new: Definition) -> None:
+        if old := self.definitions.get(new.key):
+            raise already_defined(new, old)
+        self.definitions[new.key] = new
+
+    def module_of(self, each: Named) -> Module:
+        return self.modules[each.folder, each.module]
+
+    def in_module(self, module: Module) -> list[Definition]:
+        return [each for each in self.definitions.values() if self.module_of(each) is module]
+
+    def kind(self, annotation: ast.expr, module: Module) -> Kind:
+        def record(name: str) -> str | None:
+            return key if (key := module.names.get(name)) in self.records else None
+
+        if kind := read_kind(annotation, record):
+            return kind
+        place = Place(module.file, annotation.lineno)
+        raise SpecError(place, f"unknown type `{ast.unparse(annotation)}`")
+
+    def record(self, kind: Kind) -> Record:
+        found = self.definitions[kind.label]
+        assert isinstance(found, Record)
+        return found
 
     @property
     def functions(self) -> list[Function]:
         return [each for each in self.definitions.values() if isinstance(each, Function)]
 
-    def example(self, function: Function) -> Case:
+    def rows(self, folder: str) -> list[str]:
+        return list(dict.fromkeys(entry.row for entry in self.entries.get(folder, ())))
+
+    def example(self, function: str) -> Case:
         """The function's first passing case."""
-        return next(c for c in self.cases.values() if c.call == function.name and not c.fails)
+        return next(c for c in self.cases.values() if c.call == function and not c.fails)
 
 
-def names_in(*trees: ast.AST) -> set[str]:
-    return {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
+def already_defined(new: Named, old: Named) -> SpecError:
+    where = f"{old.place.file}:{old.place.line}"
+    return SpecError(new.place, f"`{new.name}` is already defined at {where}")

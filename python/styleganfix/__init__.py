@@ -1,6 +1,6 @@
 """Convolutions and `grid_sample` with fast gradients of any order."""
 
-from . import _generated, conv2d_gradfix, grid_sample_gradfix, nn
+from . import _generated, _kernels, conv2d_gradfix, grid_sample_gradfix, nn
 from ._convert import convert
 from ._errors import ArgumentError
 from ._generated import *  # noqa: F403
@@ -17,6 +17,8 @@ __all__ = [
     "patch",
 ]
 __all__ += _generated.__all__
+
+_kernels.check_choice(_generated.KERNEL_ROWS)
 
 
 def __getattr__(name: str) -> str:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+import torch
 from torch import Tensor
 from torch.autograd import Function
-from torch.compiler import is_compiling
 
-from . import _private
-from ._runtime import is_ordinary, is_tracked
+from . import _private, _switch
+from ._kernels import is_tracked
 
 _T = TypeVar("_T")
 _Function = TypeVar("_Function", bound=type[Function])
@@ -50,7 +50,7 @@ def apply(
 
 def without_autocast(kernel: Callable[..., _T], *args: Any) -> _T:
     """Run a kernel in the dtypes that it is given, even in a backward pass under autocast."""
-    if is_compiling() or not _private.is_autocasting():
+    if not _private.is_autocasting():
         return kernel(*args)
     with _private.autocast_disabled():
         return kernel(*args)
@@ -73,18 +73,23 @@ def prepare(ctx: Any, *tensors: Tensor | None) -> Sequence[bool]:
     return [True] * len(needs) if is_transformed else needs
 
 
+def mark_weight(ctx: Any, position: int | None) -> None:
+    """Say which input a no-weight-gradients block applies to."""
+    # A transform would turn a gradient that is absent into zeros.
+    if not _private.is_in_transform():
+        ctx.weight_position = position
+
+
 def wanted(ctx: Any, count: int) -> Sequence[bool]:
     """Which of the first inputs have a gradient that this backward pass will use."""
-    needs: Sequence[bool] = ctx.needs_input_grad[:count]
-    if is_compiling() or sum(needs) == 1 or _private.uses_every_gradient():
-        return needs
-    edges = ctx.next_functions
-    return [need and _private.will_use_gradient(edges[i][0]) for i, need in enumerate(needs)]
-
-
-def is_last_order(*tensors: Tensor | None) -> bool:
-    """Whether nothing can differentiate what is computed from these tensors."""
-    return not is_tracked(*tensors) and is_ordinary(*tensors)
+    needs = list(ctx.needs_input_grad[:count])
+    if sum(needs) > 1 and not torch.compiler.is_compiling() and not _private.uses_every_gradient():
+        nodes = (node for node, _ in ctx.next_functions if node is not None)
+        needs = [need and _private.will_use_gradient(next(nodes)) for need in needs]
+    weight = getattr(ctx, "weight_position", None)
+    if weight is not None and needs[weight] and _switch.weight_gradients_disabled():
+        needs[weight] = not _switch.can_skip(ctx.next_functions[weight])
+    return needs
 
 
 def primals(ctx: Any) -> list[Any]:
@@ -93,9 +98,13 @@ def primals(ctx: Any) -> list[Any]:
         return [x if x is None else _private.primal(x) for x in ctx.saved_tensors]
 
 
-def sum_tangents(tangents: Sequence[Tensor | None], *rules: Callable[[Tensor], Tensor]) -> Tensor:
+def sum_tangents(
+    tangents: Sequence[Tensor | None], *rules: Callable[[Tensor], Tensor] | None
+) -> Tensor:
     """Add each rule's value at its tangent."""
     # Torch turns forward mode off here, which would give an outer `jvp` silent zeros.
     with _private.forward_mode(True):
-        terms = [rule(tangent) for rule, tangent in zip(rules, tangents) if tangent is not None]
+        terms = [
+            rule(tangent) for rule, tangent in zip(rules, tangents) if rule and tangent is not None
+        ]
         return sum(terms[1:], terms[0])

@@ -2,39 +2,28 @@
 
 from typing import TypeVar
 
-import torch
-from torch.nn.utils import parametrize
+from torch import nn
+from torch.nn.utils.parametrize import type_before_parametrizations
 
-from . import nn
 from ._errors import ArgumentError, describe
+from ._layers import attach
 
-_Model = TypeVar("_Model", bound=torch.nn.Module)
+_Model = TypeVar("_Model", bound=nn.Module)
 
-_OURS: dict[type | None, type] = {
-    torch.nn.Conv1d: nn.Conv1d,
-    torch.nn.Conv2d: nn.Conv2d,
-    torch.nn.Conv3d: nn.Conv3d,
-    torch.nn.ConvTranspose1d: nn.ConvTranspose1d,
-    torch.nn.ConvTranspose2d: nn.ConvTranspose2d,
-    torch.nn.ConvTranspose3d: nn.ConvTranspose3d,
-}
+_STOCK = nn.Conv1d, nn.Conv2d, nn.Conv3d, nn.ConvTranspose1d, nn.ConvTranspose2d, nn.ConvTranspose3d
 
 
 def convert(model: _Model) -> _Model:
-    """Switch a model's stock convolution layers to ours, in place, and return the model.
+    """Switch a model's stock convolution layers to our ops, in place, and return the model.
 
-    Each layer stays the same object, with its parameters, hooks and parametrizations, so an
-    existing optimiser goes on working. Your own subclasses of stock layers are left alone.
+    Each layer stays the same object of the same class, with its parameters, hooks and
+    parametrizations. Your own subclasses, and layers with a `forward` of their own, are left alone.
     """
-    if not isinstance(model, torch.nn.Module):
+    if not isinstance(model, nn.Module):
         raise ArgumentError(f"`model` must be a module, not {describe(model)}.")
     for layer in model.modules():
-        kind = type(layer)
-        if kind in _OURS:
-            layer.__class__ = _OURS[kind]
-        elif parametrize.is_parametrized(layer) and kind.__base__ in _OURS:
-            layer.__class__ = type(kind.__name__, (_OURS[kind.__base__],), dict(vars(kind)))
-        elif getattr(layer, "cls_to_become", None) in _OURS:
-            # A lazy layer changes class at its first call.
-            vars(layer)["cls_to_become"] = _OURS[getattr(kind, "cls_to_become", None)]
+        kind = type_before_parametrizations(layer)
+        # A lazy layer changes class at its first call.
+        if getattr(kind, "cls_to_become", kind) in _STOCK and "forward" not in vars(layer):
+            attach(layer)
     return model

@@ -2,14 +2,26 @@
 
 import numbers
 from collections.abc import Iterable
+from typing import NoReturn
 
-from torch import Tensor
+from torch import SymInt, Tensor
 
 
 class ArgumentError(ValueError, TypeError, RuntimeError):
     """An argument that an op cannot take. It is of every class that stock raises for one."""
 
     __module__ = "styleganfix"
+
+
+def refuse(*pieces: object) -> NoReturn:
+    """Raise the error whose message is these texts and values."""
+    raise ArgumentError("".join(map(_shown, pieces)))
+
+
+def _shown(piece: object) -> str:
+    if isinstance(piece, list | tuple):
+        return listed(piece)
+    return piece if isinstance(piece, str) else describe(piece)
 
 
 def listed(values: Iterable[object]) -> str:
@@ -19,7 +31,7 @@ def listed(values: Iterable[object]) -> str:
 def describe(value: object) -> str:
     if value is None:
         return "nothing"
-    if isinstance(value, bool):
+    if isinstance(value, bool | SymInt):
         return str(value).lower()
     if isinstance(value, numbers.Real):
         return f"{float(value):.15g}"

@@ -1,17 +1,15 @@
 """Routes an unmodified model's stock calls through our ops."""
 
-from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
 import torch
 from torch.nn import functional
-from torch.overrides import TorchFunctionMode
 
 from . import _generated as ops
-from ._runtime import is_tracing
+from ._overrides import OURS, Redirect
 
-_OURS: dict[Callable[..., Any], Callable[..., Any]] = {
+OURS |= {
     functional.conv1d: ops.conv1d,
     functional.conv2d: ops.conv2d,
     functional.conv3d: ops.conv3d,
@@ -32,13 +30,9 @@ def patch() -> AbstractContextManager[Any]:
     return _Patch()
 
 
-class _Patch(TorchFunctionMode):
-    def __torch_function__(
-        self, func: Any, types: Any, args: Any = (), kwargs: dict[str, Any] | None = None
-    ) -> Any:
-        if func in _OURS and not is_tracing() and not _has_saved_tensor_hooks():
-            func = _OURS[func]
-        return func(*args, **(kwargs or {}))
+class _Patch(Redirect):
+    def applies(self) -> bool:
+        return not _has_saved_tensor_hooks()
 
 
 def _has_saved_tensor_hooks() -> bool:

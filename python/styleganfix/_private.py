@@ -1,92 +1,127 @@
-"""Every use of torch's private API. Each is exercised by tests/python/test_private.py."""
+"""Every use of torch's private API. Each is exercised by tests/python/test_private.py.
 
-from collections.abc import Callable
+Where a name is gone, a slower or more careful stand-in takes its place. If there can be none,
+importing the package says which name is missing.
+"""
+
+import functools
+from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 import torch
 from torch import Tensor
 from torch.autograd import forward_ad
 
-_C: Any = torch._C
+_NEEDED = object()
+
+
+def _find(path: str, otherwise: Any = _NEEDED) -> Any:
+    try:
+        return functools.reduce(getattr, path.split("."), torch)
+    except AttributeError:
+        if otherwise is not _NEEDED:
+            return otherwise
+    raise ImportError(
+        f"styleganfix needs `torch.{path}`, which torch {torch.__version__} does not have. "
+        "Upgrade styleganfix, or use an earlier torch."
+    )
+
+
+def _yes(*_: object) -> bool:
+    return True
+
 
 convolution_backward: Callable[..., tuple[Tensor, Tensor, Tensor]]
 grid_sampler_2d_backward: Callable[..., tuple[Tensor, Tensor]]
 grid_sampler_3d_backward: Callable[..., tuple[Tensor, Tensor]]
-convolution_backward = torch.ops.aten.convolution_backward.default
-grid_sampler_2d_backward = torch.ops.aten.grid_sampler_2d_backward.default
-grid_sampler_3d_backward = torch.ops.aten.grid_sampler_3d_backward.default
+convolution_backward = _find("ops.aten.convolution_backward.default")
+grid_sampler_2d_backward = _find("ops.aten.grid_sampler_2d_backward.default")
+grid_sampler_3d_backward = _find("ops.aten.grid_sampler_3d_backward.default")
 
-is_autocasting: Callable[[], bool] = _C._is_any_autocast_enabled
-autocast_disabled: Callable[[], Any] = _C._DisableAutocast
-is_in_transform: Callable[[], bool] = _C._are_functorch_transforms_active
-is_wrapped: Callable[[Tensor], bool] = _C._functorch.is_functorch_wrapped_tensor
-is_legacy_batched: Callable[[Tensor], bool] = _C._functorch.is_legacy_batchedtensor
+autocast_disabled: Callable[[], Any] = _find("_C._DisableAutocast")
+is_in_transform: Callable[[], bool] = _find("_C._are_functorch_transforms_active")
+is_wrapped: Callable[[Tensor], bool] = _find("_C._functorch.is_functorch_wrapped_tensor", _yes)
+is_legacy_batched: Callable[[Tensor], bool] = _find("_C._functorch.is_legacy_batchedtensor")
 # TorchScript is being removed from torch. Without it, `bool()` answers no.
-is_jit_tracing: Callable[[], bool] = getattr(_C, "_is_tracing", bool)
-is_view: Callable[[Tensor], bool] = Tensor._is_view
-forward_mode: Callable[[bool], Any] = forward_ad._set_fwd_grad_enabled
+is_jit_tracing: Callable[[], bool] = _find("_C._is_tracing", bool)
+is_view: Callable[[Tensor], bool] = _find("Tensor._is_view", _yes)
+forward_mode: Callable[[bool], Any] = _find("autograd.forward_ad._set_fwd_grad_enabled")
+# Whether a dispatch mode records, caches or fakes the ops that run.
+has_dispatch_mode: Callable[[], object] = _find("_C._len_torch_dispatch_stack", _yes)
+# False inside a subclass's handler, when it calls the function back.
+subclasses_can_override: Callable[[], bool] = _find("_C._is_torch_function_enabled")
+# Whether the running backward pass is a plain one, given no list of inputs.
+uses_every_gradient: Callable[[], bool] = _find("autograd._is_checkpoint_valid")
+
+_is_any_autocast = _find("_C._is_any_autocast_enabled", _yes)
+_has_mps_autocast = torch.amp.is_autocast_available("mps")
+_knows_forward_level = hasattr(forward_ad, "_current_level")
+_is_batched = _find("_C._functorch.is_batchedtensor")
+_level_of = _find("_C._functorch.maybe_get_level")
+_unwrap_batched = _find("_C._functorch._unwrap_batched")
+_add_batch_dim = _find("_C._functorch._add_batch_dim")
+_transforms = _find("_C._functorch.get_interpreter_stack")
+_FUNCTIONALIZE = _find("_C._functorch.TransformType.Functionalize")
+_will_execute = _find("_C._will_engine_execute_node", _yes)
+_execution_order = _find("_C._current_graph_task_execution_order", None)
+_get_tracing_state = _find("_C._get_tracing_state", _NEEDED if is_jit_tracing is not bool else None)
+_set_tracing_state = _find("_C._set_tracing_state", _NEEDED if is_jit_tracing is not bool else None)
+
+# A store for each thread, which the autograd engine copies to the threads that work for a
+# backward pass. What is left in it can abort the process when the thread ends.
+put_in_thread_store = _find("_C._stash_obj_in_tls", None)
+is_in_thread_store = _find("_C._is_key_in_tls", None)
+remove_from_thread_store = _find("_C._remove_obj_from_tls", None)
+
+# The method that gives `DataParallel` a module's copy for one device.
+REPLICATE = "_replicate_for_data_parallel"
+
+
+def is_autocasting() -> bool:
+    # Torch's own question leaves MPS out.
+    return bool(_is_any_autocast() or (_has_mps_autocast and torch.is_autocast_enabled("mps")))
 
 
 def is_in_forward_mode() -> bool:
-    return bool(forward_ad._current_level >= 0)
+    return not _knows_forward_level or bool(forward_ad._current_level >= 0)
 
 
 def primal(x: Tensor) -> Tensor:
     """A dual tensor without its tangent. `unpack_dual` alone cannot see through `vmap`."""
-    if not _C._functorch.is_batchedtensor(x):
+    if not _is_batched(x):
         return cast(Tensor, forward_ad.unpack_dual(x).primal)
-    level = _C._functorch.maybe_get_level(x)
-    inner, axis = _C._functorch._unwrap_batched(x, level)
-    batched: Tensor = _C._functorch._add_batch_dim(primal(inner), axis, level)
-    return batched
-
-
-def is_eager() -> bool:
-    """Whether ops compute values now, with no dispatch mode to record or fake them."""
-    return bool(_C._len_torch_dispatch_stack() == 0)
+    level = _level_of(x)
+    inner, axis = _unwrap_batched(x, level)
+    return cast(Tensor, _add_batch_dim(primal(inner), axis, level))
 
 
 def is_functionalizing() -> bool:
-    kind = _C._functorch.TransformType.Functionalize
-    return any(each.key() == kind for each in _C._functorch.get_interpreter_stack() or ())
-
-
-def has_exact_matmul() -> bool:
-    """Whether float32 matrix products on a CPU keep all their bits."""
-    if hasattr(_C, "_get_fp32_precision_getter"):
-        return bool(_C._get_fp32_precision_getter("mkldnn", "matmul") != "bf16")
-    return torch.get_float32_matmul_precision() != "medium"
-
-
-def uses_every_gradient() -> bool:
-    """Whether the running backward pass is a plain one, given no list of inputs."""
-    return bool(torch.autograd._is_checkpoint_valid())
+    return any(each.key() == _FUNCTIONALIZE for each in _transforms() or ())
 
 
 def will_use_gradient(node: Any) -> bool:
     """Whether the running backward pass has a use for a gradient that flows into `node`."""
     try:
-        return bool(_C._will_engine_execute_node(node))
+        return bool(_will_execute(node))
     except RuntimeError:
         # Raised for a leaf that `autograd.grad` was asked for.
         return True
 
 
+def nodes_of_this_pass() -> Sequence[Any] | None:
+    """Every node that the running backward pass can reach, if torch will tell."""
+    if _execution_order is None:
+        return None
+    # The order is refused where threads could change it, but any order serves here.
+    with torch.autograd.set_multithreading_enabled(False):
+        return cast(Sequence[Any], _execution_order())
+
+
 def outside_jit_trace(function: Callable[..., Any], *args: Any) -> Any:
     """Call a function unseen by `torch.jit.trace`, for which sizes are tensors."""
-    state = _C._get_tracing_state()
-    _C._set_tracing_state(None)
+    state = _get_tracing_state()
+    _set_tracing_state(None)
     try:
         return function(*args)
     finally:
-        _C._set_tracing_state(state)
-
-
-# This state is per thread, and the autograd engine copies it to the threads that work for a
-# backward pass.
-def get_thread_flag(key: str) -> bool:
-    return bool(_C._is_key_in_tls(key) and _C._get_obj_in_tls(key))
-
-
-def set_thread_flag(key: str, value: bool) -> None:
-    _C._stash_obj_in_tls(key, value)
+        _set_tracing_state(state)

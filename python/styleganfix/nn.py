@@ -1,12 +1,16 @@
 """Layers with the arguments, initialisation and state dicts of `torch.nn`'s."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+import functools
+import inspect
+from collections.abc import Sequence
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor
 
 from . import _generated as ops
+from ._generated.conv.arguments import read_padding
+from ._layers import as_stock, convolve, convolve_transposed
 
 __all__ = [
     "Conv1d",
@@ -18,85 +22,84 @@ __all__ = [
     "GridSample",
 ]
 
-
-class _Layer:
-    _stock: type[torch.nn.Module]
-
-    def __prepare_scriptable__(self) -> torch.nn.Module:
-        """TorchScript has no custom gradients, so it gets a stock layer on the same state."""
-        layer = self._stock.__new__(self._stock)
-        layer.__dict__.update(self.__dict__)
-        return layer
+_Class = TypeVar("_Class", bound=type[torch.nn.Module])
 
 
-def _convolve(op: Callable[..., Tensor], layer: Any, input: Tensor) -> Tensor:
-    settings = layer.stride, layer.padding, layer.dilation, layer.groups, layer.padding_mode
-    return op(input, layer.weight, layer.bias, *settings)
+def _like_stock(layer: _Class) -> _Class:
+    """Let a subclass of a stock layer take every padding that our functions do, and be scripted."""
+    stock: Any = layer.__base__
+    signature = inspect.signature(stock.__init__)
+
+    @functools.wraps(stock.__init__)
+    def initialise(self: Any, *args: Any, **kwargs: Any) -> None:
+        given = signature.bind(self, *args, **kwargs)
+        padding = given.arguments.get("padding", 0)
+        is_ours = _is_beyond_stock(padding, "output_padding" in signature.parameters)
+        if is_ours:
+            given.arguments["padding"] = 0
+        stock.__init__(*given.args, **given.kwargs)
+        if is_ours:
+            read_padding(padding, len(self.kernel_size))
+            self.padding = padding
+
+    methods = {"__init__": initialise, "__prepare_scriptable__": lambda self: as_stock(self, stock)}
+    for name, method in methods.items():
+        setattr(layer, name, method)
+    return layer
 
 
-def _transpose(
-    op: Callable[..., Tensor], layer: Any, input: Tensor, output_size: Sequence[int] | None
-) -> Tensor:
-    # As in stock, `output_size` overrides `output_padding` and may be a whole shape.
-    if output_size is not None and len(output_size) == input.ndim:
-        output_size = output_size[-len(layer.kernel_size) :]
-    extra = layer.output_padding if output_size is None else 0
-    settings = layer.stride, layer.padding, extra, layer.groups, layer.dilation, output_size
-    return op(input, layer.weight, layer.bias, *settings)
+def _is_beyond_stock(padding: object, transposed: bool) -> bool:
+    if isinstance(padding, str):
+        return transposed or padding not in ("same", "valid")
+    return isinstance(padding, Sequence) and any(isinstance(each, Sequence) for each in padding)
 
 
-class Conv1d(_Layer, torch.nn.Conv1d):
+@_like_stock
+class Conv1d(torch.nn.Conv1d):
     """`torch.nn.Conv1d` on `styleganfix.conv1d`."""
 
-    _stock = torch.nn.Conv1d
-
     def forward(self, input: Tensor) -> Tensor:
-        return _convolve(ops.conv1d, self, input)
+        return convolve(self, input)
 
 
-class Conv2d(_Layer, torch.nn.Conv2d):
+@_like_stock
+class Conv2d(torch.nn.Conv2d):
     """`torch.nn.Conv2d` on `styleganfix.conv2d`."""
 
-    _stock = torch.nn.Conv2d
-
     def forward(self, input: Tensor) -> Tensor:
-        return _convolve(ops.conv2d, self, input)
+        return convolve(self, input)
 
 
-class Conv3d(_Layer, torch.nn.Conv3d):
+@_like_stock
+class Conv3d(torch.nn.Conv3d):
     """`torch.nn.Conv3d` on `styleganfix.conv3d`."""
 
-    _stock = torch.nn.Conv3d
-
     def forward(self, input: Tensor) -> Tensor:
-        return _convolve(ops.conv3d, self, input)
+        return convolve(self, input)
 
 
-class ConvTranspose1d(_Layer, torch.nn.ConvTranspose1d):
+@_like_stock
+class ConvTranspose1d(torch.nn.ConvTranspose1d):
     """`torch.nn.ConvTranspose1d` on `styleganfix.conv_transpose1d`."""
 
-    _stock = torch.nn.ConvTranspose1d
-
     def forward(self, input: Tensor, output_size: Sequence[int] | None = None) -> Tensor:
-        return _transpose(ops.conv_transpose1d, self, input, output_size)
+        return convolve_transposed(self, input, output_size)
 
 
-class ConvTranspose2d(_Layer, torch.nn.ConvTranspose2d):
+@_like_stock
+class ConvTranspose2d(torch.nn.ConvTranspose2d):
     """`torch.nn.ConvTranspose2d` on `styleganfix.conv_transpose2d`."""
 
-    _stock = torch.nn.ConvTranspose2d
-
     def forward(self, input: Tensor, output_size: Sequence[int] | None = None) -> Tensor:
-        return _transpose(ops.conv_transpose2d, self, input, output_size)
+        return convolve_transposed(self, input, output_size)
 
 
-class ConvTranspose3d(_Layer, torch.nn.ConvTranspose3d):
+@_like_stock
+class ConvTranspose3d(torch.nn.ConvTranspose3d):
     """`torch.nn.ConvTranspose3d` on `styleganfix.conv_transpose3d`."""
 
-    _stock = torch.nn.ConvTranspose3d
-
     def forward(self, input: Tensor, output_size: Sequence[int] | None = None) -> Tensor:
-        return _transpose(ops.conv_transpose3d, self, input, output_size)
+        return convolve_transposed(self, input, output_size)
 
 
 class GridSample(torch.nn.Module):

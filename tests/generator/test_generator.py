@@ -5,11 +5,11 @@ import re
 
 import pytest
 import yaml
+from opgen.print_python import PythonPrinter
 
 from opgen import parse
 from opgen.__main__ import main
 from opgen.check import check
-from opgen.print_python import PythonPrinter
 from opgen.print_r import RPrinter
 from opgen.source import SpecError
 from support.r import ROOT

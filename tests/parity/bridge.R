@@ -6,7 +6,7 @@ export_tensors <- function(tensors) {
 
 probe_request <- function(text) {
   request <- read_cases(text)
-  local_thresholds(request$thresholds)
+  withr::local_envvar(STYLEGANFIX_KERNELS = request$kernels)
   results <- probe_tensors(request$case, request$dtype, request$device, unlist(request$wanted))
   stopifnot(
     results$y$requires_grad == (length(request$wanted) > 0),

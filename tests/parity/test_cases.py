@@ -27,10 +27,10 @@ def test_r_matches_oracle_and_python_for_each_subset_of_gradients(r_worker, case
         oracle.assert_same(found, probe(case, "float64", device, wanted), "float64", exact)
 
 
-def test_r_matches_oracle_on_every_route_and_in_half_precision(r_worker, case):
+def test_r_matches_oracle_on_every_row_and_in_half_precision(r_worker, case):
     names, expected = data.tensor_names(case), oracle.expected(case)
-    for setting in data.settings_for(case):
-        found = r_worker.probe(case, "float32", names, thresholds=data.THRESHOLDS[setting])
+    for choice in data.choices_for(case):
+        found = r_worker.probe(case, "float32", names, kernels=choice)
         oracle.assert_same(found, expected, "float32", oracle.is_exact(case, "float32"))
     for dtype in ("float16", "bfloat16"):
         if r_worker.can_run(case, dtype) and not case["args"][names[0]].get("complex"):

@@ -126,7 +126,7 @@ def test_importing_loads_nothing_that_torch_has_not():
 def test_self_check_exits_with_its_verdict(factor):
     program = f"""
 import runpy
-from styleganfix._generated import conv_primitives as module
+from styleganfix._generated.conv import primitives as module
 real = module.conv_dw
 module.conv_dw = lambda *args: real(*args) * {factor}
 runpy.run_module("styleganfix", run_name="__main__")

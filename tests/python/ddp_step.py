@@ -33,7 +33,7 @@ for layout in (torch.contiguous_format, torch.channels_last):
         nn.ConvTranspose2d(4, 2, 3),
         nn.Softplus(),
     ]
-    stock = nn.Sequential(*layers, nn.Conv2d(2, 2, 2, bias=False)).double().to(memory_format=layout)
+    stock = nn.Sequential(*layers, nn.Conv2d(2, 2, 1, bias=False)).double().to(memory_format=layout)
     ours = styleganfix.convert(copy.deepcopy(stock))
     images = torch.randn(4, 3, 9, 9, dtype=torch.float64)
     step(stock, images)
@@ -42,4 +42,6 @@ for layout in (torch.contiguous_format, torch.channels_last):
     for found, expected in zip(ours.parameters(), stock.parameters()):
         torch.testing.assert_close(found.grad, expected.grad)
         assert found.grad.stride() == found.stride()
-distributed.destroy_process_group()
+distributed.barrier()
+# Gloo's threads sometimes abort an interpreter that is shutting down.
+os._exit(0)

@@ -1,14 +1,18 @@
 """Autocast, checkpoints, hooks and the other things that stock ops allow."""
 
+import contextlib
+
 import pytest
 import torch
+from torch._subclasses import FakeTensorMode
 from torch.nn import functional
+from torch.nn.utils._per_sample_grad import call_for_per_sample_grads
 from torch.utils.checkpoint import checkpoint
 
 import styleganfix
 from reference import data
-from support.calls import arguments, every_op, penalty, random, second_order
-from support.probe import DEVICES, call, make_leaves, thresholds
+from support.calls import OPS, arguments, every_op, penalty, random, second_order
+from support.probe import DEVICES, call, kernels, make_leaves
 
 
 @pytest.mark.parametrize("device", DEVICES)
@@ -82,17 +86,15 @@ def test_inference_mode(ours, formula, shapes):
     torch.testing.assert_close(y, formula(*args))
 
 
-@pytest.mark.parametrize(
-    "name", [name for name, case in data.CASES.items() if "route" in case or "unbatched" in name]
-)
-def test_an_output_can_be_edited_in_place(name):
-    case = data.CASES[name]
+@pytest.mark.parametrize("case", data.CASES.values(), ids=data.CASES)
+def test_an_output_can_be_edited_in_place(case):
     leaves = make_leaves(case, wanted=data.tensor_names(case))
-    with thresholds("small_pieces"):
-        edited, copied = call(case, leaves).relu_(), call(case, leaves).relu()
-    torch.testing.assert_close(
-        *(torch.autograd.grad(y.sum(), list(leaves.values())) for y in (edited, copied))
-    )
+    for choice in data.choices_for(case):
+        with kernels(choice):
+            edited, copied = call(case, leaves).mul_(2), call(case, leaves) * 2
+        torch.testing.assert_close(
+            *(torch.autograd.grad(y.abs().sum(), list(leaves.values())) for y in (edited, copied))
+        )
 
 
 def test_editing_a_saved_input_is_torchs_error():
@@ -112,3 +114,63 @@ def test_a_tensor_subclass_is_kept(ours, formula, shapes):
     y = ours(first.as_subclass(Tagged), *rest)
     assert type(y) is Tagged
     torch.testing.assert_close(y.as_subclass(torch.Tensor), formula(first, *rest))
+
+
+def test_a_subclass_sees_stocks_functions_and_still_gets_every_order():
+    seen = []
+
+    class Noting(torch.Tensor):
+        @classmethod
+        def __torch_function__(cls, func, types, args=(), kwargs=None):
+            seen.append(func)
+            return super().__torch_function__(func, types, args, kwargs)
+
+    for name, stock in [("conv", functional.conv2d), ("sampler", functional.grid_sample)]:
+        ours, formula, shapes = OPS[name]
+        first, *rest = arguments(shapes)
+        y = ours(first.as_subclass(Noting), *rest)
+        assert stock in seen
+        found = torch.autograd.grad(penalty(y, [first, *rest]), [first, *rest])
+        torch.testing.assert_close(
+            [each.as_subclass(torch.Tensor) for each in found],
+            second_order(formula, [first, *rest]),
+        )
+
+
+@pytest.mark.parametrize("switch", ["convert", "patch", "layer"])
+@pytest.mark.parametrize("padding_mode", ["zeros", "reflect"])
+def test_per_sample_gradients_through_expanded_weights(switch, padding_mode):
+    x, found = torch.randn(3, 2, 6, 6), []
+    for is_ours in (False, True):
+        torch.manual_seed(1)
+        module = styleganfix.nn if is_ours and switch == "layer" else torch.nn
+        layer = module.Conv2d(2, 4, 3, stride=2, padding=1, padding_mode=padding_mode)
+        if is_ours and switch == "convert":
+            styleganfix.convert(layer)
+        with styleganfix.patch() if is_ours and switch == "patch" else contextlib.nullcontext():
+            call_for_per_sample_grads(layer)(x).square().sum().backward()
+        found.append([each.grad_sample for each in layer.parameters()])
+    torch.testing.assert_close(*found)
+
+
+@pytest.mark.skipif(
+    not torch.amp.is_autocast_available("mps"), reason="this torch has no MPS autocast"
+)
+def test_mps_autocast_casts_each_layer():
+    with FakeTensorMode():
+        x, w = torch.empty(1, 2, 5, 5, device="mps"), torch.empty(2, 2, 1, 1, device="mps")
+        torch.set_autocast_enabled("mps", True)
+        try:
+            y = styleganfix.conv2d(styleganfix.conv2d(x, w), w)
+        finally:
+            torch.set_autocast_enabled("mps", False)
+    assert y.dtype == torch.get_autocast_dtype("mps")
+
+
+@pytest.mark.parametrize("wrap", [lambda n: n, lambda n: (n, n), lambda n: [[n, n], n]])
+def test_a_tensor_given_as_padding_is_read_on_each_call(wrap):
+    x, w, amount = torch.randn(1, 1, 4, 4), torch.randn(1, 1, 1, 1), torch.tensor(1)
+    padding = wrap(amount)
+    assert styleganfix.conv2d(x, w, padding=padding).shape[-1] == 6
+    amount += 1
+    assert styleganfix.conv2d(x, w, padding=padding).shape[-1] == 8

@@ -13,7 +13,7 @@ from torch.utils._pytree import tree_leaves
 
 import styleganfix
 from reference import data
-from styleganfix import _runtime
+from styleganfix import _kernels
 from support.calls import arguments, every_op, needs_torchscript, second_order
 from support.probe import call, make_leaves
 
@@ -94,7 +94,7 @@ def test_exports_plain_nodes_with_a_free_batch(example, strict):
     model, args = example
     batch = {0: torch.export.Dim("batch", max=64)}
     program = torch.export.export(model, args, dynamic_shapes=(batch, batch), strict=strict)
-    assert [str(node.target) for node in program.graph.nodes].count("aten.convolution.default") == 2
+    assert sum(str(node.target).startswith("aten.conv") for node in program.graph.nodes) == 2
     larger = [torch.cat([x, x / 2]) for x in args]
     torch.testing.assert_close(program.module()(*larger), model(*larger))
 
@@ -165,7 +165,7 @@ def three_orders(case, leaves):
 
 @pytest.mark.parametrize("case", data.CASES.values(), ids=data.CASES)
 def test_every_order_stays_on_a_device_without_data(case):
-    """Meta tensors cannot be read back, and take the routes that a GPU does."""
+    """Meta tensors cannot be read back, and take the rows that a GPU does."""
     leaves = make_leaves(case, device="meta", wanted=data.tensor_names(case))
     with OnlyOn("meta"):
         y = three_orders(case, leaves)
@@ -189,7 +189,7 @@ def our_nodes(tensors):
 @pytest.mark.parametrize("case", data.CASES.values(), ids=data.CASES)
 def test_every_order_on_fake_cuda_tensors(case, monkeypatch):
     """The engine wants a real device, so this calls each node itself. Reading a value raises."""
-    monkeypatch.setattr(_runtime, "_ORDINARY", (FakeTensor,))
+    monkeypatch.setattr(_kernels, "_PLAIN", (FakeTensor,))
     # The sampler of cuDNN has no fake form.
     with torch.backends.cudnn.flags(enabled=False), FakeTensorMode(), OnlyOn("cuda"):
         args = dict(case["args"])

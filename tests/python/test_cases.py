@@ -9,7 +9,7 @@ from torch.nn import functional
 
 import styleganfix
 from reference import data, oracle
-from support.probe import DEVICES, as_real, call, make_leaves, probe, probe_tensors, thresholds
+from support.probe import DEVICES, as_real, call, kernels, make_leaves, probe, probe_tensors
 
 every_case = pytest.mark.parametrize("case", data.CASES.values(), ids=data.CASES)
 every_device = pytest.mark.parametrize("device", DEVICES)
@@ -26,15 +26,15 @@ def test_matches_oracle_for_each_subset_of_gradients(case, device):
         )
 
 
-def with_settings(names):
-    pairs = [(name, each) for name in names for each in data.settings_for(data.CASES[name])]
-    return pytest.mark.parametrize(("name", "setting"), pairs)
+def with_choices(names):
+    pairs = [(name, each) for name in names for each in data.choices_for(data.CASES[name])]
+    return pytest.mark.parametrize(("name", "choice"), pairs)
 
 
-@with_settings(data.CASES)
-def test_matches_oracle_on_every_route(name, setting):
+@with_choices(data.CASES)
+def test_matches_oracle_on_every_row(name, choice):
     case = data.CASES[name]
-    with thresholds(setting):
+    with kernels(choice):
         for wanted in oracle.subsets(case):
             found = probe(case, "float32", wanted=wanted)
             exact = oracle.is_exact(case, "float32")
@@ -56,10 +56,6 @@ def test_matches_oracle_in_half_precision(case, device, dtype):
     oracle.assert_same(probe(case, dtype, device), oracle.expected(case), dtype)
 
 
-def is_smooth(case):
-    return "grid" not in case["args"] or case["args"]["grid"].get("fill") == "smooth"
-
-
 def check_differences(function, leaves, order):
     """Check a derivative along random directions, then call itself on that derivative."""
     steps = [torch.randn_like(x) for x in leaves]
@@ -76,7 +72,9 @@ def check_differences(function, leaves, order):
         check_differences(slope, leaves, order - 1)
 
 
-@pytest.mark.parametrize("name", [name for name, case in data.CASES.items() if is_smooth(case)])
+@pytest.mark.parametrize(
+    "name", [name for name, case in data.CASES.items() if oracle.is_smooth(case)]
+)
 @every_device
 def test_matches_finite_differences_to_order_four(name, device):
     case = data.CASES[name]
@@ -89,7 +87,9 @@ def test_matches_finite_differences_to_order_four(name, device):
 
 
 def stock_result(case, leaves):
-    op = getattr(functional, case["call"], None) or getattr(torch.nn.grad, case["call"])
+    op = getattr(functional, case["call"], None) or getattr(torch.nn.grad, case["call"], None)
+    if op is None:
+        return None
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -99,18 +99,16 @@ def stock_result(case, leaves):
 
 
 STOCK_CASES = [
-    name
-    for name, case in data.CASES.items()
-    if "not_finite" not in name and stock_result(case, make_leaves(case)) is not None
+    name for name, case in data.CASES.items() if stock_result(case, make_leaves(case)) is not None
 ]
 
 
-@with_settings(STOCK_CASES)
+@with_choices(STOCK_CASES)
 @pytest.mark.parametrize("tracked", [False, True])
-def test_value_dtype_and_layout_are_stocks(name, setting, tracked):
+def test_value_dtype_and_layout_are_stocks(name, choice, tracked):
     case = data.CASES[name]
     leaves = make_leaves(case, wanted=data.tensor_names(case) * tracked)
-    with thresholds(setting):
+    with kernels(choice):
         ours, stock = call(case, leaves), stock_result(case, leaves)
     torch.testing.assert_close(ours, stock)
     assert ours.is_contiguous() == stock.is_contiguous()

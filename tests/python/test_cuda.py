@@ -8,7 +8,7 @@ import torch
 import styleganfix
 from reference import data, oracle
 from support.calls import arguments, every_op, second_order
-from support.probe import DEVICES, probe
+from support.probe import DEVICES, probe, rows_run
 
 os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
 
@@ -67,7 +67,8 @@ def test_a_penalty_step_is_captured_in_a_cuda_graph(ours, formula, shapes):
 
 
 @needs_cuda
-def test_cuda_takes_no_cpu_route():
-    x = torch.randn(4, 256, 32, 32, device="cuda", requires_grad=True)
-    y = styleganfix.conv2d(x, torch.randn(256, 256, 3, 3, device="cuda"))
-    assert y.grad_fn.g.route == "direct"
+def test_cuda_takes_no_cpu_row():
+    x = torch.randn(16, 3, 256, 256, device="cuda", requires_grad=True)
+    with rows_run() as names:
+        styleganfix.conv2d(x, torch.randn(3, 1, 5, 5, device="cuda"), groups=3)
+    assert names == {"conv_on_stock"}

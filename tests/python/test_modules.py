@@ -1,6 +1,7 @@
 """Layers, and the conversion of models."""
 
 import copy
+import io
 import pickle
 
 import pytest
@@ -85,7 +86,7 @@ def test_convert_reaches_parametrized_and_lazy_layers_but_not_subclasses():
     styleganfix.convert(model)(x)
     assert [is_ours(layer(x)) for layer in model] == [True, True, False]
     torch.testing.assert_close(model[0](x), expected)
-    assert type(parametrize.remove_parametrizations(model[0], "weight")) is styleganfix.nn.Conv2d
+    assert is_ours(parametrize.remove_parametrizations(model[0], "weight")(x))
 
 
 def test_convert_rejects_what_is_not_a_module():
@@ -93,3 +94,77 @@ def test_convert_rejects_what_is_not_a_module():
         styleganfix.ArgumentError, match="`model` must be a module, not an object of class dict"
     ):
         styleganfix.convert({})
+
+
+def converted_block():
+    return styleganfix.convert(
+        nn.Sequential(nn.Conv2d(2, 4, 3), nn.BatchNorm2d(4), nn.ReLU(), nn.ConvTranspose2d(4, 2, 2))
+    ).eval()
+
+
+def test_a_converted_layer_keeps_its_exact_class_and_can_be_fused():
+    model, x = converted_block(), torch.randn(1, 2, 5, 5)
+    assert [type(model[0]), type(model[3])] == [nn.Conv2d, nn.ConvTranspose2d]
+    fused = torch.ao.quantization.fuse_modules(model, [["0", "1", "2"]])
+    torch.testing.assert_close(fused(x), model(x))
+
+
+def reloaded(model):
+    file = io.BytesIO()
+    torch.save(model, file)
+    return torch.load(io.BytesIO(file.getvalue()), weights_only=False)
+
+
+def replica(layer):
+    """As `DataParallel` makes one."""
+    twin = layer._replicate_for_data_parallel()
+    twin.weight, twin.bias = (
+        x.detach().clone().requires_grad_() for x in (layer.weight, layer.bias)
+    )
+    return twin
+
+
+@pytest.mark.parametrize("make_copy", [copy.deepcopy, reloaded, replica])
+@pytest.mark.parametrize("kind", [nn.Conv2d, nn.ConvTranspose2d])
+def test_a_copy_of_a_converted_layer_is_ours_and_has_its_own_weights(kind, make_copy):
+    layer, x = styleganfix.convert(kind(2, 2, 3)), torch.randn(1, 2, 4, 4)
+    twin, expected = make_copy(layer), layer(x).detach()
+    nn.init.zeros_(layer.weight)
+    assert is_ours(twin(x))
+    torch.testing.assert_close(twin(x), expected)
+
+
+def test_a_converted_model_compiles_exports_and_traces():
+    model, x = converted_block(), torch.randn(1, 2, 5, 5)
+    torch.compiler.reset()
+    for twin in (
+        torch.compile(model, fullgraph=True, backend="aot_eager"),
+        torch.export.export(model, (x,)).module(),
+        torch.fx.symbolic_trace(model),
+    ):
+        torch.testing.assert_close(twin(x), model(x))
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("Conv2d", {"stride": 2, "padding": "same_upper"}),
+        ("Conv2d", {"stride": 2, "padding": "same_lower", "padding_mode": "replicate"}),
+        ("Conv2d", {"padding": [(0, 2), 1]}),
+        ("Conv1d", {"padding": [(2, 0)]}),
+        ("ConvTranspose2d", {"stride": 2, "padding": "same"}),
+        ("ConvTranspose3d", {"padding": "valid"}),
+        ("ConvTranspose1d", {"stride": 2, "padding": [(1, 0)]}),
+    ],
+)
+def test_a_layer_takes_every_padding_of_its_function(name, options):
+    layer = reloaded(getattr(styleganfix.nn, name)(2, 2, 3, **options))
+    x = torch.randn(1, 2, *[6] * int(name[-2]))
+    op = getattr(styleganfix, name.replace("Transpose", "_transpose").lower())
+    torch.testing.assert_close(layer(x), op(x, layer.weight, layer.bias, **options))
+    assert f"padding={options['padding']}" in repr(layer)
+
+
+def test_a_layer_refuses_an_unknown_padding_at_once():
+    with pytest.raises(styleganfix.ArgumentError, match='`padding` must be one of .* not "full"'):
+        styleganfix.nn.ConvTranspose2d(2, 2, 3, 1, "full")

@@ -1,12 +1,15 @@
 """Each private torch call does what the package relies on."""
 
 import re
+import subprocess
+import sys
 
+import pytest
 import torch
 from torch.autograd import forward_ad
 from torch.func import functionalize, vmap
 
-from styleganfix import _private
+from styleganfix import _private, _switch
 from support.calls import kernel_calls, needs_torchscript, random
 from support.r import ROOT
 
@@ -81,16 +84,70 @@ def test_tracing_queries():
 
 def test_dispatch_queries():
     with kernel_calls():
-        assert not _private.is_eager()
-    assert _private.is_eager() and _private.has_exact_matmul()
+        assert _private.has_dispatch_mode()
+    assert not _private.has_dispatch_mode()
 
 
-def test_thread_flags_and_views():
-    assert not _private.get_thread_flag("never set")
-    _private.set_thread_flag("set", True)
-    assert _private.get_thread_flag("set")
+def test_a_subclasss_handler_turns_overrides_off():
+    class Asking(torch.Tensor):
+        pass
+
+    seen = Asking.__torch_function__(_private.subclasses_can_override, (Asking,))
+    assert _private.subclasses_can_override() and not seen
+
+
+def test_the_nodes_of_a_pass_are_listed():
+    a, seen = random(1), []
+    y = a.sin()
+    y.register_hook(lambda _: seen.extend(_private.nodes_of_this_pass()))
+    torch.autograd.grad(y, a)
+    assert y.grad_fn in seen
+
+
+@pytest.mark.skipif(not _switch._HAS_STORE, reason="this torch cannot empty a thread's store")
+def test_the_thread_store():
+    _private.put_in_thread_store("key", True)
+    assert _private.is_in_thread_store("key")
+    _private.remove_from_thread_store("key")
+    assert not _private.is_in_thread_store("key")
+
+
+def test_views_are_recognised():
     odd = torch.arange(5)[1::2]
     assert _private.is_view(odd) and not _private.is_view(odd.detach())
+
+
+STEP = """
+x, w = torch.ones(1, 1, 1, 1, requires_grad=True), torch.full((1, 1, 1, 1), 3.0, requires_grad=True)
+with styleganfix.no_weight_gradients():
+    (slope,) = torch.autograd.grad(styleganfix.conv2d(x, w).square().sum(), x, create_graph=True)
+    styleganfix.conv2d(x, w).sum().backward()
+print(w.grad, torch.autograd.grad(slope.sum(), w)[0].item())
+"""
+
+
+def without(names):
+    """Run a step in a process where these names of `torch._C` are gone as we are imported."""
+    program = f"""
+import sys, torch
+sys.path.insert(0, {str(ROOT / "python")!r})
+gone = {{name: vars(torch._C).pop(name) for name in {names} if name in vars(torch._C)}}
+import styleganfix
+vars(torch._C).update(gone)
+"""
+    return subprocess.run([sys.executable, "-c", program + STEP], capture_output=True, text=True)
+
+
+def test_losing_private_names_costs_only_speed():
+    names = """_will_engine_execute_node _current_graph_task_execution_order
+        _is_any_autocast_enabled _len_torch_dispatch_stack _remove_obj_from_tls _is_tracing _get_tracing_state"""
+    done = without(names.split())
+    assert done.stdout.split() == ["None", "12.0"], done.stderr
+
+
+def test_losing_a_needed_name_is_explained():
+    error = without(["_DisableAutocast"]).stderr.splitlines()[-1]
+    assert error.startswith("ImportError: styleganfix needs `torch._C._DisableAutocast`")
 
 
 def test_no_other_file_uses_private_torch_api():

@@ -1,14 +1,17 @@
+import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from reference import oracle
 from support import strategies
-from support.probe import probe, thresholds
+from support.probe import kernels, probe
 
 
-@strategies.seeded(400)
-@given(strategies.routed_cases, strategies.dtypes)
-def test_random_call_matches_oracle(routed, dtype):
-    case, setting = routed
-    with thresholds(setting):
+@pytest.mark.parametrize("op", strategies.OPS)
+@strategies.seeded(250)
+@given(st.data(), strategies.dtypes)
+def test_random_call_matches_oracle(op, drawn, dtype):
+    case, choice = drawn.draw(strategies.cases_of(op))
+    with kernels(choice):
         found = probe(case, dtype)
     oracle.assert_same(found, oracle.expected(case), dtype, oracle.is_exact(case, dtype))

@@ -1,6 +1,6 @@
 """Pixel edges, extreme coordinates, half precision and huge images."""
 
-import dataclasses
+import itertools
 import math
 
 import pytest
@@ -8,9 +8,9 @@ import torch
 from torch.nn import functional
 
 from styleganfix import grid_sample
-from styleganfix._generated import sampler_direct, sampler_functions, sampler_pieces, sampler_taps
+from styleganfix._generated.sampler import portable, sampling, taps
 from support.calls import kernel_calls, second_order
-from support.probe import DEVICES
+from support.probe import DEVICES, kernels
 
 
 @pytest.mark.parametrize("device", DEVICES)
@@ -36,17 +36,6 @@ def test_an_identity_grid_takes_stocks_side_at_second_order(device, rank, aligne
         torch.testing.assert_close(per_point[:, 0], (stock * step).sum(-1), rtol=1e-3, atol=1e-3)
 
 
-@pytest.mark.parametrize("tracked", [False, True])
-@pytest.mark.parametrize("padding", ["zeros", "border", "reflection"])
-@pytest.mark.parametrize("mode", ["bilinear", "nearest", "bicubic"])
-def test_the_rule_for_extreme_coordinates(mode, padding, tracked):
-    x = torch.randn(1, 2, 4, 5, requires_grad=tracked)
-    given = torch.tensor([math.nan, 0.3, math.inf, -0.2, 0.1, -math.inf, 3e38, 0.5, 0.25, 0.5])
-    read = torch.tensor([-1, 0.3, 2**20, -0.2, 0.1, -(2**20), 2**20, 0.5, 0.25, 0.5])
-    expected = functional.grid_sample(x, read.view(1, 1, 5, 2), mode, padding, False)
-    torch.testing.assert_close(grid_sample(x, given.view(1, 1, 5, 2), mode, padding), expected)
-
-
 @pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
 def test_a_half_image_is_sampled_in_float32(dtype):
     x = torch.randn(1, 1, 2, 3000).to(dtype).requires_grad_()
@@ -67,11 +56,9 @@ def test_indices_do_not_overflow_past_two_to_the_31():
     values = torch.arange(3 * size, dtype=torch.float64).square()
     x = values.as_strided((1, 1, size, size), (0, 0, 2, 1))
     grid = ((torch.tensor([size - 10.25, size - 3.5]).double() * 2 + 1) / size - 1).view(1, 1, 1, 2)
-    g = sampler_functions.plan_sampler(x, grid, "bilinear", "zeros", False).g
-    taps = sampler_taps.find_taps(grid.view(1, 1, 2), 0, g)
-    assert sampler_direct.clamped_index(taps, g)[0][0, 0].item() == (size - 4) * size + size - 11
-    index, _ = sampler_pieces.table_index(taps, dataclasses.replace(g, route="planes"))
-    assert index[0, 0].item() == (size - 3) * (size + 2) + size - 10
+    g = sampling.plan_sampling(x, grid, "bilinear", "zeros", False)
+    index = taps.find_taps(portable.flat_points(grid), 0, g).index
+    assert index[0, 0].item() == (size - 4) * size + size - 11
     place = 2 * (size - 3.5) + size - 10.25
     assert grid_sample(x, grid).item() == pytest.approx(place**2, rel=1e-9)
 
@@ -89,3 +76,84 @@ def test_deterministic_algorithms_avoid_stocks_scatter_off_the_cpu():
         finally:
             torch.use_deterministic_algorithms(False)
         assert (counts["grid_sampler_2d_backward"] == 0) == deterministic
+
+
+ODD = [math.nan, math.inf, -math.inf, 3e38, -1e30]
+
+
+def with_odd_points(rank):
+    """A grid whose first row of points is ordinary. Each other row has one odd coordinate."""
+    grid = torch.rand(1, 1 + rank * len(ODD), 3, rank) * 2 - 1
+    for row, (axis, value) in enumerate(itertools.product(range(rank), ODD), 1):
+        grid[0, row, :, axis] = value
+    return grid if rank == 2 else grid[:, None]
+
+
+@pytest.mark.parametrize("choice", ["auto", "portable", "planes", "rows", "shares"])
+@pytest.mark.parametrize("padding", ["zeros", "border", "reflection"])
+@pytest.mark.parametrize(
+    ("rank", "mode"), [(2, "bilinear"), (2, "bicubic"), (2, "nearest"), (3, "bilinear")]
+)
+def test_odd_coordinates_give_stocks_nans_and_harm_no_other_point(rank, mode, padding, choice):
+    x = torch.randn(1, 16, *[4] * rank, requires_grad=True)
+    grid = with_odd_points(rank).requires_grad_()
+
+    def two_orders(points):
+        y = grid_sample(x, points, mode, padding)
+        dx, slope = torch.autograd.grad(y, [x, points], torch.ones_like(y), create_graph=True)
+        (bend,) = torch.autograd.grad((slope * y.sum(1)[..., None]).sum(), points)
+        return dx, y.movedim(1, -1), slope, bend
+
+    with kernels(choice):
+        found, alone = two_orders(grid), two_orders(grid[..., :1, :, :])
+    for each, expected in zip(found[1:], alone[1:]):
+        torch.testing.assert_close(each[..., :1, :, :], expected, rtol=1e-4, atol=1e-3)
+    y = functional.grid_sample(x, grid, mode, padding, False)
+    expected = [None, y.movedim(1, -1)]
+    # Elsewhere, stock's backward kernel writes out of bounds.
+    if (rank, mode) != (2, "bilinear") or padding == "zeros":
+        dx, slope = torch.autograd.grad(y, [x, grid], torch.ones_like(y))
+        expected = [dx, y.movedim(1, -1), slope]
+    for ours, stock in zip(found, expected):
+        if stock is not None and choice == "auto":
+            torch.testing.assert_close(ours, stock, equal_nan=True)
+        elif stock is not None:
+            assert not ours.isfinite()[stock.isnan()].any()
+
+
+@pytest.mark.parametrize("padding", ["zeros", "border", "reflection"])
+def test_a_nan_affine_matrix_shows_in_its_gradient(padding):
+    theta = torch.eye(2, 3)[None].clone()
+    theta[0, 0, 2] = math.nan
+    grid = functional.affine_grid(theta.requires_grad_(), [1, 1, 5, 5], False)
+    loss = grid_sample(torch.randn(1, 1, 5, 5), grid, padding_mode=padding).square().sum()
+    assert loss.isnan() == (padding == "zeros")
+    assert torch.autograd.grad(loss, theta)[0].isnan().any()
+
+
+@pytest.mark.parametrize("rounds_once", [False, True])
+@pytest.mark.parametrize("rank", [2, 3])
+def test_stock_is_asked_how_it_rounds(rank, rounds_once, monkeypatch):
+    """A kernel that rounds either way stands for the builds that cannot run here."""
+
+    def backward(gy, x, grid, *_):
+        along = (grid[..., 0] + 1).flatten()
+        position = (along.double() * 1.5 - 0.5).float() if rounds_once else along * 1.5 - 0.5
+        return [torch.stack([1 - position, position, 0 * position], 1)]
+
+    monkeypatch.setattr(sampling, f"grid_sampler_{rank}d_backward", backward)
+    assert sampling.stock_rounds_once.__wrapped__(rank, False) == rounds_once
+
+
+def test_reduced_matmul_precision_changes_no_op():
+    args = [
+        torch.empty(each, device="meta", requires_grad=True)
+        for each in ((1, 2, 4, 4), (1, 3, 3, 2))
+    ]
+    found = []
+    for precision in ("medium", "highest"):
+        torch.set_float32_matmul_precision(precision)
+        with kernel_calls() as counts:
+            torch.autograd.grad(grid_sample(*args).sum(), args)
+        found.append(counts)
+    assert found[0] == found[1] and counts["grid_sampler_2d_backward"] == 1

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 import styleganfix
 from support.calls import arguments, every_op
-from support.probe import thresholds
+from support.probe import kernels
 
 
 def scalar(op):
@@ -73,9 +73,9 @@ def test_nesting_matches_the_formula(ours, formula, shapes, nesting):
     ("shape", "groups"),
     [((2, 2, 3, 3), 1), ((2, 2, 1, 1), 1), ((2, 1, 2, 2), 2), ((2, 2, 2, 2), 1)],
 )
-def test_routes_work_under_transforms(name, shape, groups):
+def test_rows_work_under_transforms(name, shape, groups):
     args = torch.randn(2, 2, 4, 4) / 2, torch.randn(shape) / 2
-    with thresholds("small_pieces"):
+    with kernels("depthwise"):
         found, expected = (
             NESTINGS[name](scalar(lambda x, w, ops=ops: ops.conv2d(x, w, groups=groups)))(*args)
             for ops in (styleganfix, functional)

@@ -1,5 +1,7 @@
 """No gradient is computed in vain, and none is lost."""
 
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -7,9 +9,10 @@ import torch
 from torch.nn import functional
 
 import styleganfix
-from styleganfix import conv2d, conv_transpose2d, no_weight_gradients
+from styleganfix import _switch, conv2d, conv_transpose2d, no_weight_gradients
 from support.calls import arguments, convolutions, every_op, is_ours, kernel_calls, random
 from support.probe import DEVICES
+from support.r import ROOT
 
 both = pytest.mark.parametrize("op", [conv2d, conv_transpose2d])
 
@@ -142,6 +145,7 @@ def test_a_block_does_not_reach_another_threads_backward_pass():
     assert seen == [True]
 
 
+@pytest.mark.skipif(not _switch._HAS_STORE, reason="this torch cannot empty a thread's store")
 def test_a_block_reaches_the_engines_own_threads():
     """Deeply nested backward passes move to an engine thread, as a GPU's always do."""
     seen = []
@@ -166,3 +170,69 @@ def test_a_block_reaches_the_engines_own_threads():
     ((thread, has_gradient),) = seen
     assert thread != threading.get_ident()
     assert not has_gradient
+
+
+def modulated(ops, x, w, style):
+    """The style reaches the result through the weight, and past it."""
+    weight = w * style[None, :, None, None]
+    return (ops.conv2d(x, weight) / weight.square().sum().sqrt()).square().sum()
+
+
+@pytest.mark.parametrize("asked", [[2], [0, 2], [1, 2], [1]])
+def test_a_block_leaves_gradients_through_a_computed_weight_exact(asked):
+    args = layer()
+    inputs = [args[i] for i in asked]
+    expected = torch.autograd.grad(modulated(functional, *args), inputs)
+    with no_weight_gradients():
+        torch.testing.assert_close(
+            torch.autograd.grad(modulated(styleganfix, *args), inputs), expected
+        )
+        modulated(styleganfix, *args).backward(inputs=inputs)
+    torch.testing.assert_close(tuple(each.grad for each in inputs), expected)
+
+
+@pytest.mark.parametrize("is_leaf", [True, False])
+def test_a_weight_that_is_asked_for_in_a_block_is_absent_or_exact(is_leaf):
+    x, w, _ = layer()
+    w = w if is_leaf else w * 2
+
+    def asked(ops, decay):
+        y = ops.conv2d(x, w).sin().sum() + ops.conv_transpose2d(x, w).sin().sum()
+        y = y + w.square().sum() if decay else y
+        return torch.autograd.grad(y, w, allow_unused=True, retain_graph=True)[0]
+
+    with no_weight_gradients():
+        assert asked(styleganfix, decay=False) is None
+        torch.testing.assert_close(asked(styleganfix, decay=True), asked(functional, decay=True))
+
+
+def test_a_block_does_not_turn_a_transforms_gradient_into_zeros():
+    x, w, _ = (each.detach() for each in layer())
+    ours, stock = (
+        torch.func.grad(lambda w, ops=ops: ops.conv2d(x, w).sin().sum())
+        for ops in (styleganfix, functional)
+    )
+    with no_weight_gradients():
+        torch.testing.assert_close(ours(w), stock(w))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the test pins a process to one core")
+@pytest.mark.parametrize(
+    "use",
+    ["with gradfix.no_weight_gradients(): pass", "gradfix.weight_gradients_disabled = True"],
+)
+def test_a_program_can_end_just_after_a_thread_used_the_switch(use):
+    program = f"""
+import os, sys, threading
+sys.path.insert(0, {str(ROOT / "python")!r})
+from styleganfix import conv2d_gradfix as gradfix
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+def work():
+    {use}
+for _ in range(6):
+    if os.fork() == 0:
+        threading.Thread(target=work).start()
+        sys.exit()
+    assert os.wait()[1] == 0
+"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0

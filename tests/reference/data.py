@@ -6,12 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-FOLDER = Path(__file__).parents[1] / "testthat"
+FOLDER = Path(__file__).parents[1] / "fixtures"
 ALL_CASES = json.loads((FOLDER / "cases.json").read_text())
 CASES = {name: case for name, case in ALL_CASES.items() if "message" not in case}
 ERRORS = {name: case for name, case in ALL_CASES.items() if "message" in case}
-# Values of the spec's constants that send small tensors down the routes for large ones.
-THRESHOLDS = json.loads((FOLDER / "thresholds.json").read_text())
 ORDERS = 3
 
 
@@ -45,8 +43,8 @@ def fill(tensor, seed):
             values = (h % 65 - 32) / 16
         case "smooth":
             values = (h % 80 * 2 - 79) / 64
-        case "not_finite":
-            odd = np.array([np.nan, np.inf, -np.inf, 1e30, -1e30])[i // 3 % 5]
+        case "huge":
+            odd = np.array([2**15, -(2**15), 2**12, -(2**10), 65])[i // 3 % 5]
             values = np.where(i % 3 == 0, odd, (h % 65 - 32) / 16)
         case "centre_or_outside":
             values = np.where(i // 2 % 2 == 0, (h % 9 - 4) / 16, i // 4 % 2 * 6 - 3)
@@ -68,7 +66,15 @@ def direction(count, order, position):
     return small_integers(count, 10 * (order + 1) + position) / (256 if order == 0 else 1)
 
 
-def settings_for(case):
-    """The names of the thresholds that can change this case's route."""
-    others = () if case["call"] == "grid_sample" else ("sorted", "as_on_other")
-    return [name for name in THRESHOLDS if not name.startswith(others)]
+def choices_for(case):
+    """Each value of STYLEGANFIX_KERNELS that can change how this case runs."""
+    return ["auto", "portable", *case.get("rows", ())]
+
+
+def fills(case):
+    return {case["args"][name].get("fill", "integers") for name in tensor_names(case)}
+
+
+def random_tensor(rng, shape, **more):
+    layout = rng.choice([None, None, "channels_last", "gapped"]) if len(shape) > 2 else None
+    return {"shape": shape, **more} | ({"layout": layout} if layout else {})

@@ -4,26 +4,31 @@ A probe takes y from the call, and the loss sum(direction * y * y). It different
 then each order's gradients summed with new directions. Results are keyed "y", "input 1" and so on.
 """
 
+import importlib
 import itertools
 
 import numpy as np
 
-from . import convolution, data, sampler
+from . import data
 from .autodiff import Vector, gradients
 
 # The largest error allowed, as a fraction of the largest expected value.
 TOLERANCE = {"float64": 1e-12, "float32": 2e-5, "float16": 1e-2, "bfloat16": 6e-2}
 
 
+def of(op):
+    """An op's oracle: the file here that is named as its folder in the spec.
+
+    It has `evaluate(call, args, inputs)`, and may have `is_exact(case, dtype)`, `is_smooth(case)`
+    and `random_case(rng)`.
+    """
+    return importlib.import_module(f".{op}", __package__)
+
+
 def expected(case, wanted=None):
     arrays = data.inputs(case)
-    if "grid" in arrays:
-        arrays["grid"] = sampler.finite(arrays["grid"])
     leaves = {name: Vector(array) for name, array in arrays.items()}
-    if case["call"] == "grid_sample":
-        y, shape = sampler.evaluate(case["args"], leaves)
-    else:
-        y, shape = convolution.evaluate(case["call"], case["args"], leaves)
+    y, shape = of(case["op"]).evaluate(case["call"], case["args"], leaves)
     results = {"y": y.value.reshape(shape)}
     wanted = list(leaves) if wanted is None else wanted
     loss = (y * y * data.direction(len(y), 0, 0)).sum()
@@ -44,14 +49,12 @@ def subsets(case):
 
 def is_exact(case, dtype):
     """Whether every number on the way fits the dtype, so that nothing is rounded."""
-    fills = {case["args"][name].get("fill") for name in data.tensor_names(case)}
-    if case["call"] != "grid_sample":
-        return "real" not in fills and dtype in ("float32", "float64")
-    return (
-        dtype == "float64"
-        and not fills & {"real", "smooth"}
-        and case["args"].get("mode") != "bicubic"
-    )
+    return getattr(of(case["op"]), "is_exact", lambda *_: False)(case, dtype)
+
+
+def is_smooth(case):
+    """Whether the inputs stay clear of every kink, so that finite differences apply."""
+    return getattr(of(case["op"]), "is_smooth", lambda _: True)(case)
 
 
 def assert_same(found, wanted, dtype, exact=False):

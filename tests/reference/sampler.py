@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-LIMIT = 2.0**20
+from .data import fills, random_tensor
 
 
 def fold(p, size, padding, aligned):
@@ -47,7 +47,7 @@ def axis_taps(coordinate, size, mode, padding, aligned):
     return taps
 
 
-def evaluate(args, inputs):
+def evaluate(call, args, inputs):
     (batch, channels, *size), points = args["input"]["shape"], args["grid"]["shape"][1:-1]
     rank, count = len(size), math.prod(points)
     settings = [
@@ -58,7 +58,6 @@ def evaluate(args, inputs):
             ("align_corners", False),
         )
     ]
-    # The grid's non-finite values have already been replaced: see `finite`.
     per_axis = [
         axis_taps(inputs["grid"].take(np.arange(batch * count) * rank + rank - 1 - i), n, *settings)
         for i, n in enumerate(size)
@@ -77,5 +76,23 @@ def evaluate(args, inputs):
     return y, [batch, channels, *points]
 
 
-def finite(grid):
-    return np.where(np.isnan(grid), -1.0, grid).clip(-LIMIT, LIMIT)
+def is_exact(case, dtype):
+    is_cubic = case["args"].get("mode") == "bicubic"
+    return dtype == "float64" and not fills(case) & {"real", "smooth"} and not is_cubic
+
+
+def is_smooth(case):
+    return case["args"]["grid"].get("fill") == "smooth"
+
+
+def random_case(rng):
+    rank, batch = rng.randint(2, 3), rng.randint(1, 3)
+    size, points = ([rng.randint(1, 5) for _ in range(rank)] for _ in range(2))
+    args = {
+        "input": random_tensor(rng, [batch, rng.choice([1, 3, 9, 16]), *size]),
+        "grid": random_tensor(rng, [batch, *points, rank], fill=rng.choice(["spread", "smooth"])),
+        "mode": rng.choice(["bilinear", "nearest", "bicubic"][: 5 - rank]),
+        "padding_mode": rng.choice(["zeros", "border", "reflection"]),
+        "align_corners": rng.random() < 0.5,
+    }
+    return "grid_sample", args

@@ -73,6 +73,7 @@ def kernel_calls():
             if func is torch.ops.aten.convolution.default:
                 counts["dx" if args[6] else "conv"] += 1
             elif func is torch.ops.aten.convolution_backward.default:
+                counts["convolution_backward"] += 1
                 names = "conv" if args[7] else "dx", "dw"
                 counts.update(name for name, wanted in zip(names, args[-1]) if wanted)
             else:

@@ -1,7 +1,6 @@
 """Runs a shared case in Python. helper-probe.R does the same in R."""
 
 import contextlib
-import inspect
 import sys
 from unittest import mock
 
@@ -13,29 +12,30 @@ from reference import data
 DEVICES = ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]
 
 
-def generated_modules():
-    return [
-        each for name, each in sys.modules.items() if name.startswith("styleganfix._generated.")
-    ]
+def kernels(choice):
+    """Run a block as if STYLEGANFIX_KERNELS had this value."""
+    return mock.patch.object(styleganfix._kernels, "choice", choice)
 
 
 @contextlib.contextmanager
-def thresholds(name):
-    """Set the spec's constants as thresholds.json lists them."""
+def rows_run():
+    """Collect the names, such as `conv_on_depthwise`, of the table's kernels that a block runs."""
+    names = set()
 
-    def forget_plans():
-        for module in generated_modules():
-            for each in vars(module).values():
-                if inspect.isfunction(each) and hasattr(each, "forget"):
-                    each.forget()
+    def note(frame, event, _):
+        code = frame.f_code
+        if (
+            event == "call"
+            and "_on_" in code.co_name
+            and code.co_filename.endswith("primitives.py")
+        ):
+            names.add(code.co_name)
 
-    with contextlib.ExitStack() as stack:
-        for key, value in data.THRESHOLDS[name].items():
-            (module,) = (each for each in generated_modules() if hasattr(each, key))
-            stack.enter_context(mock.patch.object(module, key, value))
-        forget_plans()
-        stack.callback(forget_plans)
-        yield
+    sys.setprofile(note)
+    try:
+        yield names
+    finally:
+        sys.setprofile(None)
 
 
 def make_leaves(case, dtype="float32", device="cpu", wanted=()):

@@ -101,13 +101,13 @@ class Worker:
         function = "function(case, dtype) torch_can_run(read_cases(case), dtype)"
         return self.call(function, json.dumps(case), dtype)[0]
 
-    def probe(self, case, dtype, wanted, device="cpu", thresholds=None):
+    def probe(self, case, dtype, wanted, device="cpu", kernels="auto"):
         request = {
             "case": case,
             "dtype": dtype,
             "device": device,
             "wanted": wanted,
-            "thresholds": thresholds,
+            "kernels": kernels,
         }
         return self.tensors("probe_request", json.dumps(request))
 

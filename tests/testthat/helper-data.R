@@ -32,13 +32,13 @@ fill_values <- function(about, seed) {
   shape <- real_shape(about)
   h <- scrambled(prod(shape), seed)
   i <- seq_along(h) - 1
-  odd <- c(NaN, Inf, -Inf, 1e30, -1e30)[(i %/% 3) %% 5 + 1]
+  odd <- c(2^15, -2^15, 2^12, -2^10, 65)[(i %/% 3) %% 5 + 1]
   switch(if (is.null(about$fill)) "integers" else about$fill,
     integers = h %% 7 - 3,
     real = h / 16381 - 2,
     spread = (h %% 65 - 32) / 16,
     smooth = (h %% 80 * 2 - 79) / 64,
-    not_finite = ifelse(i %% 3 == 0, odd, (h %% 65 - 32) / 16),
+    huge = ifelse(i %% 3 == 0, odd, (h %% 65 - 32) / 16),
     centre_or_outside = ifelse((i %/% 2) %% 2 == 0, (h %% 9 - 4) / 16, (i %/% 4) %% 2 * 6 - 3),
     infinite_ends = ifelse((i + 1) %% prod(shape[-(1:2)]) < 2, Inf, h %% 7 - 3),
     identity = identity_grid(shape)

@@ -41,6 +41,9 @@ call_case <- function(case, leaves) {
   for (name in names(leaves)) {
     args[[name]] <- laid_out(leaves[[name]], args[[name]])
   }
+  for (name in intersect(unlist(case$axes), names(Filter(is.numeric, args)))) {
+    args[[name]] <- args[[name]] + (args[[name]] >= 0)
+  }
   do.call(getExportedValue("styleganfix", paste0(case$call, "_gradfix")), args)
 }
 
@@ -73,11 +76,19 @@ probe_tensors <- function(case, dtype, device = "cpu", wanted = tensor_names(cas
   results
 }
 
-# Set the spec's constants, as one entry of thresholds.json lists them, until `env` ends.
-local_thresholds <- function(values, env = parent.frame()) {
-  if (length(values) > 0) {
-    values <- stats::setNames(values, tolower(names(values)))
-    values$plans <- new.env()
-    do.call(testthat::local_mocked_bindings, c(values, .package = "styleganfix", .env = env))
-  }
+# The names, such as `conv_on_depthwise`, of the table's kernels that some code runs.
+rows_run_by <- function(code) {
+  seen <- character()
+  package <- asNamespace("styleganfix")
+  rows <- grep("^[a-z_]+_on_[a-z_]+$", setdiff(ls(package), "is_on_cpu"), value = TRUE)
+  noting <- lapply(stats::setNames(nm = rows), function(name) {
+    real <- package[[name]]
+    function(...) {
+      seen <<- c(seen, name)
+      real(...)
+    }
+  })
+  do.call(testthat::local_mocked_bindings, c(noting, .package = "styleganfix", .env = environment()))
+  force(code)
+  seen
 }

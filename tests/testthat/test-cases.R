@@ -1,6 +1,5 @@
-cases <- read_cases(test_path("cases.json"))
-expected <- read_cases(test_path("expected.json"))
-thresholds <- read_cases(test_path("thresholds.json"))
+cases <- read_cases(test_path("..", "fixtures", "cases.json"))
+expected <- read_cases(test_path("..", "fixtures", "expected.json"))
 
 expect_digests <- function(results, digests, tolerance) {
   keys <- sub(" last$", "", names(results))
@@ -18,7 +17,7 @@ for (name in names(expected)) {
     for (device in devices()) {
       expect_digests(probe_tensors(cases[[name]], "float64", device), expected[[name]], 1e-9)
     }
-    local_thresholds(thresholds$small_pieces)
+    withr::local_envvar(STYLEGANFIX_KERNELS = "portable")
     results <- probe_tensors(cases[[name]], "float32")
     expect_digests(results, expected[[name]], 1e-4)
     last <- results[endsWith(names(results), "last")]
@@ -35,20 +34,28 @@ for (name in setdiff(names(cases), names(expected))) {
   })
 }
 
-test_that("each case takes the route that it names", {
+test_that("naming a row runs each of its kernels, with the oracle's results", {
   skip_without_backend()
-  skip_if_not(torch::backends_mkldnn_is_available(), "the routes need oneDNN")
-  real <- run_script
-  seen <- NULL
-  local_mocked_bindings(run_script = function(name, ...) {
-    seen <<- unlist(Filter(is.character, ...elt(...length())))
-    real(name, ...)
-  })
-  for (case in Filter(function(case) !is.null(case$route), cases)) {
-    local({
-      local_thresholds(thresholds$routes)
-      call_case(case, make_leaves(case, wanted = "input"))
-    })
-    expect_true(case$route %in% seen, label = paste(case$route, "in", toString(seen)))
+  kernels <- grep("_on_", ls(asNamespace("styleganfix")), value = TRUE)
+  for (row in kernel_rows) {
+    withr::local_envvar(STYLEGANFIX_KERNELS = row)
+    left <- kernels[endsWith(kernels, paste0("_on_", row))]
+    for (name in names(expected)) {
+      if (length(left) > 0 && row %in% cases[[name]]$rows && torch_can_run(cases[[name]])) {
+        left <- setdiff(left, rows_run_by(results <- probe_tensors(cases[[name]], "float32")))
+        expect_digests(results, expected[[name]], 1e-4)
+      }
+    }
+    expect_identical(left, character())
   }
+})
+
+test_that("an unknown row is refused", {
+  skip_without_backend()
+  withr::local_envvar(STYLEGANFIX_KERNELS = "fast")
+  expect_error(
+    conv2d_gradfix(random(1, 1, 3, 3), random(1, 1, 3, 3)),
+    '`STYLEGANFIX_KERNELS` must be one of \\("auto", "portable", .* not "fast"',
+    class = "styleganfix_error"
+  )
 })

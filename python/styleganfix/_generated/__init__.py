@@ -1,6 +1,7 @@
-"""The public functions. Generated from spec/ by `python -m opgen`. Do not edit."""
+# Generated from spec/ by `python -m opgen`. Do not edit.
+"""The public functions, and the rows of the kernel tables."""
 
-from .conv_functions import (
+from .conv.functions import (
     conv1d,
     conv1d_input,
     conv1d_weight,
@@ -14,7 +15,7 @@ from .conv_functions import (
     conv_transpose2d,
     conv_transpose3d,
 )
-from .sampler_functions import grid_sample
+from .sampler.functions import grid_sample
 
 __all__ = [
     "conv1d",
@@ -31,3 +32,4 @@ __all__ = [
     "conv_transpose3d",
     "grid_sample",
 ]
+KERNEL_ROWS: list[str] = ["depthwise", "flat", "in_place", "planes", "rows", "shares", "stock"]

@@ -1,0 +1,43 @@
+# Generated from spec/common/images.py by `python -m opgen`. Do not edit.
+#
+# The axes of an image, its two layouts, and its division into pieces.
+
+common_batch <- 0
+
+common_channels <- 1
+
+# The first spatial axis.
+space <- 2
+
+last <- -1
+
+# Whether a tensor holds 16-bit floats.
+is_half <- function(x) {
+  dtype_of(x) %in% c("float16", "bfloat16")
+}
+
+# Whether stock's kernels take a tensor as channels-last, and so lay their results out so.
+#
+# Its strides must rise from the channels, through the spatial axes backwards, to the batch.
+is_channels_last <- function(x) {
+  step <- stride_of(x, common_channels)
+  least <- step * shape_of(x)[[2]]
+  for (axis in count_range(rank_of(x) - 1, common_channels, -1)) {
+    if (stride_of(x, axis) < least) {
+      return(FALSE)
+    }
+    least <- stride_of(x, axis) * shape_of(x)[[place_in(shape_of(x), axis)]]
+  }
+  step > 0 && least > step && stride_of(x, common_batch) >= least
+}
+
+# Amounts of padding in the order that stock's `pad` takes, or none if all are zero.
+edge_list <- function(before, after) {
+  edges <- numeric()
+  for (at in seq_along(before)) {
+    first <- before[[at]]
+    second <- after[[at]]
+    edges <- c(first, second, edges)
+  }
+  if (any(edges != 0)) edges else slice_of(edges, 0, 0)
+}

@@ -1,0 +1,37 @@
+# Generated from spec/conv/convolve.py by `python -m opgen`. Do not edit.
+#
+# Carries out a plan.
+
+# Pad an image, or crop it where an amount is negative.
+pad_edges <- function(x, edges, mode) {
+  if (length(edges) == 0) {
+    return(x)
+  }
+  # Autocast may widen what it pads.
+  torch::nnf_pad(x, edges, if (mode == "zeros") "constant" else mode)$type_as(x)
+}
+
+# Carry out a plan on real tensors.
+convolve_real <- function(input, w, b, plan) {
+  unbatched <- rank_of(input) < length(plan$g$input_shape)
+  x <- if (unbatched) input$unsqueeze(1) else input
+  y <- conv(pad_edges(x, plan$input_edges, plan$padding_mode), w, b, TRUE, plan$g)
+  y <- pad_edges(y, plan$output_edges, "zeros")
+  if (unbatched) y$squeeze(1) else y
+}
+
+# Carry out a plan. A complex product takes three real ones.
+convolve <- function(x, w, b, plan) {
+  if (!plan$is_complex) {
+    return(convolve_real(x, w, b, plan))
+  }
+  b_real <- if (is.null(b)) NULL else torch::torch_real(b)
+  b_sum <- if (is.null(b)) NULL else torch::torch_real(b) + torch::torch_imag(b)
+  reals <- convolve_real(torch::torch_real(x), torch::torch_real(w), b_real, plan)
+  imags <- convolve_real(torch::torch_imag(x), torch::torch_imag(w), NULL, plan)
+  sums <- convolve_real(
+    torch::torch_real(x) + torch::torch_imag(x), torch::torch_real(w) + torch::torch_imag(w), b_sum,
+    plan
+  )
+  torch::torch_complex(reals - imags, sums - reals - imags)
+}

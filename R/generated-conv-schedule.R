@@ -1,0 +1,62 @@
+# Generated from spec/conv/schedule.py by `python -m opgen`. Do not edit.
+#
+# When each row of the kernel table can run, and when it pays.
+
+# Below this many values, a row's extra calls cost more than it saves.
+small <- 131072
+
+# From this many values (32 MiB), oneDNN's copy of a tensor outgrows the cache and is mapped anew.
+large <- 8388608
+
+# Fewer channels than this leave even the narrowest vectors part empty.
+few_channels <- 8
+
+# Up to this many taps in a row, oneDNN has a depthwise kernel for the filter's gradient.
+narrow_filter <- 3
+
+# Whether a float32 layer on a CPU has one channel for each group, on both sides.
+is_depthwise <- function(x, g) {
+  is_single <- g$weight_shape[[1]] == g$groups && g$weight_shape[[2]] == 1
+  is_single && g$input_shape[[1]] > 0 && is_on_cpu(x) && dtype_of(x) == "float32"
+}
+
+# Whether it is depthwise, and stock's result would be channels-first.
+is_planar_depthwise <- function(x, w, g) {
+  is_depthwise(x, g) && !is_channels_last(x) && !is_channels_last(w)
+}
+
+# The values on the larger side of a depthwise layer that oneDNN runs, or else 0.
+depthwise_values <- function(g) {
+  if (g$weight_shape[[2]] != 1 || g$weight_shape[[1]] != g$groups || !has_x86_onednn()) {
+    return(0)
+  }
+  max(prod(g$input_shape), prod(g$output_shape))
+}
+
+# Whether stock leaves vectors part empty, outgrows the cache, or lacks the kernel.
+planes_pay <- function(adjoint, g) {
+  values <- depthwise_values(g)
+  if (values < small) {
+    return(FALSE)
+  }
+  if (length(g$stride) == 3) {
+    return(if (adjoint) can_mirror(g) else g$groups < few_channels && max(g$stride) == 1)
+  }
+  values >= large || (g$groups < few_channels && g$input_shape[[1]] > 1)
+}
+
+# Whether stock would unfold the input for the filter's gradient, by far more than tiles do.
+tiles_pay <- function(g) {
+  if (depthwise_values(g) < small || length(g$stride) == 3 || max(g$dilation) > 1) {
+    return(FALSE)
+  }
+  taps <- prod(slice_of(g$weight_shape, space))
+  is_wide <- g$weight_shape[[place_in(g$weight_shape, last)]] > narrow_filter &&
+    taps > 2 * prod(g$stride)
+  is_wide && (g$groups >= few_channels || g$groups == 1 || taps > 16)
+}
+
+# Whether either gradient is better off on the "depthwise" row.
+gradients_pay <- function(g) {
+  tiles_pay(g) || planes_pay(!g$transposed, g)
+}

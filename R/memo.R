@@ -1,0 +1,20 @@
+# Remembers what a call's arguments decide. Python's _memo.py is its twin.
+
+plans <- new.env(parent = emptyenv())
+most_plans <- 4096
+
+facts_of <- function(x) {
+  if (is_tensor(x)) list("tensor", shape_of(x), dtype_name(x), device_of(x)) else list(x)
+}
+
+# Remember a plan by the facts that it depends on.
+remember <- function(facts, make_plan) {
+  key <- rlang::hash(facts)
+  if (is.null(plans[[key]])) {
+    if (length(plans) >= most_plans) {
+      rm(list = names(plans), envir = plans)
+    }
+    plans[[key]] <- list(make_plan())
+  }
+  plans[[key]][[1]]
+}

@@ -1,0 +1,84 @@
+# Which of a node's gradients a backward pass can use. R's engine does not tell a custom node, and
+# nodes cannot be compared, so this goes by shapes, and computes a gradient where it is in doubt.
+
+# Nodes whose result has every axis of their inputs, in some order.
+axis_keeping_nodes <- c(
+  paste0(c("Add", "Sub", "Mul", "Div"), "Backward", rep(0:1, each = 4)),
+  paste0(c("Alias", "Clone", "Flip", "Neg", "Permute", "ToCopy", "Transpose"), "Backward0"),
+  "torch::autograd::AccumulateGrad"
+)
+longest_history <- 12
+
+# Where each tensor came from: its shape, its node, and the leaf that it is or was cast from.
+sources_of <- function(...) {
+  lapply(list(...), function(x) {
+    if (is.null(x) || !requires_grad(x)) {
+      NULL
+    } else if (is_leaf(x)) {
+      list(shape = shape_of(x), leaf = x)
+    } else {
+      list(shape = shape_of(x), node = node_of(x), leaf = attr(x, "styleganfix_leaf"))
+    }
+  })
+}
+
+# For each input of a node, whether its gradient is wanted. `weight` names the one that a
+# no-weight-gradients block applies to.
+wanted <- function(ctx, sources, pass, weight = NULL) {
+  needs <- ctx$needs_input_grad
+  if (length(pass$inputs) > 0) {
+    asked <- lapply(pass$inputs, shape_of)
+    for (name in names(sources)) {
+      needs[[name]] <- needs[[name]] && may_lead_to(sources[[name]], asked)
+    }
+  } else if (!is.null(weight) && needs[[weight]] && weight_gradients_disabled()) {
+    needs[[weight]] <- FALSE
+    keep_without_gradient(sources[[weight]]$leaf, pass)
+  }
+  needs
+}
+
+# Whether a tensor may be, or may have been computed from, one that has one of these shapes.
+may_lead_to <- function(source, shapes) {
+  if (is.null(source$node)) {
+    return(any(vapply(shapes, identical, logical(1), source$shape)))
+  }
+  any(vapply(shapes, has_axes_among, logical(1), source$shape)) || !keeps_axes(source$node)
+}
+
+has_axes_among <- function(shape, whole) {
+  all(vapply(shape[shape != 1], function(n) sum(shape == n) <= sum(whole == n), logical(1)))
+}
+
+# Whether a node's whole history is short, and never sums, indexes or reshapes.
+keeps_axes <- function(node) {
+  pending <- list(node)
+  for (step in seq_len(longest_history)) {
+    if (!node_name(pending[[1]]) %in% axis_keeping_nodes) {
+      return(FALSE)
+    }
+    pending <- c(pending[-1], next_nodes(pending[[1]]))
+    if (length(pending) == 0) {
+      return(TRUE)
+    }
+  }
+  FALSE
+}
+
+# Torch turns a skipped gradient into zeros, on which an optimiser still acts. If a leaf had no
+# gradient before the pass, and gets nothing else from it, take the zeros away when it ends.
+keep_without_gradient <- function(leaf, pass) {
+  if (!is.null(leaf) && !is.null(pass$frame) && torch::is_undefined_tensor(leaf$grad)) {
+    withr::defer(drop_zero_gradient(leaf), envir = pass$frame)
+  }
+}
+
+drop_zero_gradient <- function(leaf) {
+  if (!torch::is_undefined_tensor(leaf$grad) && !(leaf$grad != 0)$any()$item()) {
+    leaf$grad <- no_gradient()
+  }
+}
+
+no_gradient <- function() {
+  torch::torch_empty(0)$grad
+}

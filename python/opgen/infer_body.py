@@ -1,0 +1,101 @@
+"""Checks the statements of a helper."""
+
+from __future__ import annotations
+
+import ast
+
+from . import model
+from .infer import Expressions
+from .kinds import ANY, BOOL, NONE, Kind
+
+
+class Body(Expressions):
+    def check(self, helper: model.Helper, args: dict[str, Kind]) -> Kind:
+        """The type of the result, which is inferred where the helper declares none."""
+        self.helper = helper
+        self.returns = helper.returns
+        self.names = dict(args)
+        self.block(helper.body)
+        self.uses.variables |= self.names.keys()
+        if helper.returns != NONE and not _always_returns(helper.body):
+            raise self.fault(helper.body[-1], f"`{helper.name}` can end without a `return`")
+        return self.returns
+
+    def block(self, statements: list[ast.stmt]) -> None:
+        for statement in statements:
+            self.statement(statement)
+
+    def statement(self, node: ast.stmt) -> None:
+        match node:
+            case ast.Expr(ast.Call(ast.Attribute(values, "append"), [value], []) as call):
+                self.kind(call)
+                self.change(node, values, value)
+            case ast.Expr(ast.Call() as value):
+                self.kind(value)
+            case ast.Assign([ast.Name(name)], value):
+                self.bind(node, name, self.kind(value))
+            case ast.Assign([ast.Subscript(values, index) as target], value) if not isinstance(
+                index, ast.Slice
+            ):
+                self.kind(target)
+                self.change(node, values, value)
+            case ast.Assign([ast.Tuple(targets)], value):
+                kind = self.kind(value)
+                names = [target.id for target in targets if isinstance(target, ast.Name)]
+                if kind.base != "tuple" or not len(kind.parts) == len(names) == len(targets):
+                    raise self.fault(node, f"cannot unpack {kind} into {len(targets)} names")
+                for name, part in zip(names, kind.parts):
+                    self.bind(node, name, part)
+            case ast.AnnAssign(ast.Name(name), annotation, ast.expr() as value):
+                kind = self.spec.kind(annotation, self.spec.module_of(self.owner))
+                self.expect(value, kind)
+                self.names[name] = self.notes.kinds[node] = kind
+            case ast.Return(ast.expr() as value):
+                self.expect(value, self.helper.returns)
+                if self.helper.returns == ANY:
+                    self.returns = self.kind(value)
+            case ast.If(test, body, otherwise):
+                self.expect(test, BOOL)
+                self.block(body + otherwise)
+            case ast.For(target, values, body, []):
+                self.bind_loop(target, values)
+                self.block(body)
+            case _:
+                raise self.refusal(node)
+
+    def bind(self, node: ast.stmt, name: str, kind: Kind) -> None:
+        old = self.names.get(name, ANY)
+        if kind.parts == (ANY,) and old == ANY:
+            raise self.fault(node, f"`{name}` needs a type, as in `{name}: list[int] = []`")
+        if old == ANY:
+            self.names[name] = kind
+        elif not old.accepts(kind):
+            raise self.fault(node, f"`{name}` is {old}, and cannot become {kind}")
+
+    def change(self, node: ast.stmt, values: ast.expr, value: ast.expr) -> None:
+        """R copies a list that is changed, so nothing else may refer to it."""
+        name = ast.unparse(values)
+        is_own = isinstance(values, ast.Name) and name not in self.helper.args
+        for each in (inner for top in self.helper.body for inner in ast.walk(top)):
+            match each:
+                case ast.Assign([target], source) | ast.AnnAssign(target, _, ast.expr() as source):
+                    if ast.unparse(target) == name:
+                        is_own &= isinstance(source, ast.List | ast.ListComp | ast.BinOp)
+                    else:
+                        is_own &= name not in map(
+                            ast.unparse, [source, *getattr(target, "elts", ())]
+                        )
+                case ast.For(target):
+                    is_own &= name != ast.unparse(target)
+        if not is_own or self.item(values).optional:
+            raise self.refusal(
+                node, ": only a list made here, with one name and no None, can change"
+            )
+        self.expect(value, self.item(values))
+
+
+def _always_returns(body: list[ast.stmt]) -> bool:
+    match body:
+        case [*_, ast.If(_, first, second)]:
+            return _always_returns(first) and _always_returns(second)
+    return bool(body) and isinstance(body[-1], ast.Return)

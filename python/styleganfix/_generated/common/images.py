@@ -1,0 +1,59 @@
+# Generated from spec/common/images.py by `python -m opgen`. Do not edit.
+"""The axes of an image, its two layouts, and its division into pieces."""
+
+import math
+
+from torch import Tensor
+
+from styleganfix._runtime import Ints, dtype_of
+
+BATCH = 0
+CHANNELS = 1
+# The first spatial axis.
+SPACE = 2
+LAST = -1
+
+
+def is_half(x: Tensor) -> bool:
+    """Whether a tensor holds 16-bit floats."""
+    return dtype_of(x) in ["float16", "bfloat16"]
+
+
+def is_channels_last(x: Tensor) -> bool:
+    """Whether stock's kernels take a tensor as channels-last, and so lay their results out so.
+
+    Its strides must rise from the channels, through the spatial axes backwards, to the batch.
+    """
+    step = x.stride(CHANNELS)
+    least = step * x.shape[CHANNELS]
+    for axis in range(x.ndim - 1, CHANNELS, -1):
+        if x.stride(axis) < least:
+            return False
+        least = x.stride(axis) * x.shape[axis]
+    return step > 0 and least > step and x.stride(BATCH) >= least
+
+
+def new_image(like: Tensor, shape: Ints, channels_last: bool) -> Tensor:
+    """An unfilled tensor in either layout."""
+    if not channels_last:
+        return like.new_empty(shape)
+    return like.new_empty([shape[BATCH], *shape[SPACE:], shape[CHANNELS]]).movedim(LAST, CHANNELS)
+
+
+def flat_pixels(x: Tensor) -> Tensor:
+    """An image with its spatial axes merged."""
+    return x.reshape([x.shape[BATCH], x.shape[CHANNELS], math.prod(x.shape[SPACE:])])
+
+
+def even_share(total: int, most: int) -> int:
+    """The size of the fewest near-equal parts of `total` that are no larger than `most`."""
+    parts = (total - 1) // max(most, 1) + 1
+    return (total - 1) // parts + 1
+
+
+def edge_list(before: Ints, after: Ints) -> Ints:
+    """Amounts of padding in the order that stock's `pad` takes, or none if all are zero."""
+    edges: list[int] = []
+    for first, second in zip(before, after):
+        edges = [first, second, *edges]
+    return edges if any(edge != 0 for edge in edges) else edges[:0]

@@ -1,0 +1,80 @@
+"""Which rows of the kernel tables may run, and on what. R/kernels.R is its twin."""
+
+import os
+import platform
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.compiler import is_compiling
+
+from . import _private
+from ._errors import refuse
+
+_PLAIN = (Tensor, torch.nn.Parameter)
+# A class that has this in place of a handler is shown no calls.
+_NO_HANDLER = torch.nn.Parameter.__torch_function__
+_HAS_X86_ONEDNN = torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
+
+choice = os.environ.get("STYLEGANFIX_KERNELS") or "auto"
+
+
+def check_choice(rows: Sequence[str]) -> None:
+    if choice not in (known := ["auto", "portable", *rows]):
+        refuse("`STYLEGANFIX_KERNELS` must be one of ", known, f', not "{choice}".')
+
+
+def has_x86_onednn() -> bool:
+    return _HAS_X86_ONEDNN
+
+
+def is_tracing() -> bool:
+    """Whether a compiler or exporter is recording."""
+    return is_compiling() or _private.is_jit_tracing()
+
+
+def has_subclass(*values: object) -> bool:
+    """Whether one of these is a tensor whose class will be shown the calls that take it."""
+    for each in values:
+        if type(each) not in _PLAIN and isinstance(each, Tensor):
+            if type(each).__torch_function__ is not _NO_HANDLER:
+                return _private.subclasses_can_override()
+    return False
+
+
+def is_watched(*tensors: Tensor | None) -> bool:
+    """Whether something that knows only stock's ops is looking on."""
+    if is_compiling() or _private.is_jit_tracing() or has_subclass(*tensors):
+        return True
+    return _private.is_in_transform() and _private.is_functionalizing()
+
+
+def is_tracked(*tensors: Tensor | None) -> bool:
+    """Whether a derivative may be asked of an op on these tensors."""
+    if torch.is_grad_enabled():
+        for each in tensors:
+            if each is not None and each.requires_grad:
+                return True
+    return _private.is_in_transform() or _private.is_in_forward_mode()
+
+
+def is_plain(*tensors: Tensor | None) -> bool:
+    """Whether a kernel may write in place and read values."""
+    for each in tensors:
+        if each is not None and (type(each) not in _PLAIN or _private.is_wrapped(each)):
+            return False
+    return not _private.has_dispatch_mode()
+
+
+def kernel_choice(*tensors: Tensor | None) -> str:
+    """The name of the row to run on these tensors, or "auto"."""
+    for each in tensors:
+        # Only the portable kernels are sure to batch correctly.
+        if each is not None and (_private.is_wrapped(each) or _private.is_legacy_batched(each)):
+            return "portable"
+    return choice
+
+
+def joint_choice(*tensors: Tensor | None) -> str:
+    """The same for a kernel of all gradients, which nothing may differentiate."""
+    return "portable" if is_watched(*tensors) or is_tracked(*tensors) else kernel_choice(*tensors)

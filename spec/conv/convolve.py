@@ -1,0 +1,39 @@
+"""Carries out a plan."""
+
+import torch
+from torch import Tensor
+
+from styleganfix._runtime import Ints
+
+from ..common.images import BATCH
+from .plan import Plan
+from .primitives import conv
+
+
+def pad_edges(x: Tensor, edges: Ints, mode: str) -> Tensor:
+    """Pad an image, or crop it where an amount is negative."""
+    if len(edges) == 0:
+        return x
+    # Autocast may widen what it pads.
+    return torch.nn.functional.pad(x, edges, "constant" if mode == "zeros" else mode).type_as(x)
+
+
+def convolve_real(input: Tensor, w: Tensor, b: Tensor | None, plan: Plan) -> Tensor:
+    """Carry out a plan on real tensors."""
+    unbatched = input.ndim < len(plan.g.input_shape)
+    x = input.unsqueeze(BATCH) if unbatched else input
+    y = conv(pad_edges(x, plan.input_edges, plan.padding_mode), w, b, True, plan.g)
+    y = pad_edges(y, plan.output_edges, "zeros")
+    return y.squeeze(BATCH) if unbatched else y
+
+
+def convolve(x: Tensor, w: Tensor, b: Tensor | None, plan: Plan) -> Tensor:
+    """Carry out a plan. A complex product takes three real ones."""
+    if not plan.is_complex:
+        return convolve_real(x, w, b, plan)
+    b_real = None if b is None else torch.real(b)
+    b_sum = None if b is None else torch.real(b) + torch.imag(b)
+    reals = convolve_real(torch.real(x), torch.real(w), b_real, plan)
+    imags = convolve_real(torch.imag(x), torch.imag(w), None, plan)
+    sums = convolve_real(torch.real(x) + torch.imag(x), torch.real(w) + torch.imag(w), b_sum, plan)
+    return torch.complex(reals - imags, sums - reals - imags)

@@ -1,0 +1,9 @@
+# Generated from spec/conv/op.yaml by `python -m opgen`. Do not edit.
+
+from torch import Tensor
+
+from .geometry import Geometry
+
+def conv(x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g: Geometry) -> Tensor: ...
+def conv_dx(gy: Tensor, w: Tensor, x_last: bool, is_weight: bool, g: Geometry) -> Tensor: ...
+def conv_dw(x: Tensor, gy: Tensor, w_last: bool, g: Geometry) -> Tensor: ...

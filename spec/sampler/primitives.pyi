@@ -1,0 +1,9 @@
+# Generated from spec/sampler/op.yaml by `python -m opgen`. Do not edit.
+
+from torch import Tensor
+
+from .sampling import Sampling
+
+def gather(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor: ...
+def scatter(gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor: ...
+def dot(x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor: ...

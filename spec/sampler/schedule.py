@@ -1,0 +1,65 @@
+"""When each row of the kernel table can run, and when it pays."""
+
+import math
+
+from torch import Tensor
+
+from styleganfix._runtime import is_deterministic, is_finite
+
+from ..common.images import CHANNELS
+from .rows import points_per_piece
+from .sampling import Sampling
+from .stock import share_count
+from .taps import tap_count
+
+# From this many channels, a pixel's row is worth a read of its own, and a tap is worth sorting.
+ROW_CHANNELS = 32
+# Below this many values read from a sample, changing its layout costs more calls than it saves.
+ROW_READS = 1048576
+# An image of more values than this does not fit in one core's own cache.
+CACHED_VALUES = 524288
+# Below this many values in the output, threads are not worth waking.
+SHARED_VALUES = 65536
+
+
+def stock_can_differentiate(grid: Tensor, g: Sampling) -> bool:
+    """Whether stock's backward kernel is safe.
+
+    Off the CPU it adds in no fixed order. On it, one kernel writes out of bounds for a NaN.
+    """
+    if not grid.is_cpu:
+        return not is_deterministic()
+    is_unguarded = len(g.input_size) == 2 and g.mode == "bilinear" and g.padding_mode != "zeros"
+    return not is_unguarded or is_finite(grid)
+
+
+def can_pass(x: Tensor, grid: Tensor, is_stocks: bool) -> bool:
+    """Whether a CPU has work to do. A result that stock also gives must have stock's NaNs."""
+    return x.is_cpu and x.numel() > 0 and grid.numel() > 0 and (not is_stocks or is_finite(grid))
+
+
+def rows_pay(x: Tensor, is_stocks: bool, g: Sampling) -> bool:
+    """Whether a sample is read often enough to repay its transpose.
+
+    Each piece gives a whole image of sums, so its taps must fill one. Stock's kernels are beaten
+    only where a point has many taps, or a list of points misses the cache on every plane.
+    """
+    channels = x.shape[CHANNELS]
+    if channels < ROW_CHANNELS:
+        return False
+    points = math.prod(g.output_size)
+    pixels = math.prod(g.input_size)
+    taps = tap_count(g)
+    if (
+        channels * taps * points < ROW_READS
+        or taps * min(points, points_per_piece(channels, g)) < pixels
+    ):
+        return False
+    misses = min(g.output_size) == 1 and channels * pixels > CACHED_VALUES
+    return not is_stocks or (channels * points >= ROW_READS and taps > 1 and (taps > 8 or misses))
+
+
+def shares_pay(x: Tensor, g: Sampling) -> bool:
+    """Whether a lone sample has enough channels and points to split."""
+    channels = x.shape[CHANNELS]
+    return share_count(channels) > 1 and channels * math.prod(g.output_size) >= SHARED_VALUES
