@@ -140,7 +140,8 @@ vars(torch._C).update(gone)
 
 def test_losing_private_names_costs_only_speed():
     names = """_will_engine_execute_node _current_graph_task_execution_order
-        _is_any_autocast_enabled _len_torch_dispatch_stack _remove_obj_from_tls _is_tracing _get_tracing_state"""
+        _is_any_autocast_enabled _len_torch_dispatch_stack _remove_obj_from_tls
+        _is_tracing _get_tracing_state"""
     done = without(names.split())
     assert done.stdout.split() == ["None", "12.0"], done.stderr
 
