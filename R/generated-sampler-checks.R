@@ -38,10 +38,3 @@ check_grid_batch <- function(batch, expected) {
     refuse("`grid` has a batch of ", batch, ", but `input` has a batch of ", expected, ".")
   }
 }
-
-# Refuse what fails the check `bicubic_rank`.
-check_bicubic_rank <- function(mode, shape) {
-  if (!(mode != "bicubic" || length(shape) == 4)) {
-    refuse("`mode` = \"bicubic\" needs an `input` of 4 axes, but its shape is ", listed(shape), ".")
-  }
-}

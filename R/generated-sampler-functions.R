@@ -17,7 +17,7 @@ read_grid_sample <- function(input, grid, mode, padding_mode, align_corners) {
   remember(key, function() {
     check_tensor(input, "input")
     check_tensor(grid, "grid")
-    mode <- read_choice(mode, "mode", c("bilinear", "nearest", "bicubic"))
+    mode <- read_choice(mode, "mode", c("bilinear", "nearest", "bicubic", "bspline"))
     padding_mode <- read_choice(padding_mode, "padding_mode", c("zeros", "border", "reflection"))
     align_corners <- if (is.null(align_corners)) NULL else read_flag(align_corners, "align_corners")
     check_image_rank(shape_of(input))
@@ -25,7 +25,6 @@ read_grid_sample <- function(input, grid, mode, padding_mode, align_corners) {
     check_grid_shape(shape_of(grid), shape_of(input))
     check_grid_batch(shape_of(grid)[[1]], shape_of(input)[[1]])
     check_real(input, "input")
-    check_bicubic_rank(mode, shape_of(input))
     plan <- plan_sampling(input, grid, mode, padding_mode, align_corners)
     plan
   })
@@ -45,10 +44,10 @@ run_grid_sample <- function(input, grid, mode, padding_mode, align_corners) {
 }
 
 # Sample an image at grid points, with gradients of any order.
-grid_sample_gradfix <- function(input, grid, mode = c("bilinear", "nearest", "bicubic"),
+grid_sample_gradfix <- function(input, grid, mode = c("bilinear", "nearest", "bicubic", "bspline"),
                                 padding_mode = c("zeros", "border", "reflection"),
                                 align_corners = FALSE) {
-  mode <- match_choice(mode, c("bilinear", "nearest", "bicubic"))
+  mode <- match_choice(mode, c("bilinear", "nearest", "bicubic", "bspline"))
   padding_mode <- match_choice(padding_mode, c("zeros", "border", "reflection"))
   run_grid_sample(input, grid, mode, padding_mode, align_corners)
 }

@@ -44,11 +44,11 @@ gather_kernel <- function(x, grid, mix, order, g) {
   }
   if (
     (if (choice == "auto") shares_pay(x, g) else choice == "shares") && is_plain(x, grid, mix) &&
-      is_on_cpu(grid) && shape_of(grid)[[1]] == 1 && order == 0
+      is_on_cpu(grid) && shape_of(grid)[[1]] == 1 && order == 0 && stock_has_mode(g)
   ) {
     return(gather_on_shares(x, grid, g))
   }
-  if (choice %in% c("auto", "stock") && order == 0) {
+  if (choice %in% c("auto", "stock") && order == 0 && stock_has_mode(g)) {
     return(gather_on_stock(x, grid, g))
   }
   if (choice %in% c("auto", "planes") && is_plain(x, grid, mix) && can_pass(x, grid, FALSE)) {
@@ -96,7 +96,7 @@ gather_node <- function(x, grid, mix, order, g) {
 gather <- function(x, grid, mix, order, g) {
   if (is_watched(x, grid, mix)) {
     return(
-      if (order == 0) {
+      if (order == 0 && stock_has_mode(g)) {
         stock_grid_sample(x, grid, g$mode, g$padding_mode, g$align_corners)
       } else {
         gather_on_portable(x, grid, mix, order, g)
@@ -121,6 +121,11 @@ gather_grads_on_stock <- function(grad, x, grid, g) {
   run_script("gather_grads_on_stock", grad, x, grid, sampling_to_script(g))
 }
 
+# One pass on a CPU over cache-sized pieces, which finds their taps once for all results.
+gather_grads_on_planes <- function(grad, x, grid, g) {
+  run_script("gather_grads_on_planes", grad, x, grid, sampling_to_script(g))
+}
+
 # The wanted gradients of `gather`.
 gather_grads <- function(grad, x, grid, mix, order, g, want_x, want_grid, want_mix) {
   choice <- joint_choice(grad, x, grid, mix)
@@ -142,6 +147,12 @@ gather_grads <- function(grad, x, grid, mix, order, g, want_x, want_grid, want_m
       stock_can_differentiate(grid, g)
   ) {
     return(gather_grads_on_stock(grad, x, grid, g))
+  }
+  if (
+    want_x && want_grid && choice %in% c("auto", "planes") && is_plain(grad, x, grid, mix) &&
+      order == 0 && can_pass(x, grid, FALSE)
+  ) {
+    return(gather_grads_on_planes(grad, x, grid, g))
   }
   list(
     if (want_x) scatter(grad, grid, mix, order, g),

@@ -13,6 +13,11 @@ sampling_to_script <- function(record) {
   torch::jit_tuple(fields)
 }
 
+# Whether stock's sampler has this mode at this rank.
+stock_has_mode <- function(g) {
+  g$mode != "bspline" && (g$mode != "bicubic" || length(g$input_size) == 2)
+}
+
 # Ask stock's CPU kernel. Between pixels 0 and 1, the second one's weight is the position.
 stock_rounds_once <- function(rank, is_double) {
   key <- list("sampler.sampling.stock_rounds_once", rank, is_double)

@@ -14,10 +14,13 @@ cached_values <- 524288
 # Below this many values in the output, threads are not worth waking.
 shared_values <- 65536
 
-# Whether stock's backward kernel is safe.
+# Whether stock's backward kernel exists and is safe.
 #
 # Off the CPU it adds in no fixed order. On it, one kernel writes out of bounds for a NaN.
 stock_can_differentiate <- function(grid, g) {
+  if (!stock_has_mode(g)) {
+    return(FALSE)
+  }
   if (!is_on_cpu(grid)) {
     return(!is_deterministic())
   }
@@ -49,7 +52,8 @@ rows_pay <- function(x, is_stocks, g) {
     return(FALSE)
   }
   misses <- min(g$output_size) == 1 && channels * pixels > cached_values
-  !is_stocks || (channels * points >= row_reads && taps > 1 && (taps > 8 || misses))
+  beats_stock <- channels * points >= row_reads && taps > 1 && (taps > 8 || misses)
+  beats_stock || !(is_stocks && stock_has_mode(g))
 }
 
 # Whether a lone sample has enough channels and points to split.

@@ -19,9 +19,18 @@ cubic <- list(
   c(0.0, 0.0, -0.75, 0.75)
 )
 
+# The uniform cubic B-spline.
+b_spline <- list(
+  c(1 / 6, -0.5, 0.5, -1 / 6), c(2 / 3, 0.0, -1.0, 0.5), c(1 / 6, 0.5, 0.5, -0.5),
+  c(0.0, 0.0, 0.0, 1 / 6)
+)
+
 # The weights of the taps along one axis.
 tap_polynomials <- function(g) {
-  if (g$mode == "nearest") nearest else if (g$mode == "bilinear") linear else cubic
+  if (g$mode %in% c("nearest", "bilinear")) {
+    return(if (g$mode == "nearest") nearest else linear)
+  }
+  if (g$mode == "bicubic") cubic else b_spline
 }
 
 # The taps of one point.

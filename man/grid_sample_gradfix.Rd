@@ -12,7 +12,7 @@ precision image is sampled in float32 and may have a float32 grid.
 grid_sample_gradfix(
   input,
   grid,
-  mode = c("bilinear", "nearest", "bicubic"),
+  mode = c("bilinear", "nearest", "bicubic", "bspline"),
   padding_mode = c("zeros", "border", "reflection"),
   align_corners = FALSE
 )
@@ -22,8 +22,10 @@ grid_sample_gradfix(
 \item{grid}{Shape (batch, height, width, 2) or (batch, depth, height, width, 3), in the sizes of the
 output. Each point is (x, y) or (x, y, z), with -1 and 1 at the edges of the image and x
 along its width.}
-\item{mode}{How to interpolate. \code{"bicubic"} is for 2-D images only. One of \code{"bilinear"},
-\code{"nearest"}, \code{"bicubic"}.}
+\item{mode}{How to interpolate, in 2-D or 3-D. \code{"bspline"} is the uniform cubic B-spline with the
+image as its coefficients. It has a continuous second derivative, so it suits curvature
+and PDE losses. It smooths the image, and does not pass through the pixels. One of
+\code{"bilinear"}, \code{"nearest"}, \code{"bicubic"}, \code{"bspline"}.}
 \item{padding_mode}{What lies outside the image. One of \code{"zeros"}, \code{"border"}, \code{"reflection"}.}
 \item{align_corners}{If \code{TRUE}, -1 and 1 are the centres of the corner pixels. Otherwise they are their
 outer edges.}

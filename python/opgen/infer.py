@@ -64,6 +64,10 @@ class Expressions:
     def expect(self, node: ast.expr, wanted: Kind) -> None:
         found = self.kind(node)
         if not wanted.accepts(found):
+            # Blame the part that is at fault, on its own line.
+            if isinstance(node, ast.Tuple):
+                for each, part in zip(node.elts, wanted.parts if wanted.base == "tuple" else ()):
+                    self.expect(each.body if isinstance(each, ast.IfExp) else each, part)
             raise self.fault(node, f"`{ast.unparse(node)}` is {found}, but {wanted} is needed")
         if found == list_of(ANY) and wanted.base == "list":
             self.notes.kinds[node] = wanted

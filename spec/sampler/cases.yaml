@@ -23,6 +23,42 @@ cases:
   sample2d_bilinear_reflection_aligned:
     call: grid_sample
     args: {input: {shape: [2, 2, 4, 5]}, grid: {shape: [2, 4, 5, 2], fill: spread}, mode: bilinear, padding_mode: reflection, align_corners: true}
+  sample2d_bspline_zeros:
+    call: grid_sample
+    args: {input: {shape: [2, 2, 4, 5]}, grid: {shape: [2, 3, 4, 2], fill: smooth}, mode: bspline, padding_mode: zeros}
+  sample2d_bspline_border_aligned:
+    call: grid_sample
+    args: {input: {shape: [2, 2, 4, 5]}, grid: {shape: [2, 3, 4, 2], fill: spread}, mode: bspline, padding_mode: border, align_corners: true}
+  sample2d_bspline_reflection:
+    call: grid_sample
+    args: {input: {shape: [2, 2, 4, 5]}, grid: {shape: [2, 3, 4, 2], fill: spread}, mode: bspline, padding_mode: reflection}
+  sample2d_bspline_reflection_aligned:
+    call: grid_sample
+    args: {input: {shape: [2, 2, 4, 5]}, grid: {shape: [2, 3, 4, 2], fill: smooth}, mode: bspline, padding_mode: reflection, align_corners: true}
+  sample3d_bspline_zeros:
+    call: grid_sample
+    args: {input: {shape: [2, 2, 3, 4, 5]}, grid: {shape: [2, 1, 2, 3, 3], fill: smooth}, mode: bspline, padding_mode: zeros}
+  sample3d_bspline_border_aligned:
+    call: grid_sample
+    args: {input: {shape: [2, 2, 3, 4, 5]}, grid: {shape: [2, 1, 2, 3, 3], fill: spread}, mode: bspline, padding_mode: border, align_corners: true}
+  sample3d_bspline_reflection:
+    call: grid_sample
+    args: {input: {shape: [2, 2, 3, 4, 5]}, grid: {shape: [2, 1, 2, 3, 3], fill: spread}, mode: bspline, padding_mode: reflection}
+  sample3d_bspline_reflection_aligned:
+    call: grid_sample
+    args: {input: {shape: [2, 2, 3, 4, 5]}, grid: {shape: [2, 1, 2, 3, 3], fill: smooth}, mode: bspline, padding_mode: reflection, align_corners: true}
+  sample3d_bicubic_zeros:
+    call: grid_sample
+    args: {input: {shape: [2, 2, 3, 4, 5]}, grid: {shape: [2, 1, 2, 3, 3], fill: smooth}, mode: bicubic, padding_mode: zeros}
+  sample3d_bicubic_border_aligned:
+    call: grid_sample
+    args: {input: {shape: [2, 2, 3, 4, 5]}, grid: {shape: [2, 1, 2, 3, 3], fill: spread}, mode: bicubic, padding_mode: border, align_corners: true}
+  sample3d_bicubic_reflection:
+    call: grid_sample
+    args: {input: {shape: [2, 2, 3, 4, 5]}, grid: {shape: [2, 1, 2, 3, 3], fill: spread}, mode: bicubic, padding_mode: reflection}
+  sample3d_bicubic_reflection_aligned:
+    call: grid_sample
+    args: {input: {shape: [2, 2, 3, 4, 5]}, grid: {shape: [2, 1, 2, 3, 3], fill: smooth}, mode: bicubic, padding_mode: reflection, align_corners: true}
   sample2d_nearest_zeros:
     call: grid_sample
     args: {input: {shape: [2, 2, 4, 5]}, grid: {shape: [2, 4, 5, 2], fill: spread}, mode: nearest, padding_mode: zeros}
@@ -198,7 +234,7 @@ cases:
     args: {input: {shape: [2, 4, 5, 5]}, grid: {shape: [2, 3, 3, 2]}, mode: cubic}
     fails: choice
     message: >-
-      `mode` must be one of ("bilinear", "nearest", "bicubic"), not "cubic".
+      `mode` must be one of ("bilinear", "nearest", "bicubic", "bspline"), not "cubic".
   align_corners_is_text:
     call: grid_sample
     args: {input: {shape: [2, 4, 5, 5]}, grid: {shape: [2, 3, 3, 2]}, align_corners: maybe}
@@ -236,9 +272,3 @@ cases:
     fails: real
     message: >-
       `input` must hold real floating-point numbers, but its dtype is int64.
-  bicubic_volume:
-    call: grid_sample
-    args: {input: {shape: [1, 1, 2, 2, 2]}, grid: {shape: [1, 1, 1, 1, 3]}, mode: bicubic}
-    fails: bicubic_rank
-    message: >-
-      `mode` = "bicubic" needs an `input` of 4 axes, but its shape is (1, 1, 2, 2, 2).

@@ -13,7 +13,7 @@ primitives:
     args: {x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling}
     forward: portable_gather(x, grid, mix, order, g)
     stock:
-      when: order == 0
+      when: order == 0 and stock_has_mode(g)
       run: stock_grid_sample(x, grid, g.mode, g.padding_mode, g.align_corners)
     grads:
       x: scatter(grad, grid, mix, order, g)
@@ -69,8 +69,11 @@ functions:
           edges of the image and x along its width.
       mode:
         type: choice
-        choices: [bilinear, nearest, bicubic]
-        doc: How to interpolate. `"bicubic"` is for 2-D images only.
+        choices: [bilinear, nearest, bicubic, bspline]
+        doc: >-
+          How to interpolate, in 2-D or 3-D. `"bspline"` is the uniform cubic B-spline with the
+          image as its coefficients. It has a continuous second derivative, so it suits curvature
+          and PDE losses. It smooths the image, and does not pass through the pixels.
       padding_mode:
         type: choice
         choices: [zeros, border, reflection]
@@ -89,7 +92,6 @@ functions:
       - check_grid_shape(grid.shape, input.shape)
       - check_grid_batch(grid.shape[BATCH], input.shape[BATCH])
       - check_real(input, "input")
-      - check_bicubic_rank(mode, input.shape)
     plan: plan_sampling(input, grid, mode, padding_mode, align_corners)
     body: |
       if plan.is_half:
@@ -115,10 +117,6 @@ checks:
     args: {batch: int, expected: int}
     require: batch == expected
     message: "`grid` has a batch of {batch}, but `input` has a batch of {expected}."
-  bicubic_rank:
-    args: {mode: str, shape: Ints}
-    require: mode != "bicubic" or len(shape) == 4
-    message: '`mode` = "bicubic" needs an `input` of 4 axes, but its shape is {shape}.'
 
 kernels:
   flat:
@@ -155,7 +153,7 @@ kernels:
     doc: Stock's kernels give each thread whole samples, so a lone sample's channels are split.
     needs: grid.is_cpu and grid.shape[BATCH] == 1
     gather:
-      needs: order == 0
+      needs: order == 0 and stock_has_mode(g)
       pays: shares_pay(x, g)
       run: shared_sample(x, grid, g)
     dot:
@@ -192,6 +190,10 @@ kernels:
     dot:
       needs: can_pass(x, grid, False)
       run: dotted(on_planes(dot_job(x, gy, grid, order, g), g), g)
+    gather.grads:
+      among: [x, grid]
+      needs: order == 0 and can_pass(x, grid, False)
+      run: gather_grads_of(on_planes(gather_grads_job(x, grad, grid, g), g), g)
     dot.grads:
       among: [x, gy, grid]
       needs: can_pass(x, grid, False)

@@ -1,122 +1,133 @@
 """The generator's output is current, and a faulty spec gets its file, line and cause."""
 
-import ast
 import re
 
 import pytest
 import yaml
-from opgen.print_python import PythonPrinter
 
-from opgen import parse
-from opgen.__main__ import main
-from opgen.check import check
-from opgen.print_r import RPrinter
+from opgen.__main__ import generate, main
 from opgen.source import SpecError
-from support.r import ROOT
-
-TOY = (ROOT / "tests/generator/toy.yaml").read_text()
-
-
-def write_spec(folder, text):
-    (folder / "spec").mkdir(exist_ok=True)
-    (folder / "spec/toy.yaml").write_text(text, encoding="utf-8")
-    return folder / "spec"
+from support import r
+from support.calls import needs_torchscript
+from support.script import compile_script
+from support.specs import TOY, write_spec
 
 
 def test_committed_files_are_current():
-    assert main([str(ROOT), "--check"]) == 0
+    assert main([str(r.ROOT), "--check"]) == 0
+
+
+@needs_torchscript
+def test_the_kernels_compile_as_torchscript():
+    text = (r.ROOT / "inst/kernels.torchscript").read_text()
+    assert len(compile_script(text).get_functions()) == len(re.findall(r"(?m)^def ", text))
+
+
+def test_the_generated_r_parses():
+    r.need_r()
+    code = 'cat(length(lapply(Sys.glob("R/generated-*.R"), parse)))'
+    assert int(r.run(["Rscript", "-e", code])) == len(list(r.ROOT.glob("R/generated-*.R")))
 
 
 def test_stale_and_orphaned_files_are_found_and_mended(tmp_path, capsys):
-    write_spec(tmp_path, TOY)
+    spec = write_spec(tmp_path)
     assert main([str(tmp_path)]) == 0
-    (tmp_path / "spec/toy.yaml").rename(tmp_path / "spec/renamed.yaml")
+    (spec / "growth").rename(spec / "renamed")
     assert main([str(tmp_path), "--check"]) == 1
-    assert "generated-toy.R is stale" in capsys.readouterr().err
+    assert "generated-growth-checks.R is stale" in capsys.readouterr().err
     assert main([str(tmp_path)]) == main([str(tmp_path), "--check"]) == 0
-    assert [path.name for path in (tmp_path / "R").iterdir()] == ["generated-renamed.R"]
+    assert not list(tmp_path.glob("R/*growth*")) and list(tmp_path.glob("R/*renamed*"))
 
 
-# An edit of the toy spec, text on the line at fault, and the cause.
-FAULTS = [
-    ("    forward:", "    python: x\n    forward:", "python: x", "unknown key `python`"),
-    ("    forward:", "    doc: Again.\n    forward:", "Again", "duplicate key `doc`"),
-    ("    forward: x * x * w\n", "", "  square_times:", "missing key `forward`"),
-    ("forward: x * x * w", "forward: x * x * v", "forward:", "unknown name `v`"),
-    ("forward: x * x * w", "forward: x * x *", "forward:", "bad formula"),
-    ("forward: x * x * w", "forward: x ** 2 * w", "forward:", "is not allowed"),
-    ("forward: x * x * w", "forward: x.sum(1) * w", "forward:", "needs a named axis"),
-    ("forward: x * x * w", "forward: square_times(x, w)", "forward:", "a kernel cannot call"),
-    ("forward: x * x * w", "forward: [x: }", "forward:", "bad YAML"),
+FORWARD, RULE = "forward: w * (rate * x).exp()", "w: grown(x, grad, rate)"
+# An edit of the toy op, text on the line at fault, and the cause.
+CONTRACT_FAULTS = [
+    (FORWARD, f"python: x\n    {FORWARD}", "python: x", "unknown key `python`"),
+    (FORWARD, f"doc: Again.\n    {FORWARD}", "Again", "duplicate key `doc`"),
+    (FORWARD, "", "  grown:", "missing key `forward`"),
+    (FORWARD, "forward: x * v", "forward:", "unknown name `v`"),
+    (FORWARD, "forward: x *", "forward:", "bad Python"),
+    (FORWARD, "forward: x ** 2 * w", "forward:", "is not allowed"),
+    (FORWARD, "forward: grown(x, w, rate)", "forward:", "a kernel cannot call"),
+    (FORWARD, "forward: [x: }", "forward:", "bad YAML"),
+    (RULE, "", "  grown:", "tensor `w` must be in either `grads` or `no_gradient`"),
+    (RULE, "w: grad.round()", "grad.round", "not differentiable"),
+    (RULE, "w: grad.sum(dim=1)", "grad.sum", "`sum(dim=)` must have its arguments by position"),
+    (RULE, "w: grown(x)", "grown(x)", "takes (x, w, rate)"),
+    (RULE, "w: x.ndim", "w: x.ndim", "is int, but Tensor | None is needed"),
+    ("w: Tensor, rate", "w: Tensr, rate", "Tensr", "unknown type `Tensr`"),
+    ("type: number", "type: real", "type: real", "unknown type `real`"),
+    ("return grown(time", "return cube(time", "cube", "unknown name `cube`"),
+    ("return grown(time", "grown(time", "body: grown", "can end without a `return`"),
+    ("amount, rate=0.25", "amount, speed=0.25", "speed", "takes (time, amount, rate)"),
+    ("  grow:\n", "  grown:\n", "  grown:\n    title", "already defined"),
     (
-        "      w: square_times(x, grad)\n",
-        "",
-        "  square_times:",
-        "tensor `w` has no rule in `grads`",
-    ),
-    ("w: square_times(x, grad)", "w: grad.round()", "grad.round", "not differentiable"),
-    ("w: square_times(x, grad)", "w: square_times(x)", "square_times(x)", "takes (x, w)"),
-    ("w: square_times(x, grad)", "w: x.ndim", "w: x.ndim", "is int, but tensor is needed"),
-    ("{x: tensor, w: tensor}", "{x: tensor, w: Tensr}", "Tensr", "unknown type `Tensr`"),
-    (
-        "      return square_times(input, weight)",
-        "      return cube(input)",
-        "cube",
-        "unknown name `cube`",
-    ),
-    ("    fails: toy_ranks\n", "", "      toy_ranks:", "has no failing case"),
-    (
-        "`weight` has 1 axes",
-        "`weight` is wrong",
-        "  toy_mismatch:",
-        "is not one that `toy_ranks` can give",
-    ),
-    (
-        "  toy:\n    title",
-        "  square_times:\n    title",
-        "  square_times:\n    title",
-        "already defined",
+        "checks:\n  ranks",
+        "kernels:\n  a: {doc: A., grwn: {run: x}}\nchecks:\n  ranks",
+        "grwn",
+        "key",
     ),
 ]
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "marker", "cause"), FAULTS, ids=[fault[3] for fault in FAULTS]
-)
-def test_fault_is_reported(tmp_path, old, new, marker, cause):
+@pytest.mark.parametrize(("old", "new", "marker", "cause"), CONTRACT_FAULTS)
+def test_a_fault_in_a_contract_is_reported(tmp_path, old, new, marker, cause):
     assert old in TOY
     text = TOY.replace(old, new, 1)
     line = text[: text.index(marker)].count("\n") + 1
-    with pytest.raises(SpecError, match=f"^spec/toy.yaml:{line}: .*{re.escape(cause)}"):
-        check(parse.load(write_spec(tmp_path, text)))
+    write_spec(tmp_path, text)
+    with pytest.raises(SpecError, match=f"^spec/growth/op.yaml:{line}: .*{re.escape(cause)}"):
+        generate(tmp_path)
 
 
-def test_a_spec_saved_on_windows_reads_the_same(tmp_path):
-    plain = parse.load(write_spec(tmp_path, TOY))
-    (tmp_path / "spec/toy.yaml").write_bytes(TOY.replace("\n", "\r\n").encode("utf-8-sig"))
-    assert parse.load(tmp_path / "spec").cases == plain.cases
+# The body of a helper, whose last line is at fault, and the cause.
+CODE_FAULTS = [
+    ("if n > 0:\n        return n", 4, "can end without a `return`"),
+    ("while n > 0:\n        n = 0", 4, "is not allowed"),
+    ("return n if n else 0", 4, "is int, but bool is needed"),
+    ("return 1 if 0 < n < 3 else 0", 4, "is not allowed"),
+    ("return len(ns + ns)", 4, "is not allowed"),
+    ("return 1 if ns == ns else 0", 4, "is not allowed"),
+    ("ns[0] = 1\n    return n", 4, "only a list made here"),
+    ("n = 0.5\n    return 1", 4, "cannot become float"),
+    ("return n", 2, "is never used"),
+]
+
+
+@pytest.mark.parametrize(("body", "line", "cause"), CODE_FAULTS)
+def test_a_fault_in_code_is_reported(tmp_path, body, line, cause):
+    write_spec(tmp_path, code=f'def f(n: int, ns: Ints) -> int:\n    """Doc."""\n    {body}\n')
+    with pytest.raises(SpecError, match=f"^spec/growth/code.py:{line}: .*{re.escape(cause)}"):
+        generate(tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("formula", "r"),
+    ("old", "new", "cause"),
     [
-        ("2 * 3 % 4", "(2 * 3) %% 4"),
-        ("-7 // 2", "-7 %/% 2"),
-        ("9 - (3 - 1)", "9 - (3 - 1)"),
-        ("8 // 2 * 3", "8 %/% 2 * 3"),
+        ("    fails: ranks\n", "", "has no failing case"),
+        ("has 1 axes", "is wrong", "is not one that `ranks` can give"),
+        ("rate: 0.1", "speed: 0.1", "has no argument `speed`"),
     ],
 )
-def test_precedence_survives_printing(tmp_path, formula, r):
-    program = check(parse.load(write_spec(tmp_path, TOY.replace("x * x * w", f"x * ({formula})"))))
-    node = program.spec.definitions["square_times"].kernel.body[0].value.right
-    assert RPrinter(program).show(node) == r
-    assert ast.dump(ast.parse(PythonPrinter(program).show(node))) == ast.dump(ast.parse(formula))
+def test_a_fault_in_the_cases_is_reported(tmp_path, old, new, cause):
+    path = write_spec(tmp_path) / "growth/cases.yaml"
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(SpecError, match=rf"^spec/growth/\w+.yaml:\d+: .*{cause}"):
+        generate(tmp_path)
+
+
+def test_a_spec_saved_on_windows_reads_the_same(tmp_path):
+    spec = write_spec(tmp_path)
+    plain = generate(tmp_path)
+    for path in [*spec.glob("*/*.yaml"), *spec.glob("*/*.py")]:
+        path.write_bytes(path.read_text().replace("\n", "\r\n").encode("utf-8-sig"))
+    assert generate(tmp_path) == plain
 
 
 def test_the_generator_names_no_op():
     names = set()
-    for path in (ROOT / "spec").glob("*.yaml"):
+    for path in (r.ROOT / "spec").glob("*/op.yaml"):
         names |= yaml.safe_load(path.read_text()).get("primitives", {}).keys()
-    for path in (ROOT / "python/opgen").glob("*.py"):
+    for path in (r.ROOT / "python/opgen").glob("*.py"):
         if path.name != "vocabulary.py":
             assert not names & set(re.findall(r"\w+", path.read_text())), path

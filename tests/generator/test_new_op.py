@@ -1,6 +1,7 @@
-"""A new op takes one YAML file, and then works in both languages."""
+"""A new op takes its folder and its oracle, and then passes the suite in both languages."""
 
-import json
+import os
+import re
 import shutil
 import sys
 
@@ -9,36 +10,35 @@ import pytest
 from opgen.__main__ import main
 from support import r
 
-# For x = (1, 2, 3) and w = (4, 5, 6), the slope is 2xw. These are the gradients of its square.
-EXPECTED = [[128, 400, 864], [32, 160, 432]]
-
 
 @pytest.fixture(scope="module")
 def checkout(tmp_path_factory):
-    folder = r.copy_package(tmp_path_factory.mktemp("toy"))
-    shutil.copy(r.ROOT / "tests/generator/toy.yaml", folder / "spec")
+    folder = r.copy_package(tmp_path_factory.mktemp("growth"))
+    for name in ("tests", "examples", "benchmarks", "scripts"):
+        shutil.copytree(r.ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(r.ROOT / "pyproject.toml", folder)
+    shutil.copytree(r.ROOT / "tests/generator/growth", folder / "spec/growth")
+    shutil.copy(r.ROOT / "tests/generator/growth_oracle.py", folder / "tests/reference/growth.py")
     assert main([str(folder)]) == 0
     return folder
 
 
-def test_second_derivative_in_python(checkout):
-    program = """
-import sys; sys.path.insert(0, "")
-import torch, styleganfix
-x, w = (torch.tensor(v, requires_grad=True) for v in ([1.0, 2, 3], [4.0, 5, 6]))
-(slope,) = torch.autograd.grad(styleganfix.toy(x, w).sum(), x, create_graph=True)
-print([g.tolist() for g in torch.autograd.grad(slope.square().sum(), [x, w])])
-"""
-    assert json.loads(r.run([sys.executable, "-c", program], cwd=checkout / "python")) == EXPECTED
+def passed(checkout, *paths):
+    """How many of the op's tests pass. An error in collecting any other test is a failure."""
+    command = [sys.executable, "-m", "pytest", "-q", *paths, "-k", "grow or decay"]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", os.fspath(checkout / "python"))
+        return int(re.search(r"(\d+) passed", r.run(command, cwd=checkout))[1])
 
 
-def test_second_derivative_in_r(r_backend, checkout):
-    worker = r.Worker(r.install(checkout, checkout / "library"))
-    found = worker.call("""function() {
-      x <- torch_tensor(c(1, 2, 3), requires_grad = TRUE)
-      w <- torch_tensor(c(4, 5, 6), requires_grad = TRUE)
-      slope <- autograd_grad(toy_gradfix(x, w)$sum(), x, create_graph = TRUE)[[1]]
-      lapply(autograd_grad(slope$square()$sum(), list(x, w)), as.numeric)
-    }""")
-    worker.close()
-    assert found == EXPECTED
+def test_its_cases_pass_in_python(checkout):
+    assert passed(checkout, "tests/python/test_cases.py") >= 20
+
+
+def test_its_cases_pass_in_r(r_backend, checkout):
+    assert passed(checkout, "tests/parity/test_cases.py") >= 7
+
+
+def test_the_rest_of_the_suite_still_collects(checkout):
+    listed = r.run([sys.executable, "-m", "pytest", "-q", "--collect-only"], cwd=checkout)
+    assert "grow_slowly" in listed and "sample2d_bilinear_zeros" in listed

@@ -36,9 +36,10 @@ def test_r_blocks_run(page, r_backend, r_library, tmp_path):
 
 
 @pages_with("yaml")
-def test_yaml_blocks_are_the_tested_toy_op(page):
-    toy = (r.ROOT / "tests/generator/toy.yaml").read_text()
-    assert all(code in toy for code in blocks(page, "yaml"))
+def test_yaml_blocks_are_from_tested_ops(page):
+    paths = [*r.ROOT.glob("tests/generator/growth/*.yaml"), *r.ROOT.glob("spec/*/op.yaml")]
+    for code in blocks(page, "yaml"):
+        assert any(code in path.read_text() for path in paths), code
 
 
 @pages_with("sh")

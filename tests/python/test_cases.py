@@ -94,7 +94,7 @@ def stock_result(case, leaves):
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return call(case, leaves, op)
-    except (TypeError, RuntimeError):
+    except (TypeError, ValueError, RuntimeError):
         return None
 
 

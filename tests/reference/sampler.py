@@ -7,6 +7,8 @@ import numpy as np
 
 from .data import fills, random_tensor
 
+CUBIC = ["bicubic", "bspline"]
+
 
 def fold(p, size, padding, aligned):
     """Where padding moves a position, and the slope of that move."""
@@ -30,7 +32,7 @@ def moved(vector, value, slope):
 def axis_taps(coordinate, size, mode, padding, aligned):
     """Each tap's pixels and weights along one axis."""
     p = (coordinate + 1.0) * ((size - 1) / 2) if aligned else (coordinate + 1.0) * (size / 2) + -0.5
-    if mode != "bicubic":
+    if mode not in CUBIC:
         p = moved(p, *fold(p.value, size, padding, aligned))
     if mode == "nearest":
         return [(np.rint(p.value), p * 0.0 + 1.0)]
@@ -41,8 +43,12 @@ def axis_taps(coordinate, size, mode, padding, aligned):
         if mode == "bilinear":
             taps.append((pixel, d * -1.0 + 1.0))
             continue
-        near = (d * 1.25 + -2.25) * d * d + 1.0
-        far = (((d + -5.0) * d + 8.0) * d + -4.0) * -0.75
+        if mode == "bicubic":
+            near = (d * 1.25 + -2.25) * d * d + 1.0
+            far = (((d + -5.0) * d + 8.0) * d + -4.0) * -0.75
+        else:
+            near = (d * 0.5 + -1.0) * d * d + 2 / 3
+            far = (d + -2.0) * (d + -2.0) * (d + -2.0) * (-1 / 6)
         taps.append((fold(pixel, size, padding, aligned)[0], near if step in (0, 1) else far))
     return taps
 
@@ -77,7 +83,7 @@ def evaluate(call, args, inputs):
 
 
 def is_exact(case, dtype):
-    is_cubic = case["args"].get("mode") == "bicubic"
+    is_cubic = case["args"].get("mode") in CUBIC
     return dtype == "float64" and not fills(case) & {"real", "smooth"} and not is_cubic
 
 
@@ -91,7 +97,7 @@ def random_case(rng):
     args = {
         "input": random_tensor(rng, [batch, rng.choice([1, 3, 9, 16]), *size]),
         "grid": random_tensor(rng, [batch, *points, rank], fill=rng.choice(["spread", "smooth"])),
-        "mode": rng.choice(["bilinear", "nearest", "bicubic"][: 5 - rank]),
+        "mode": rng.choice(["bilinear", "nearest", *CUBIC]),
         "padding_mode": rng.choice(["zeros", "border", "reflection"]),
         "align_corners": rng.random() < 0.5,
     }

@@ -50,9 +50,3 @@ def check_grid_batch(batch: int, expected: int) -> None:
     """Refuse what fails the check `grid_batch`."""
     if batch != expected:
         refuse("`grid` has a batch of ", batch, ", but `input` has a batch of ", expected, ".")
-
-
-def check_bicubic_rank(mode: str, shape: Sequence[int]) -> None:
-    """Refuse what fails the check `bicubic_rank`."""
-    if not (mode != "bicubic" or len(shape) == 4):
-        refuse('`mode` = "bicubic" needs an `input` of 4 axes, but its shape is ', shape, ".")

@@ -21,13 +21,7 @@ from styleganfix._runtime import autocast_wide, is_autocasting
 from ..common.arguments import read_choice, read_flag
 from ..common.checks import check_real, check_tensor
 from ..common.images import BATCH
-from .checks import (
-    check_bicubic_rank,
-    check_grid_batch,
-    check_grid_shape,
-    check_image_empty,
-    check_image_rank,
-)
+from .checks import check_grid_batch, check_grid_shape, check_image_empty, check_image_rank
 from .primitives import (
     gather,
 )
@@ -57,7 +51,7 @@ def read_grid_sample(
     """Check the arguments of `grid_sample`, and read those that it needs."""
     check_tensor(input, "input")
     check_tensor(grid, "grid")
-    mode = read_choice(mode, "mode", ["bilinear", "nearest", "bicubic"])
+    mode = read_choice(mode, "mode", ["bilinear", "nearest", "bicubic", "bspline"])
     padding_mode = read_choice(padding_mode, "padding_mode", ["zeros", "border", "reflection"])
     align_corners = None if align_corners is None else read_flag(align_corners, "align_corners")
     check_image_rank(input.shape)
@@ -65,7 +59,6 @@ def read_grid_sample(
     check_grid_shape(grid.shape, input.shape)
     check_grid_batch(grid.shape[BATCH], input.shape[BATCH])
     check_real(input, "input")
-    check_bicubic_rank(mode, input.shape)
     plan = plan_sampling(input, grid, mode, padding_mode, align_corners)
     return plan
 
@@ -103,8 +96,10 @@ def grid_sample(
         grid: Shape (batch, height, width, 2) or (batch, depth, height, width, 3), in the sizes
             of the output. Each point is (x, y) or (x, y, z), with -1 and 1 at the edges of the
             image and x along its width.
-        mode: How to interpolate. `"bicubic"` is for 2-D images only. One of `"bilinear"`,
-            `"nearest"`, `"bicubic"`.
+        mode: How to interpolate, in 2-D or 3-D. `"bspline"` is the uniform cubic B-spline with
+            the image as its coefficients. It has a continuous second derivative, so it suits
+            curvature and PDE losses. It smooths the image, and does not pass through the
+            pixels. One of `"bilinear"`, `"nearest"`, `"bicubic"`, `"bspline"`.
         padding_mode: What lies outside the image. One of `"zeros"`, `"border"`, `"reflection"`.
         align_corners: If `True`, -1 and 1 are the centres of the corner pixels. Otherwise they
             are their outer edges.

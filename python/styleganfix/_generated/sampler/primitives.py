@@ -39,7 +39,7 @@ from .jobs import (
 from .planes import on_planes
 from .portable import portable_dot, portable_gather, portable_scatter
 from .rows import on_rows
-from .sampling import Sampling
+from .sampling import Sampling, stock_has_mode
 from .schedule import can_pass, rows_pay, shares_pay, stock_can_differentiate
 from .stock import shared_grads, shared_sample, stock_sample_grads, stock_scatter, with_no_mix
 from .terms import as_terms, contract, grid_gradient, no_terms, raised_mix
@@ -89,9 +89,10 @@ def gather_kernel(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sa
         and grid.is_cpu
         and (grid.shape[BATCH] == 1)
         and (order == 0)
+        and stock_has_mode(g)
     ):
         return gather_on_shares(x, grid, g)
-    if choice in ["auto", "stock"] and order == 0:
+    if choice in ["auto", "stock"] and order == 0 and stock_has_mode(g):
         return gather_on_stock(x, grid, g)
     if choice in ["auto", "planes"] and is_plain(x, grid, mix) and can_pass(x, grid, False):
         return gather_on_planes(x, grid, mix, order, g)
@@ -157,7 +158,7 @@ def gather(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling)
     if is_watched(x, grid, mix):
         return (
             stock_grid_sample(x, grid, g.mode, g.padding_mode, g.align_corners)
-            if order == 0
+            if order == 0 and stock_has_mode(g)
             else gather_on_portable(x, grid, mix, order, g)
         )
     return gather_node(x, grid, mix, order, g)
@@ -182,6 +183,13 @@ def gather_grads_on_stock(
 ) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
     """Stock's kernels, for the value and the first gradients."""
     return with_no_mix(stock_sample_grads(grad, x, grid, True, g))
+
+
+def gather_grads_on_planes(
+    grad: Tensor, x: Tensor, grid: Tensor, g: Sampling
+) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
+    """One pass on a CPU over cache-sized pieces, which finds their taps once for all results."""
+    return gather_grads_of(on_planes(gather_grads_job(x, grad, grid, g), g), g)
 
 
 def gather_grads(
@@ -225,6 +233,15 @@ def gather_grads(
         and stock_can_differentiate(grid, g)
     ):
         return gather_grads_on_stock(grad, x, grid, g)
+    if (
+        want_x
+        and want_grid
+        and (choice in ["auto", "planes"])
+        and is_plain(grad, x, grid, mix)
+        and (order == 0)
+        and can_pass(x, grid, False)
+    ):
+        return gather_grads_on_planes(grad, x, grid, g)
     return (
         scatter(grad, grid, mix, order, g) if want_x else None,
         grid_gradient(dot(x, grad, grid, order + 1, g), mix) if want_grid else None,

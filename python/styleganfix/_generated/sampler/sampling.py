@@ -35,6 +35,11 @@ class Sampling:
     is_half: bool
 
 
+def stock_has_mode(g: Sampling) -> bool:
+    """Whether stock's sampler has this mode at this rank."""
+    return g.mode != "bspline" and (g.mode != "bicubic" or len(g.input_size) == 2)
+
+
 @probe
 def stock_rounds_once(rank: int, is_double: bool) -> bool:
     """Ask stock's CPU kernel. Between pixels 0 and 1, the second one's weight is the position."""

@@ -9,7 +9,7 @@ from styleganfix._runtime import is_deterministic, is_finite
 
 from ..common.images import CHANNELS
 from .rows import points_per_piece
-from .sampling import Sampling
+from .sampling import Sampling, stock_has_mode
 from .stock import share_count
 from .taps import tap_count
 
@@ -24,10 +24,12 @@ SHARED_VALUES = 65536
 
 
 def stock_can_differentiate(grid: Tensor, g: Sampling) -> bool:
-    """Whether stock's backward kernel is safe.
+    """Whether stock's backward kernel exists and is safe.
 
     Off the CPU it adds in no fixed order. On it, one kernel writes out of bounds for a NaN.
     """
+    if not stock_has_mode(g):
+        return False
     if not grid.is_cpu:
         return not is_deterministic()
     is_unguarded = len(g.input_size) == 2 and g.mode == "bilinear" and g.padding_mode != "zeros"
@@ -57,7 +59,8 @@ def rows_pay(x: Tensor, is_stocks: bool, g: Sampling) -> bool:
     ):
         return False
     misses = min(g.output_size) == 1 and channels * pixels > CACHED_VALUES
-    return not is_stocks or (channels * points >= ROW_READS and taps > 1 and (taps > 8 or misses))
+    beats_stock = channels * points >= ROW_READS and taps > 1 and (taps > 8 or misses)
+    return beats_stock or not (is_stocks and stock_has_mode(g))
 
 
 def shares_pay(x: Tensor, g: Sampling) -> bool:

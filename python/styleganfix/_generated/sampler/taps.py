@@ -31,6 +31,13 @@ CUBIC = [
     [0.0, 0.75, 1.5, -1.25],
     [0.0, 0.0, -0.75, 0.75],
 ]
+# The uniform cubic B-spline.
+B_SPLINE = [
+    [1 / 6, -0.5, 0.5, -1 / 6],
+    [2 / 3, 0.0, -1.0, 0.5],
+    [1 / 6, 0.5, 0.5, -0.5],
+    [0.0, 0.0, 0.0, 1 / 6],
+]
 
 
 @dataclass(slots=True)
@@ -49,7 +56,9 @@ class Taps:
 
 def tap_polynomials(g: Sampling) -> list[list[float]]:
     """The weights of the taps along one axis."""
-    return NEAREST if g.mode == "nearest" else LINEAR if g.mode == "bilinear" else CUBIC
+    if g.mode in ["nearest", "bilinear"]:
+        return NEAREST if g.mode == "nearest" else LINEAR
+    return CUBIC if g.mode == "bicubic" else B_SPLINE
 
 
 def tap_count(g: Sampling) -> int:
@@ -124,9 +133,8 @@ def axis_taps(coordinate: Tensor, size: int, order: int, g: Sampling) -> tuple[T
     positions = pixel + steps.reshape([count, 1])
     if g.padding_mode != "zeros":
         # As in stock, a point that is not a number spoils the first pixel's gradient.
-        positions = (fold_inside(positions, size, g)[0] if count == 4 else positions).nan_to_num(
-            0.0
-        )
+        positions = fold_inside(positions, size, g)[0] if count == 4 else positions
+        positions = positions.nan_to_num(0.0)
     parts: list[Tensor] = []
     for k in range(min(order + 1, count)):
         factor = slope if k <= 1 else slope.pow(k)
