@@ -1,42 +1,22 @@
 """Where each grid point reads, and with what weights.
 
-Along one axis a point reads a few neighbouring pixels, its taps. Their weights are polynomials
-in the point's offset within its pixel. A tap in several axes has the product of these weights.
-Mode, padding and rank live here and nowhere else.
+`point.py` gives the taps along one axis. A tap in several axes has the product of their weights.
 
 Unless a docstring says otherwise, a tensor here has the axes (batch, tap, point).
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
 from ..common.images import BATCH, LAST
+from .point import axis_tap_count, first_tap, locate, padded_tap, tap_weight
 from .sampling import Sampling
 from .terms import term_count, term_orders
 
 TAP = 1
-
-# Each tap's weight as coefficients of the offset, lowest power first.
-NEAREST = [[1.0]]
-LINEAR = [[1.0, -1.0], [0.0, 1.0]]
-# Keys' cubic convolution with a = -3/4.
-CUBIC = [
-    [0.0, -0.75, 1.5, -0.75],
-    [1.0, 0.0, -2.25, 1.25],
-    [0.0, 0.75, 1.5, -1.25],
-    [0.0, 0.0, -0.75, 0.75],
-]
-# The uniform cubic B-spline.
-B_SPLINE = [
-    [1 / 6, -0.5, 0.5, -1 / 6],
-    [2 / 3, 0.0, -1.0, 0.5],
-    [1 / 6, 0.5, 0.5, -0.5],
-    [0.0, 0.0, 0.0, 1 / 6],
-]
 
 
 @dataclass(slots=True)
@@ -53,92 +33,22 @@ class Taps:
     weights: list[Tensor]
 
 
-def tap_polynomials(g: Sampling) -> list[list[float]]:
-    """The weights of the taps along one axis."""
-    if g.mode in ["nearest", "bilinear"]:
-        return NEAREST if g.mode == "nearest" else LINEAR
-    return CUBIC if g.mode == "bicubic" else B_SPLINE
-
-
 def tap_count(g: Sampling) -> int:
     """The taps of one point."""
-    return math.prod([len(tap_polynomials(g))] * len(g.input_size))
-
-
-def polynomial(coefficients: Sequence[float], t: Tensor, order: int) -> Tensor:
-    """The derivative of this order of a polynomial, by Horner's rule."""
-    derived: list[float] = []
-    for power in range(order, len(coefficients)):
-        factor = coefficients[power]
-        for i in range(order):
-            factor = factor * (power - i)
-        derived = [factor, *derived]
-    if len(derived) == 1:
-        return torch.full_like(t, derived[0]) if order == 0 else t.new_full([1], derived[0])
-    value = t if derived[0] == 1.0 else t * derived[0]
-    for i in range(1, len(derived)):
-        if derived[i] != 0.0:
-            value = value + derived[i]
-        if i < len(derived) - 1:
-            value = value * t
-    return value
-
-
-def pixel_scale(size: int, g: Sampling) -> float:
-    """Pixels per unit of a grid coordinate."""
-    return (size - 1) / 2 if g.align_corners else size / 2
-
-
-def to_pixels(coordinate: Tensor, size: int, g: Sampling) -> Tensor:
-    """A grid coordinate in pixels, rounded as stock rounds it."""
-    shifted = coordinate + 1
-    if g.align_corners:
-        return shifted * pixel_scale(size, g)
-    if g.rounds_once:
-        return torch.add(shifted.new_full([1], -0.5), shifted, alpha=pixel_scale(size, g))
-    return shifted * pixel_scale(size, g) - 0.5
-
-
-def fold_inside(position: Tensor, size: int, g: Sampling) -> tuple[Tensor, Tensor]:
-    """Bring positions inside the image, and give the slope of that map.
-
-    As in stock, the slope is zero on the first and last pixel centres.
-    """
-    low = 0.0 if g.align_corners else -0.5
-    span = 2 * pixel_scale(size, g)
-    if g.padding_mode == "border" or span == 0.0:
-        inside = position.clamp(0, size - 1)
-        return inside, (inside * (size - 1 - inside)).sign()
-    shifted = position - low
-    phase = shifted.abs().fmod(2 * span)
-    inside = (torch.minimum(phase, 2 * span - phase) + low).clamp(0, size - 1)
-    return inside, (inside * (size - 1 - inside)).sign() * (shifted * (span - phase)).sign()
+    return math.prod([axis_tap_count(g)] * len(g.input_size))
 
 
 def axis_taps(coordinate: Tensor, size: int, order: int, g: Sampling) -> tuple[Tensor, Tensor]:
     """The positions and weights along one axis, with derivatives up to `order`."""
-    position = to_pixels(coordinate, size, g)
-    slope = position.new_full([1], pixel_scale(size, g))
-    polynomials = tap_polynomials(g)
-    count = len(polynomials)
-    # Padding moves the point itself, except in a cubic mode, where it moves each tap.
-    if g.padding_mode != "zeros" and count < 4:
-        position, direction = fold_inside(position, size, g)
-        slope = slope * direction
-    pixel = position.round() if count == 1 else position.floor()
-    offset = position - pixel
-    first = -1 if count == 4 else 0
-    steps = torch.arange(first, first + count, dtype=pixel.dtype, device=pixel.device)
-    positions = pixel + steps.reshape([count, 1])
-    if g.padding_mode != "zeros":
-        # As in stock, a point that is not a number spoils the first pixel's gradient.
-        positions = fold_inside(positions, size, g)[0] if count == 4 else positions
-        positions = positions.nan_to_num(0.0)
+    pixel, offset, slope = locate(coordinate, float(size), g)
+    count = axis_tap_count(g)
+    steps = torch.arange(first_tap(g), first_tap(g) + count, dtype=pixel.dtype, device=pixel.device)
+    positions = padded_tap(pixel + steps.reshape([count, 1]), float(size), g)
     parts: list[Tensor] = []
     for k in range(min(order + 1, count)):
         factor = slope if k <= 1 else slope.pow(k)
-        for coefficients in polynomials:
-            part = polynomial(coefficients, offset, k)
+        for tap in range(count):
+            part = tap_weight(offset, tap, k, g)
             parts.append(part if k == 0 else (part * factor).expand(offset.shape))
     shape = [offset.shape[BATCH], len(parts) // count, count, offset.shape[LAST]]
     return positions, torch.cat(parts, TAP).reshape(shape)
