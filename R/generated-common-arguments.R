@@ -14,10 +14,23 @@ read_count <- function(value, name) {
   to_int(value)
 }
 
+# Read one finite number.
+read_number <- function(value, name) {
+  check_number(value, name)
+  to_float(value)
+}
+
 # Read one of some strings.
 read_choice <- function(value, name, choices) {
   check_choice(value, name, choices)
   choices[[place_in(choices, position_in(choices, value))]]
+}
+
+# Read an axis as the caller's language counts it, and count it from 0 or from the end.
+read_axis <- function(value, name) {
+  check_axis(value, name)
+  axis <- to_int(value)
+  if (axis < 0) axis else axis - first_axis()
 }
 
 # Refuse a tensor whose device or dtype is not the other's.

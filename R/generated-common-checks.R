@@ -23,10 +23,24 @@ check_count <- function(value, name) {
   }
 }
 
+# Refuse what fails the check `number`.
+check_number <- function(value, name) {
+  if (!is_number(value)) {
+    refuse("`", name, "` must be a finite number, not ", describe(value), ".")
+  }
+}
+
 # Refuse what fails the check `choice`.
 check_choice <- function(value, name, choices) {
   if (!(is_text(value) && value %in% choices)) {
     refuse("`", name, "` must be one of ", listed(choices), ", not ", describe(value), ".")
+  }
+}
+
+# Refuse what fails the check `axis`.
+check_axis <- function(value, name) {
+  if (!(is_whole(value) && (to_int(value) < 0 || to_int(value) >= first_axis()))) {
+    refuse("`", name, "` must be the number of an axis, not ", describe(value), ".")
   }
 }
 

@@ -22,7 +22,7 @@ batched_shape <- function(input, weight, rank, groups) {
 }
 
 # Refuse a bias that is not one value for each output channel.
-check_bias <- function(bias, channels, input) {
+conv_check_bias <- function(bias, channels, input) {
   if (!is.null(bias)) {
     check_bias_shape(shape_of(bias), channels)
     check_alike(bias, "bias", input, "input")
@@ -76,7 +76,7 @@ plan_ordinary <- function(like, shape, weight_shape, stride, padding, dilation, 
 # Check and plan a convolution.
 plan_conv <- function(input, weight, bias, stride, padding, dilation, groups, padding_mode) {
   shape <- batched_shape(input, weight, length(stride), groups)
-  check_bias(bias, shape_of(weight)[[1]], input)
+  conv_check_bias(bias, shape_of(weight)[[1]], input)
   plan_ordinary(input, shape, shape_of(weight), stride, padding, dilation, groups, padding_mode)
 }
 
@@ -96,7 +96,7 @@ plan_transposed <- function(input, weight, bias, stride, padding, extra, groups,
   shape <- batched_shape(input, weight, length(stride), groups)
   channels <- shape_of(weight)[[2]] * groups
   check_channels(shape[[2]], shape_of(weight)[[1]], shape_of(weight), groups)
-  check_bias(bias, channels, input)
+  conv_check_bias(bias, channels, input)
   size <- slice_of(shape, space)
   span <- kernel_span(slice_of(shape_of(weight), space), dilation)
   limit <- pmax(stride, dilation)

@@ -1,4 +1,4 @@
 # Generated from spec/ by `python -m opgen`. Do not edit.
 
 # The rows of the kernel tables.
-kernel_rows <- c("depthwise", "flat", "in_place", "planes", "rows", "shares", "stock")
+kernel_rows <- c("depthwise", "flat", "in_place", "planes", "rows", "shares", "stepwise", "stock")

@@ -40,6 +40,11 @@ def _backward(name: str, results: int) -> dict[str, Word]:
     return {name: Word(tuple_of(*[TENSOR] * results), in_rules=False, script=f"torch.{name}")}
 
 
+def _aten(names: str) -> dict[str, Word]:
+    """Stock's kernels that Python has no function for, or none that takes an output."""
+    return {f"aten.{n}": Word(TENSOR, in_rules=False, script=f"torch.{n}") for n in names.split()}
+
+
 _LIST = list_of(ANY)
 
 # These are imported from `styleganfix._runtime`, and R/runtime.R has their twins.
@@ -75,6 +80,9 @@ FUNCTIONS = {
     "bool": Word(BOOL, in_rules=False, takes=(TENSOR,)),
     "range": Word(INTS, "count_range"),
     "math.prod": Word(INT, "prod", takes=(INTS,), script="prod"),
+    "round": Word(INT, "round", in_kernels=False, takes=(FLOAT,)),
+    "math.floor": Word(INT, "floor", in_kernels=False, takes=(FLOAT,)),
+    "math.log2": Word(FLOAT, "log2", in_kernels=False, takes=(FLOAT,)),
     "math.sqrt": Word(FLOAT, "sqrt", takes=(FLOAT,), script="torch.sqrt"),
     "torch.nn.functional.pad": Word(TENSOR, "torch::nnf_pad", script="torch.pad"),
     **{f"torch.{n}": Word(TENSOR, f"torch::torch_{n}") for n in ("real", "imag", "complex")},
@@ -82,6 +90,11 @@ FUNCTIONS = {
         """add arange cat channel_shuffle convolution full_like grid_sampler minimum mul
         stack where zeros_like""",
         prefix="torch.",
+    ),
+    **_in_kernels("clamp_min div empty_like ones_like sigmoid tanh", prefix="torch."),
+    **_aten(
+        """elu elu_backward hardtanh_backward leaky_relu leaky_relu_backward sigmoid_backward silu
+        silu_backward softplus tanh_backward threshold_backward"""
     ),
     **_in_kernels("embedding_bag", tuple_of(*[TENSOR] * 4), "torch."),
 }
@@ -95,16 +108,19 @@ METHODS = {
         name: Word(TENSOR, f"${name}", axes=(1,))
         for name in ("flip", "squeeze", "sum", "unsqueeze")
     },
+    **{n: Word(TENSOR, f"${n}") for n in "abs addcmul ge gt masked_fill mul_ sigmoid".split()},
+    "element_size": Word(INT, "$element_size"),
     "float": Word(TENSOR, "to_float32"),
     "movedim": Word(TENSOR, "torch::torch_movedim", axes=(1, 2)),
     "numel": Word(INT, "count_of"),
     "stride": Word(INT, "stride_of", takes=(TENSOR, INT)),
     **_in_kernels(
-        """abs add_ addcmul addcmul_ all argsort bincount clamp copy_ cumsum div double eq floor
-        fmod gather int isfinite logical_not long masked_fill_ mul_ nan_to_num narrow new_empty
+        """add_ addcmul_ all argsort bincount clamp copy_ cumsum div double eq floor
+        fmod gather int isfinite logical_not long masked_fill_ nan_to_num narrow new_empty
         new_full new_zeros pow repeat round scatter_add scatter_add_ select sign take transpose
         unfold view zero_"""
     ),
+    **_in_kernels("clamp_ expm1 expm1_ le log1p lt tanh"),
     **_in_kernels("split unbind", list_of(TENSOR)),
     **_in_kernels("equal", BOOL),
 }

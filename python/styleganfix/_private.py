@@ -31,6 +31,7 @@ def _yes(*_: object) -> bool:
     return True
 
 
+aten: Any = _find("ops.aten")
 convolution_backward: Callable[..., tuple[Tensor, Tensor, Tensor]]
 grid_sampler_2d_backward: Callable[..., tuple[Tensor, Tensor]]
 grid_sampler_3d_backward: Callable[..., tuple[Tensor, Tensor]]

@@ -17,6 +17,7 @@ from ._kernels import is_watched as is_watched
 from ._kernels import joint_choice as joint_choice
 from ._kernels import kernel_choice as kernel_choice
 from ._memo import probe as probe
+from ._private import aten as aten
 from ._private import convolution_backward as convolution_backward
 from ._private import grid_sampler_2d_backward as grid_sampler_2d_backward
 from ._private import grid_sampler_3d_backward as grid_sampler_3d_backward

@@ -86,7 +86,11 @@ def test_inference_mode(ours, formula, shapes):
     torch.testing.assert_close(y, formula(*args))
 
 
-@pytest.mark.parametrize("case", data.CASES.values(), ids=data.CASES)
+# An activation saves its result, as stock's do.
+EDITABLE = {name: case for name, case in data.CASES.items() if case["op"] != "activation"}
+
+
+@pytest.mark.parametrize("case", EDITABLE.values(), ids=EDITABLE)
 def test_an_output_can_be_edited_in_place(case):
     leaves = make_leaves(case, wanted=data.tensor_names(case))
     for choice in data.choices_for(case):

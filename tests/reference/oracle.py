@@ -64,7 +64,12 @@ def assert_same(found, wanted, dtype, exact=False):
         target = wanted[key.removesuffix(" last")]
         assert value.shape == target.shape, key
         assert np.isfinite(value).all(), key
-        allowed = 0 if exact else TOLERANCE[dtype] * max(abs(target).max(initial=0), 1e-2)
+        scale = max(abs(target).max(initial=0), 1e-2)
+        if key.startswith("b "):
+            # This sums the gradient of `x`, whose rounded terms may cancel.
+            terms = wanted.get(f"x {key.split()[1]}", target)
+            scale = max(scale, np.linalg.norm(terms) / max(target.size, 1) ** 0.5)
+        allowed = 0 if exact else TOLERANCE[dtype] * scale
         np.testing.assert_allclose(value, target, rtol=0, atol=allowed, err_msg=key)
 
 

@@ -46,6 +46,21 @@ OPS = {
         [(2, 2, 3, 2), (2, 3, 3, 3), (3,)],
     ),
     "sampler": (styleganfix.grid_sample, tent_sample, [(2, 2, 3, 4), (2, 2, 3, 2)]),
+    "lrelu": (
+        lambda x, b: styleganfix.bias_act(x, b, act="lrelu", gain=1.5, clamp=1),
+        lambda x, b: (functional.leaky_relu(x + b[:, None], 0.2) * 1.5).clamp(-1, 1),
+        [(2, 3, 4), (3,)],
+    ),
+    "tanh": (
+        lambda x, b: styleganfix.bias_act(x, b, -1, "tanh", gain=1.5, clamp=1),
+        lambda x, b: ((x + b).tanh() * 1.5).clamp(-1, 1),
+        [(3, 4), (4,)],
+    ),
+    "swish": (
+        lambda x, b: styleganfix.bias_act(x, b, act="swish", gain=1.5, clamp=1),
+        lambda x, b: ((x + b) * (x + b).sigmoid() * 1.5).clamp(-1, 1),
+        [(3, 4), (4,)],
+    ),
 }
 every_op = pytest.mark.parametrize(("ours", "formula", "shapes"), OPS.values(), ids=OPS)
 

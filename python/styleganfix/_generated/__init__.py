@@ -1,6 +1,7 @@
 # Generated from spec/ by `python -m opgen`. Do not edit.
 """The public functions, and the rows of the kernel tables."""
 
+from .activation.functions import bias_act
 from .conv.functions import (
     conv1d,
     conv1d_input,
@@ -18,6 +19,7 @@ from .conv.functions import (
 from .sampler.functions import grid_sample
 
 __all__ = [
+    "bias_act",
     "conv1d",
     "conv1d_input",
     "conv1d_weight",
@@ -32,4 +34,13 @@ __all__ = [
     "conv_transpose3d",
     "grid_sample",
 ]
-KERNEL_ROWS: list[str] = ["depthwise", "flat", "in_place", "planes", "rows", "shares", "stock"]
+KERNEL_ROWS: list[str] = [
+    "depthwise",
+    "flat",
+    "in_place",
+    "planes",
+    "rows",
+    "shares",
+    "stepwise",
+    "stock",
+]

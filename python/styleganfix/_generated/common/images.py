@@ -19,6 +19,11 @@ def is_half(x: Tensor) -> bool:
     return dtype_of(x) in ["float16", "bfloat16"]
 
 
+def widened(x: Tensor) -> Tensor:
+    """A tensor in the precision that sums are taken in."""
+    return x.float() if x.element_size() == 2 else x
+
+
 def is_channels_last(x: Tensor) -> bool:
     """Whether stock's kernels take a tensor as channels-last, and so lay their results out so.
 

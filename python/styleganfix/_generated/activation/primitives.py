@@ -1,0 +1,293 @@
+# Generated from spec/activation/op.yaml by `python -m opgen`. Do not edit.
+
+"""A bias, an activation, a gain and a clamp, in one step.
+
+The derivative multiplies by a slope, which is `gate`. That is linear in what it multiplies,
+so it is its own adjoint. Most slopes can be read from the result, and then nothing else is
+saved. A piecewise linear activation has a constant slope, so every order is one more `gate`.
+For a smooth one the slope's own change is a short formula in stock's ops.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from styleganfix import _autograd as autograd
+from styleganfix._runtime import given, is_plain, is_watched, kernel_choice
+
+from .activation import Activation
+from .bias import bias_gradient, biased, spread
+from .portable import portable_activate, portable_gate
+from .rules import slope_change, slope_source
+from .stepwise import stepwise_activate, stepwise_gate
+
+
+def activate_on_portable(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+    """`activate` on any device, in ops that stock autograd can batch and differentiate."""
+    return portable_activate(x, b, a)
+
+
+def activate_on_stepwise(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+    """Stock's kernel for each step, all writing to the one new tensor."""
+    return stepwise_activate(x, b, a)
+
+
+def activate_kernel(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+    """The value of `activate`, from the first row of the table that applies."""
+    choice = kernel_choice(x, b)
+    if choice in ["auto", "stepwise"] and is_plain(x, b):
+        return activate_on_stepwise(x, b, a)
+    return activate_on_portable(x, b, a)
+
+
+@autograd.with_eager_form
+class ActivateNode(torch.autograd.Function):
+    """The graph node of `activate`."""
+
+    generate_vmap_rule = True
+
+    @staticmethod
+    def forward(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+        return autograd.run_kernel(activate_kernel, x, b, a)
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+        (_, _, a) = inputs
+        ctx.a = a
+        autograd.prepare(ctx, output)
+        ctx.save_for_backward(output)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor | None) -> tuple[Tensor | None, ...]:
+        if grad is None:
+            return (None,) * 3
+        (result,) = ctx.saved_tensors
+        a = ctx.a
+        (want_x, want_b) = autograd.wanted(ctx, 2)
+        return (*autograd.without_autocast(activate_grads, grad, a, result, want_x, want_b), None)
+
+    @staticmethod
+    def jvp(ctx: Any, *tangents: Tensor | None) -> Tensor:
+        (result,) = autograd.primals(ctx)
+        a = ctx.a
+        return autograd.sum_tangents(
+            tangents,
+            lambda tangent: activate_tangent_x(tangent, a, result),
+            lambda tangent: activate_tangent_b(tangent, a, result),
+        )
+
+
+def activate_node(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+    """Run `activate`, with a graph node if one is needed."""
+    return autograd.apply(ActivateNode, activate_kernel, (x, b), a)
+
+
+def activate(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+    """An activation of `x` plus a bias, whose slope can be read from its result."""
+    if is_watched(x, b):
+        return activate_on_portable(x, b, a)
+    return activate_node(x, b, a)
+
+
+def activate_grads(
+    grad: Tensor, a: Activation, result: Tensor, want_x: bool, want_b: bool
+) -> tuple[Tensor | None, Tensor | None]:
+    """The wanted gradients of `activate`."""
+    dx = gate(grad, slope_source(result, a), a) if want_x or want_b else None
+    return (given(dx) if want_x else None, bias_gradient(given(dx), a.axis) if want_b else None)
+
+
+def activate_tangent_x(tangent: Tensor, a: Activation, result: Tensor) -> Tensor:
+    """The term of the forward derivative of `activate` that `x` gives."""
+    return gate(tangent, slope_source(result, a), a)
+
+
+def activate_tangent_b(tangent: Tensor, a: Activation, result: Tensor) -> Tensor:
+    """The term of the forward derivative of `activate` that `b` gives."""
+    return gate(spread(tangent, result, a.axis), slope_source(result, a), a)
+
+
+def activate_folded_on_portable(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+    """`activate_folded` on any device, in ops that stock autograd can batch and differentiate."""
+    return portable_activate(x, b, a)
+
+
+def activate_folded_on_stepwise(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+    """Stock's kernel for each step, all writing to the one new tensor."""
+    return stepwise_activate(x, b, a)
+
+
+def activate_folded_kernel(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+    """The value of `activate_folded`, from the first row of the table that applies."""
+    choice = kernel_choice(x, b)
+    if choice in ["auto", "stepwise"] and is_plain(x, b):
+        return activate_folded_on_stepwise(x, b, a)
+    return activate_folded_on_portable(x, b, a)
+
+
+@autograd.with_eager_form
+class ActivateFoldedNode(torch.autograd.Function):
+    """The graph node of `activate_folded`."""
+
+    generate_vmap_rule = True
+
+    @staticmethod
+    def forward(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+        return autograd.run_kernel(activate_folded_kernel, x, b, a)
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+        (x, b, a) = inputs
+        ctx.a = a
+        autograd.prepare(ctx, x, b)
+        ctx.save_for_backward(x, b)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor | None) -> tuple[Tensor | None, ...]:
+        if grad is None:
+            return (None,) * 3
+        (x, b) = ctx.saved_tensors
+        a = ctx.a
+        (want_x, want_b) = autograd.wanted(ctx, 2)
+        return (
+            *autograd.without_autocast(activate_folded_grads, grad, x, b, a, want_x, want_b),
+            None,
+        )
+
+    @staticmethod
+    def jvp(ctx: Any, *tangents: Tensor | None) -> Tensor:
+        (x, b) = autograd.primals(ctx)
+        a = ctx.a
+        return autograd.sum_tangents(
+            tangents,
+            lambda tangent: activate_folded_tangent_x(tangent, x, b, a),
+            lambda tangent: activate_folded_tangent_b(tangent, x, b, a),
+        )
+
+
+def activate_folded_node(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+    """Run `activate_folded`, with a graph node if one is needed."""
+    return autograd.apply(ActivateFoldedNode, activate_folded_kernel, (x, b), a)
+
+
+def activate_folded(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+    """The same for an activation that gives one result at two inputs, and so saves its input."""
+    if is_watched(x, b):
+        return activate_folded_on_portable(x, b, a)
+    return activate_folded_node(x, b, a)
+
+
+def activate_folded_grads(
+    grad: Tensor, x: Tensor, b: Tensor | None, a: Activation, want_x: bool, want_b: bool
+) -> tuple[Tensor | None, Tensor | None]:
+    """The wanted gradients of `activate_folded`."""
+    z = slope_source(biased(x, b, a.axis), a) if want_x or want_b else None
+    dx = gate(grad, given(z), a) if want_x or want_b else None
+    return (given(dx) if want_x else None, bias_gradient(given(dx), a.axis) if want_b else None)
+
+
+def activate_folded_tangent_x(
+    tangent: Tensor, x: Tensor, b: Tensor | None, a: Activation
+) -> Tensor:
+    """The term of the forward derivative of `activate_folded` that `x` gives."""
+    z = slope_source(biased(x, b, a.axis), a)
+    return gate(tangent, z, a)
+
+
+def activate_folded_tangent_b(
+    tangent: Tensor, x: Tensor, b: Tensor | None, a: Activation
+) -> Tensor:
+    """The term of the forward derivative of `activate_folded` that `b` gives."""
+    z = slope_source(biased(x, b, a.axis), a)
+    return gate(spread(tangent, x, a.axis), z, a)
+
+
+def gate_on_portable(v: Tensor, source: Tensor, a: Activation) -> Tensor:
+    """`gate` on any device, in ops that stock autograd can batch and differentiate."""
+    return portable_gate(v, source, a)
+
+
+def gate_on_stepwise(v: Tensor, source: Tensor, a: Activation) -> Tensor:
+    """Stock's kernel for each step, all writing to the one new tensor."""
+    return stepwise_gate(v, source, a)
+
+
+def gate_kernel(v: Tensor, source: Tensor, a: Activation) -> Tensor:
+    """The value of `gate`, from the first row of the table that applies."""
+    choice = kernel_choice(v, source)
+    if choice in ["auto", "stepwise"] and is_plain(v, source):
+        return gate_on_stepwise(v, source, a)
+    return gate_on_portable(v, source, a)
+
+
+@autograd.with_eager_form
+class GateNode(torch.autograd.Function):
+    """The graph node of `gate`."""
+
+    generate_vmap_rule = True
+
+    @staticmethod
+    def forward(v: Tensor, source: Tensor, a: Activation) -> Tensor:
+        return autograd.run_kernel(gate_kernel, v, source, a)
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+        (v, source, a) = inputs
+        ctx.a = a
+        needs = autograd.prepare(ctx, v, source)
+        ctx.save_for_backward(v if needs[1] else None, source)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor | None) -> tuple[Tensor | None, ...]:
+        if grad is None:
+            return (None,) * 3
+        (v, source) = ctx.saved_tensors
+        a = ctx.a
+        (want_v, want_source) = autograd.wanted(ctx, 2)
+        return (
+            *autograd.without_autocast(gate_grads, grad, v, source, a, want_v, want_source),
+            None,
+        )
+
+    @staticmethod
+    def jvp(ctx: Any, *tangents: Tensor | None) -> Tensor:
+        (v, source) = autograd.primals(ctx)
+        a = ctx.a
+        return autograd.sum_tangents(
+            tangents,
+            lambda tangent: gate_tangent_v(tangent, source, a),
+            lambda tangent: gate_tangent_source(tangent, v, source, a),
+        )
+
+
+def gate_node(v: Tensor, source: Tensor, a: Activation) -> Tensor:
+    """Run `gate`, with a graph node if one is needed."""
+    return autograd.apply(GateNode, gate_kernel, (v, source), a)
+
+
+def gate(v: Tensor, source: Tensor, a: Activation) -> Tensor:
+    """`v` times the slope at `source`, which is the result, or a folded activation's input."""
+    if is_watched(v, source):
+        return gate_on_portable(v, source, a)
+    return gate_node(v, source, a)
+
+
+def gate_grads(
+    grad: Tensor, v: Tensor, source: Tensor, a: Activation, want_v: bool, want_source: bool
+) -> tuple[Tensor | None, Tensor | None]:
+    """The wanted gradients of `gate`."""
+    return (
+        gate(grad, source, a) if want_v else None,
+        slope_change(grad * v, source, a) if want_source else None,
+    )
+
+
+def gate_tangent_source(tangent: Tensor, v: Tensor, source: Tensor, a: Activation) -> Tensor:
+    """The term of the forward derivative of `gate` that `source` gives."""
+    return slope_change(tangent * v, source, a)
+
+
+def gate_tangent_v(tangent: Tensor, source: Tensor, a: Activation) -> Tensor:
+    """The term of the forward derivative of `gate` that `v` gives."""
+    return gate(tangent, source, a)

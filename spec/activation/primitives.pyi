@@ -1,0 +1,9 @@
+# Generated from spec/activation/op.yaml by `python -m opgen`. Do not edit.
+
+from torch import Tensor
+
+from .activation import Activation
+
+def activate(x: Tensor, b: Tensor | None, a: Activation) -> Tensor: ...
+def activate_folded(x: Tensor, b: Tensor | None, a: Activation) -> Tensor: ...
+def gate(v: Tensor, source: Tensor, a: Activation) -> Tensor: ...
