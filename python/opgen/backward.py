@@ -16,6 +16,7 @@ from .trees import filled, formula, names_in
 _TAKEN = {
     *"ctx grad tangent tangents result inputs needs saved sources pass choice joint grads".split(),
     "stock",
+    "outputs",
 }
 
 
@@ -39,10 +40,10 @@ class Node:
 
 def plan_node(spec: model.Spec, primitive: model.Primitive) -> Node:
     name, place = primitive.name, primitive.place
-    for key in [*primitive.args, *primitive.facts, *primitive.shared]:
+    for key in [*primitive.args, *primitive.facts, *primitive.shared, *primitive.outputs[1:]]:
         if key in _TAKEN or key.startswith("want_"):
             raise SpecError(place, f"a primitive cannot use the name `{key}`")
-    tensors = [*primitive.tensors, "result"]
+    tensors = [*primitive.tensors, *primitive.outputs]
     saved = {
         key: [user for user, rule in primitive.grads.items() if key in _reads(primitive, rule)]
         for key in tensors
@@ -62,7 +63,8 @@ def plan_node(spec: model.Spec, primitive: model.Primitive) -> Node:
         doc = f"What the rules of `{name}` know of tensors that they do not save."
         body = filled("return VALUES", place, VALUES=values)
         facts = lower.define(spec, primitive, f"{name}_facts", doc, used, ANY, body)
-    offered = {"grad": TENSOR, "tangent": TENSOR, **primitive.args, "result": TENSOR}
+    offered = {"grad": TENSOR, "tangent": TENSOR, **primitive.args}
+    offered |= dict.fromkeys(primitive.outputs, TENSOR)
     offered |= {
         key: Kind("fact", label=f"{name}_facts {i}") for i, key in enumerate(primitive.facts)
     }
@@ -159,7 +161,7 @@ def _joint(
         for pair in combinations(entry.among, 2):
             for name in names_in(entry.run, *entry.needs, *entry.pays) & {
                 *primitive.tensors,
-                "result",
+                *primitive.outputs,
             }:
                 if not set(pair) & set(saved.get(name, ())):
                     cause = f"`{name}` is not saved when only {' and '.join(pair)} need gradients"

@@ -109,7 +109,8 @@ def _definition(program: Program, each: model.Definition) -> list[str]:
         name = primitive.name.title().replace("_", "") + "Node"
         settings = list(primitive.args)[len(primitive.tensors) :]
         args = [name, f"{primitive.name}_kernel", _tuple(primitive.tensors), *settings]
-        before, body = _node(name, node), [f"return {call_of('autograd.apply', args)}"]
+        result = call_of("autograd.apply", args) + ("[0]" if primitive.keeps else "")
+        before, body = _node(name, node), [f"return {result}"]
     return [*before, _signature(program, each.name, each), *_block(_doc(each.doc), *body)]
 
 
@@ -136,11 +137,14 @@ def _node(name: str, node: backward.Node) -> list[str]:
     primitive = node.primitive
     args = ", ".join(f"{key}: {kind}" for key, kind in primitive.args.items())
     run = call_of("autograd.run_kernel", [f"{primitive.name}_kernel", *primitive.args])
+    output, grads, tangent = "Tensor", "grad: Tensor | None", "Tensor"
+    if primitive.keeps:
+        output, grads, tangent = "tuple[Tensor, Tensor]", f"{grads}, *_: Any", "tuple[Tensor, None]"
     methods = {
-        f"forward({args}) -> Tensor": [f"return {run}"],
-        "setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None": _setup(node),
-        "backward(ctx: Any, grad: Tensor | None) -> tuple[Tensor | None, ...]": _backward(node),
-        "jvp(ctx: Any, *tangents: Tensor | None) -> Tensor": _jvp(node),
+        f"forward({args}) -> {output}": [f"return {run}"],
+        f"setup_context(ctx: Any, inputs: tuple[Any, ...], output: {output}) -> None": _setup(node),
+        f"backward(ctx: Any, {grads}) -> tuple[Tensor | None, ...]": _backward(node),
+        f"jvp(ctx: Any, *tangents: Tensor | None) -> {tangent}": _jvp(node),
     }
     body = [_doc(f"The graph node of `{primitive.name}`."), "generate_vmap_rule = True"]
     for head, lines in methods.items():
@@ -158,7 +162,9 @@ def _setup(node: backward.Node) -> list[str]:
     if node.weight:
         slot, flag = primitive.tensors.index(node.weight[0]), node.weight[1]
         lines.append(f"autograd.mark_weight(ctx, {slot} if {flag} else None)")
-    tensors = ["output" if key == "result" else key for key in node.saved]
+    outputs = {"result": "output[0]", primitive.keeps: "output[1]"}
+    outputs = outputs if primitive.keeps else {"result": "output"}
+    tensors = [outputs.get(key, key) for key in node.saved]
     kept, target = [], ""
     for tensor, users in zip(tensors, node.saved.values()):
         wanted = " or ".join(f"needs[{primitive.tensors.index(user)}]" for user in users)
@@ -197,7 +203,8 @@ def _jvp(node: backward.Node) -> list[str]:
     ]
     return [
         *_restore(node, list(node.tangents.values()), "autograd.primals(ctx)"),
-        f"return {call_of('autograd.sum_tangents', ['tangents', *rules])}",
+        f"return {call_of('autograd.sum_tangents', ['tangents', *rules])}"
+        + (", None" if node.primitive.keeps else ""),
     ]
 
 

@@ -120,7 +120,12 @@ def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list
     kernel = Call(out.flat_names[f"{primitive.key}_kernel"], list(primitive.args))
     read = [*node.grads.args, *(node.weight or ())[1:]]
 
-    forward = lines(Call("detached", [Call("run_kernel", [kernel])]), 1, "result <- ")
+    run: Code = Call("run_kernel", [kernel])
+    forward = lines(Call("detached", [run]), 1, "result <- ")
+    if primitive.keeps:
+        forward = lines(run, 1, "outputs <- ")
+        forward += ["  result <- detached(outputs[[1]])", f"  {primitive.keeps} <- outputs[[2]]"]
+        run = Around("", run, "[[1]]")
     kept = []
     for key, users in node.saved.items():
         if len(users) == len(primitive.tensors):
@@ -163,7 +168,7 @@ def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list
     untracked = Around("!", Call("is_recorded", list(primitive.tensors)))
     apply = [
         *layout_r.condition(untracked, 1, "if "),
-        *lines(Call("return", [Call("run_kernel", [kernel])]), 2),
+        *lines(Call("return", [run]), 2),
         "  }",
         *lines(
             Call("torch::autograd_function", [f"{name}_forward", f"{name}_backward"]), 1, "node <- "

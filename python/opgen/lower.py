@@ -10,7 +10,7 @@ import textwrap
 from collections.abc import Iterable
 
 from . import model, trees
-from .kinds import ANY, NONE, TENSOR, Kind
+from .kinds import ANY, NONE, TENSOR, Kind, tuple_of
 from .model import Role
 from .source import SpecError
 from .trees import filled, formula
@@ -97,7 +97,8 @@ def row_test(entry: model.Entry, tensors: Iterable[str], *more: ast.expr | None)
 def lower_primitive(spec: model.Spec, primitive: model.Primitive) -> None:
     name, place, args = primitive.name, primitive.place, primitive.args
     doc = f"`{name}` on any device, in ops that stock autograd can batch and differentiate."
-    portable = kernel(spec, primitive, f"{name}_on_portable", doc, args, TENSOR, primitive.forward)
+    gives = tuple_of(TENSOR, TENSOR) if primitive.keeps else TENSOR
+    portable = kernel(spec, primitive, f"{name}_on_portable", doc, args, gives, primitive.forward)
     choice: list[ast.stmt] = []
     for entry in spec.entries[primitive.folder]:
         if entry.primitive == name and not entry.among:
@@ -105,14 +106,14 @@ def lower_primitive(spec: model.Spec, primitive: model.Primitive) -> None:
             if ast.unparse(run) == "stock" and primitive.stock:
                 run, role, when = primitive.stock, Role.PLAIN, primitive.stock_when
             row = f"{name}_on_{entry.row}"
-            call = kernel(spec, primitive, row, entry.doc, args, TENSOR, run, role)
+            call = kernel(spec, primitive, row, entry.doc, args, gives, run, role)
             test = row_test(entry, primitive.tensors, when)
             choice += filled(f"if TEST: return {call}", entry.place, TEST=test)
     if choice:
         choice[:0] = filled(f"choice = {call_of('kernel_choice', primitive.tensors)}", place)
     doc = f"The value of `{name}`, from the first row of the table that applies."
     body = choice + filled(f"return {portable}", place)
-    define(spec, primitive, f"{name}_kernel", doc, args, TENSOR, body)
+    define(spec, primitive, f"{name}_kernel", doc, args, gives, body)
 
     doc = f"Run `{name}`, with a graph node if one is needed."
     define(spec, primitive, f"{name}_node", doc, args, TENSOR, [], Role.NODE)
@@ -121,7 +122,7 @@ def lower_primitive(spec: model.Spec, primitive: model.Primitive) -> None:
         if key not in primitive.grads:
             guard = f"None if {key} is None else " * args[key].optional
             body += filled(f"{key} = {guard}{key}.detach()", place)
-    shown = formula(portable, place)
+    shown = formula(f"{portable}[0]" if primitive.keeps else portable, place)
     if primitive.stock and primitive.stock_when:
         shown = formula("A if B else C", place, A=primitive.stock, B=primitive.stock_when, C=shown)
     elif primitive.stock:
@@ -167,6 +168,11 @@ def lower_family(spec: model.Spec, family: model.Family) -> None:
         casts = "; ".join(f"{name} = CAST_{name}" for name in family.autocast)
         holes = {f"CAST_{name}": cast for name, cast in family.autocast.items()}
         body += filled(f"if is_autocasting(): {casts}", place, **holes)
+    for name, each in family.parameters.items():
+        if each.type.convert:
+            value = trees.substituted(each.type.convert, place, value=ast.Name(name))
+            body += filled(f"{name} = VALUE", place, VALUE=value)
+            args = args | {name: ANY}
     body += filled(reading, place) + family.body
     define(spec, family, f"run_{family.name}", f"{family.title}.", args, TENSOR, body)
     for name in family.variants:

@@ -73,7 +73,10 @@ class Check(Named):
 
 @dataclass(frozen=True, eq=False)
 class Primitive(Named):
-    """A tensor that has no rule in `grads` has no gradient."""
+    """A tensor that has no rule in `grads` has no gradient.
+
+    `keeps` names a second tensor that the kernels give, for the rules alone.
+    """
 
     doc: str
     args: dict[str, Kind]
@@ -86,6 +89,11 @@ class Primitive(Named):
     skip: dict[str, ast.expr]
     weight: tuple[str, ast.expr] | None
     tangents: dict[str, ast.expr]
+    keeps: str | None
+
+    @property
+    def outputs(self) -> list[str]:
+        return ["result", self.keeps] if self.keeps else ["result"]
 
     @property
     def tensors(self) -> list[str]:
@@ -113,6 +121,7 @@ class ArgumentType:
     read: ast.expr
     is_axis: bool
     is_tensor: bool
+    convert: ast.expr | None
 
 
 @dataclass(frozen=True)

@@ -70,10 +70,12 @@ class Contract:
     def types(self) -> dict[str, model.ArgumentType]:
         found = {}
         for name, node in _entries(self.sections, "types").items():
-            fields = node.fields(["takes", "read"], ["is_axis"])
+            fields = node.fields(["takes", "read"], ["is_axis", "is_tensor", "convert"])
             takes = fields["takes"].text()
             read, is_axis = _formula(fields["read"]), _flag(fields, "is_axis")
-            found[name] = model.ArgumentType(takes, read, is_axis, takes == "Tensor")
+            is_tensor = takes == "Tensor" or _flag(fields, "is_tensor")
+            convert = _optional(fields, "convert")
+            found[name] = model.ArgumentType(takes, read, is_axis, is_tensor, convert)
         return found
 
     def read(self, spec: model.Spec, shared_types: dict[str, model.ArgumentType]) -> None:
@@ -110,7 +112,7 @@ class Contract:
     def primitive(self, name: str, node: Node) -> model.Primitive:
         fields = node.fields(
             ["doc", "args", "forward", "grads"],
-            ["stock", "facts", "let", "skip", "weight", "no_gradient", "linear", "tangents"],
+            "stock keeps facts let skip weight no_gradient linear tangents".split(),
         )
         args, grads = self.kinds(fields["args"]), _formulas(fields, "grads")
         tensors = [key for key, kind in args.items() if kind.is_tensor]
@@ -149,6 +151,7 @@ class Contract:
             skip=skip,
             weight=next(iter(weights.items()), None),
             tangents=tangents,
+            keeps=fields["keeps"].text() if "keeps" in fields else None,
         )
 
     def family(self, name: str, node: Node, types: dict[str, model.ArgumentType]) -> model.Family:

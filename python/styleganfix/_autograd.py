@@ -1,7 +1,7 @@
 """What every generated `torch.autograd.Function` shares. R/autograd.R is its twin."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import torch
 from torch import Tensor
@@ -34,8 +34,8 @@ def with_eager_form(function: _Function) -> _Function:
 
 
 def apply(
-    function: Any, kernel: Callable[..., Tensor], tensors: tuple[Tensor | None, ...], *settings: Any
-) -> Tensor:
+    function: Any, kernel: Callable[..., _T], tensors: tuple[Tensor | None, ...], *settings: Any
+) -> _T:
     """Run a primitive, with a graph node if one is needed."""
     if not is_tracked(*tensors):
         return without_autocast(kernel, *tensors, *settings)
@@ -44,7 +44,7 @@ def apply(
         if each is not None and _private.is_legacy_batched(each):
             return without_autocast(kernel, *tensors, *settings)
     node = function if _private.is_in_transform() else function.eager
-    result: Tensor = node.apply(*tensors, *settings)
+    result: _T = node.apply(*tensors, *settings)
     return result
 
 
@@ -56,9 +56,13 @@ def without_autocast(kernel: Callable[..., _T], *args: Any) -> _T:
         return kernel(*args)
 
 
-def run_kernel(kernel: Callable[..., Tensor], *args: Any) -> Tensor:
+def run_kernel(kernel: Callable[..., _T], *args: Any) -> _T:
     """Run a node's kernel. Torch forbids in-place edits of a node's output if it is a view."""
     output = without_autocast(kernel, *args)
+    return cast(_T, tuple(map(_own, output)) if isinstance(output, tuple) else _own(output))
+
+
+def _own(output: Any) -> Any:
     return output.detach() if _private.is_view(output) else output
 
 

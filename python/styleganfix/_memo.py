@@ -60,7 +60,7 @@ def _cannot_change(value: object) -> bool:
     """A tensor is a key by its identity, and would find its old plan after a change in place."""
     if isinstance(value, tuple):
         return all(map(_cannot_change, value))
-    return type(value) in _IMMUTABLE
+    return isinstance(value, _IMMUTABLE)
 
 
 def probe(question: Callable[..., bool]) -> Callable[..., bool]:

@@ -2,6 +2,7 @@
 
 import math
 
+import torch
 from torch import Tensor
 
 from styleganfix._runtime import Ints, dtype_of
@@ -47,6 +48,16 @@ def new_image(like: Tensor, shape: Ints, channels_last: bool) -> Tensor:
 def flat_pixels(x: Tensor) -> Tensor:
     """An image with its spatial axes merged."""
     return x.reshape([x.shape[BATCH], x.shape[CHANNELS], math.prod(x.shape[SPACE:])])
+
+
+def transposed(blocks: Tensor) -> Tensor:
+    """A contiguous copy of the transpose of each of some matrices.
+
+    Shuffling a pixel's channels is a transpose, and the one that torch vectorises.
+    """
+    pixels = blocks.contiguous().view([blocks.shape[0], 1, 1, -1]).movedim(LAST, CHANNELS)
+    shuffled = torch.channel_shuffle(pixels, blocks.shape[1])
+    return shuffled.reshape([blocks.shape[0], blocks.shape[2], blocks.shape[1]])
 
 
 def even_share(total: int, most: int) -> int:

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from styleganfix._runtime import given
 
-from ..common.images import BATCH, CHANNELS, LAST, even_share
+from ..common.images import BATCH, CHANNELS, LAST, even_share, transposed
 from .jobs import Job, channel_count, split_job
 from .sampling import Sampling
 from .taps import TAP, Taps, across_axes, find_taps, mixed_weights, tap_count, term_factors
@@ -22,16 +22,6 @@ from .terms import term_orders
 ROW_PIECE = 2097152
 # A matrix is transposed in up to this many blocks, which threads can share.
 BLOCKS = 64
-
-
-def transposed(blocks: Tensor) -> Tensor:
-    """A contiguous copy of the transpose of each of some matrices.
-
-    Shuffling a pixel's channels is a transpose, and the one that torch vectorises.
-    """
-    pixels = blocks.contiguous().view([blocks.shape[0], 1, 1, -1]).movedim(LAST, CHANNELS)
-    shuffled = torch.channel_shuffle(pixels, blocks.shape[1])
-    return shuffled.reshape([blocks.shape[0], blocks.shape[2], blocks.shape[1]])
 
 
 def in_blocks(x: Tensor) -> Tensor:
