@@ -2,7 +2,7 @@
 
 # Whether autograd records an op on these tensors. A custom function would do so even inside
 # `with_no_grad()`.
-is_recorded <- function(...) {
+is_tracked <- function(...) {
   if (is_grad_enabled()) {
     for (x in list(...)) {
       if (!is.null(x) && requires_grad(x)) {

@@ -43,7 +43,7 @@ activate_node_backward <- function(ctx, grad) {
 
 # Run `activate`, with a graph node if one is needed.
 activate_node <- function(x, b, a) {
-  if (!is_recorded(x, b)) {
+  if (!is_tracked(x, b)) {
     return(run_kernel(activate_kernel(x, b, a)))
   }
   node <- torch::autograd_function(activate_node_forward, activate_node_backward)
@@ -100,7 +100,7 @@ activate_folded_node_backward <- function(ctx, grad) {
 
 # Run `activate_folded`, with a graph node if one is needed.
 activate_folded_node <- function(x, b, a) {
-  if (!is_recorded(x, b)) {
+  if (!is_tracked(x, b)) {
     return(run_kernel(activate_folded_kernel(x, b, a)))
   }
   node <- torch::autograd_function(activate_folded_node_forward, activate_folded_node_backward)
@@ -164,7 +164,7 @@ gate_node_backward <- function(ctx, grad) {
 
 # Run `gate`, with a graph node if one is needed.
 gate_node <- function(v, source, a) {
-  if (!is_recorded(v, source)) {
+  if (!is_tracked(v, source)) {
     return(run_kernel(gate_kernel(v, source, a)))
   }
   node <- torch::autograd_function(gate_node_forward, gate_node_backward)

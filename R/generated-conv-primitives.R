@@ -66,11 +66,29 @@ conv_node_backward <- function(ctx, grad) {
 
 # Run `conv`, with a graph node if one is needed.
 conv_node <- function(x, w, b, is_weight, g) {
-  if (!is_recorded(x, w, b)) {
+  if (!is_tracked(x, w, b)) {
     return(run_kernel(conv_kernel(x, w, b, is_weight, g)))
   }
+  if (is_weight) note_weight(w)
   node <- torch::autograd_function(conv_node_forward, conv_node_backward)
   node(x, w, b, is_weight, g)
+}
+
+# Let our nodes take over from the stock one that made `result`, if a graph is built.
+conv_hand_over <- function(result, is_weight, g) {
+  stop("torch for R has no hooks on graph nodes")
+}
+
+# Stock's own graph node, which costs nothing.
+conv_on_stock_node <- function(x, w, b, is_weight, g) {
+  if (is_weight) {
+    w <- as_weight(w)
+  }
+  result <- even_conv(x, w, b, g)
+  if ((!is_even(g) || higher_orders_pay(g)) && can_hand_over()) {
+    conv_hand_over(result, is_weight, g)
+  }
+  result
 }
 
 # The convolution of `x` with `w`, plus a bias.
@@ -81,6 +99,13 @@ conv <- function(x, w, b, is_weight, g) {
     return(
       stock_conv(x, w, b, g$stride, g$padding, g$dilation, g$transposed, g$remainder, g$groups)
     )
+  }
+  choice <- node_choice()
+  if (
+    (if (choice == "auto") stock_node_pays(x, w, g) else choice == "stock_node") && is_on_cpu(x) &&
+      (is_even(g) || !g$transposed || can_hand_over())
+  ) {
+    return(conv_on_stock_node(x, w, b, is_weight, g))
   }
   conv_node(x, w, b, is_weight, g)
 }
@@ -161,9 +186,10 @@ conv_dx_node_backward <- function(ctx, grad) {
 
 # Run `conv_dx`, with a graph node if one is needed.
 conv_dx_node <- function(gy, w, x_last, is_weight, g) {
-  if (!is_recorded(gy, w)) {
+  if (!is_tracked(gy, w)) {
     return(run_kernel(conv_dx_kernel(gy, w, x_last, is_weight, g)))
   }
+  if (is_weight) note_weight(w)
   node <- torch::autograd_function(conv_dx_node_forward, conv_dx_node_backward)
   node(gy, w, x_last, is_weight, g)
 }
@@ -235,7 +261,7 @@ conv_dw_node_backward <- function(ctx, grad) {
 
 # Run `conv_dw`, with a graph node if one is needed.
 conv_dw_node <- function(x, gy, w_last, g) {
-  if (!is_recorded(x, gy)) {
+  if (!is_tracked(x, gy)) {
     return(run_kernel(conv_dw_kernel(x, gy, w_last, g)))
   }
   node <- torch::autograd_function(conv_dw_node_forward, conv_dw_node_backward)

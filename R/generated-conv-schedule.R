@@ -14,6 +14,12 @@ few_channels <- 8
 # Up to this many taps in a row, oneDNN has a depthwise kernel for the filter's gradient.
 narrow_filter <- 3
 
+# From this many values (4 MiB), a pass over a tensor costs more than one of our nodes.
+node_values <- 1048576
+
+# From this many groups, a call for each costs more than one of our nodes.
+node_groups <- 8
+
 # Whether a float32 layer on a CPU has one channel for each group, on both sides.
 is_depthwise <- function(x, g) {
   is_single <- g$weight_shape[[1]] == g$groups && g$weight_shape[[2]] == 1
@@ -59,4 +65,27 @@ tiles_pay <- function(g) {
 # Whether either gradient is better off on the "depthwise" row.
 gradients_pay <- function(g) {
   tiles_pay(g) || planes_pay(!g$transposed, g)
+}
+
+# Whether our second derivative wins. Stock's loops over groups, and transposes both images.
+higher_orders_pay <- function(g) {
+  g$groups > 1 || max(prod(g$input_shape), prod(g$output_shape)) >= node_values
+}
+
+# Whether our node would cost a plain step more than it is likely to save.
+stock_node_pays <- function(x, w, g) {
+  if (g$weight_shape[[2]] == 1 && is_depthwise(x, g)) {
+    if (planes_pay(g$transposed, g) || gradients_pay(g)) {
+      return(FALSE)
+    }
+  }
+  if ((g$groups == 1 && is_even(g)) || can_hand_over()) {
+    return(TRUE)
+  }
+  # The choice holds for every order. A fixed filter in many groups is the blur of a GAN.
+  is_small <- prod(g$input_shape) < node_values
+  if (g$groups >= node_groups) {
+    return(is_small && is_tracked(w))
+  }
+  is_small || is_even(g)
 }

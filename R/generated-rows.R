@@ -1,4 +1,6 @@
 # Generated from spec/ by `python -m opgen`. Do not edit.
 
 # The rows of the kernel tables.
-kernel_rows <- c("depthwise", "flat", "in_place", "planes", "rows", "shares", "stepwise", "stock")
+kernel_rows <- c(
+  "depthwise", "flat", "in_place", "planes", "rows", "shares", "stepwise", "stock", "stock_node"
+)

@@ -85,11 +85,25 @@ gather_node_backward <- function(ctx, grad) {
 
 # Run `gather`, with a graph node if one is needed.
 gather_node <- function(x, grid, mix, order, g) {
-  if (!is_recorded(x, grid, mix)) {
+  if (!is_tracked(x, grid, mix)) {
     return(run_kernel(gather_kernel(x, grid, mix, order, g)))
   }
   node <- torch::autograd_function(gather_node_forward, gather_node_backward)
   node(x, grid, mix, order, g)
+}
+
+# Let our nodes take over from the stock one that made `result`, if a graph is built.
+gather_hand_over <- function(result, order, g) {
+  stop("torch for R has no hooks on graph nodes")
+}
+
+# Stock's own graph node, for as long as no graph of a gradient is built.
+gather_on_stock_node <- function(x, grid, order, g) {
+  result <- stock_grid_sample(x, grid, g$mode, g$padding_mode, g$align_corners)
+  if (can_hand_over()) {
+    gather_hand_over(result, order, g)
+  }
+  result
 }
 
 # A mix of the terms of one derivative of the sampled image.
@@ -102,6 +116,18 @@ gather <- function(x, grid, mix, order, g) {
         gather_on_portable(x, grid, mix, order, g)
       }
     )
+  }
+  choice <- node_choice()
+  if (
+    (
+      if (choice == "auto") {
+        !(rows_pay(x, TRUE, g) || (shape_of(grid)[[1]] == 1 && shares_pay(x, g)))
+      } else {
+        choice == "stock_node"
+      }
+    ) && is_plain(x, grid, mix) && order == 0 && stock_node_serves(x, grid, g)
+  ) {
+    return(gather_on_stock_node(x, grid, order, g))
   }
   gather_node(x, grid, mix, order, g)
 }
@@ -235,7 +261,7 @@ scatter_node_backward <- function(ctx, grad) {
 
 # Run `scatter`, with a graph node if one is needed.
 scatter_node <- function(gy, grid, mix, order, g) {
-  if (!is_recorded(gy, grid, mix)) {
+  if (!is_tracked(gy, grid, mix)) {
     return(run_kernel(scatter_kernel(gy, grid, mix, order, g)))
   }
   node <- torch::autograd_function(scatter_node_forward, scatter_node_backward)
@@ -344,7 +370,7 @@ dot_node_backward <- function(ctx, grad) {
 
 # Run `dot`, with a graph node if one is needed.
 dot_node <- function(x, gy, grid, order, g) {
-  if (!is_recorded(x, gy, grid)) {
+  if (!is_tracked(x, gy, grid)) {
     return(run_kernel(dot_kernel(x, gy, grid, order, g)))
   }
   node <- torch::autograd_function(dot_node_forward, dot_node_backward)

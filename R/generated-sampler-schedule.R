@@ -28,6 +28,14 @@ stock_can_differentiate <- function(grid, g) {
   !is_unguarded || is_finite(grid)
 }
 
+# Whether a CPU call needs no derivative, or our nodes can take over for the higher ones.
+stock_node_serves <- function(x, grid, g) {
+  if (!is_on_cpu(grid) || !stock_has_mode(g)) {
+    return(FALSE)
+  }
+  !is_tracked(x, grid) || (can_hand_over() && stock_can_differentiate(grid, g))
+}
+
 # Whether a CPU has work to do. A result that stock also gives must have stock's NaNs.
 can_pass <- function(x, grid, is_stocks) {
   is_on_cpu(x) && count_of(x) > 0 && count_of(grid) > 0 && (!is_stocks || is_finite(grid))

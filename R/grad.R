@@ -1,7 +1,8 @@
 # A form of `autograd_grad()` that cannot hang.
 #
 # Torch's own does not mark a backward pass as running. If an engine thread then asks R for a
-# garbage collection, as CUDA's allocator does when it runs short, it waits for ever.
+# garbage collection, as CUDA's allocator does when it runs short, it waits for ever. `$backward()`
+# does set that mark, so the call is made from inside one, on a graph of a single node.
 
 autograd_grad_gradfix <- function(outputs, inputs, grad_outputs = NULL,
                                   retain_graph = create_graph, create_graph = FALSE,
@@ -9,29 +10,28 @@ autograd_grad_gradfix <- function(outputs, inputs, grad_outputs = NULL,
   outputs <- read_tensors(outputs, "outputs")
   inputs <- read_tensors(inputs, "inputs")
   seeds <- if (!is.null(grad_outputs)) read_tensors(grad_outputs, "grad_outputs")
-  if (!is.null(seeds) && length(seeds) != length(outputs)) {
-    refuse("`grad_outputs` has ", length(seeds), " tensors, but `outputs` has ", length(outputs), ".")
-  }
-  set_gradients <- function(values) Map(function(x, value) x$set_grad_(value), inputs, values)
-  # Torch warns about reading the gradient of a computed tensor that does not keep one.
-  lapply(Filter(Negate(is_leaf), inputs), function(x) x$retain_grad())
-  before <- lapply(inputs, function(x) x$grad)
-  on.exit(set_gradients(before))
-  set_gradients(list(no_gradient()))
-  for (i in seq_along(outputs)) {
-    outputs[[i]]$backward(
-      gradient = if (is.null(seeds)) list() else seeds[[i]],
-      retain_graph = retain_graph || i < length(outputs),
-      create_graph = create_graph,
-      inputs = inputs
-    )
-  }
-  found <- lapply(inputs, function(x) x$grad)
-  unused <- which(vapply(found, torch::is_undefined_tensor, logical(1)))
-  if (length(unused) > 0 && !allow_unused) {
-    refuse("`outputs` do not depend on tensor ", unused[[1]], " of `inputs`. Set `allow_unused`.")
-  }
-  found
+  inside_backward(function() {
+    torch::autograd_grad(outputs, inputs, seeds, retain_graph, create_graph, allow_unused)
+  })
+}
+
+inside_backward <- function(f) {
+  outcome <- NULL
+  node <- torch::autograd_function(
+    function(ctx, x) {
+      release_inputs(ctx)
+      detached(x)
+    },
+    function(ctx, grad) {
+      outcome <<- tryCatch(f(), error = identity)
+      list(x = grad)
+    }
+  )
+  # The node's callbacks outlive this call, and must not keep the caller's tensors.
+  on.exit(f <- outcome <- NULL)
+  start <- torch::torch_zeros(1, device = "cpu", requires_grad = TRUE)
+  torch::with_enable_grad(node(start))$backward()
+  if (inherits(outcome, "error")) stop(outcome) else outcome
 }
 
 read_tensors <- function(value, name) {

@@ -53,3 +53,13 @@ kernel_choice <- function(...) {
 joint_choice <- function(...) {
   if (is_grad_enabled()) "portable" else kernel_choice()
 }
+
+# The same for a row that stock autograd records.
+node_choice <- function() {
+  kernel_choice()
+}
+
+# R cannot put a hook on a graph node.
+can_hand_over <- function() {
+  FALSE
+}

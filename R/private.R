@@ -61,8 +61,23 @@ is_autocasting <- function() {
     torch_private("cpp_amp_is_autocast_gpu_enabled")()
 }
 
-stock_conv <- function(...) {
-  torch_private("torch_convolution")(...)
+convolution_binding <- paste0(
+  "cpp_torch_namespace_convolution_input_Tensor_weight_Tensor_bias_Tensor_stride_IntArrayRef_",
+  "padding_IntArrayRef_dilation_IntArrayRef_transposed_bool_output_padding_IntArrayRef_",
+  "groups_int64_t"
+)
+
+stock_conv <- function(x, w, b, stride, padding, dilation, transposed, extra, groups) {
+  extra <- extra * transposed
+  torch_private(convolution_binding)(x, w, b, stride, padding, dilation, transposed, extra, groups)
+}
+
+# A view of a tensor, whose gradient goes through `hook`. Torch never frees a hook, so that must
+# be one function that holds nothing.
+hooked_view <- function(x, hook) {
+  view <- torch_private("cpp_torch_method_alias_self_Tensor")(x)
+  torch_private("cpp_tensor_register_hook")(view, hook)
+  view
 }
 
 stock_grid_sample <- function(x, grid, mode, padding_mode, align_corners) {

@@ -109,11 +109,9 @@ autocast <- function(x) {
   if (!follows_autocast(x)) {
     return(x)
   }
-  cast <- x$to(dtype = autocast_dtype(x$device$type))
-  if (is_leaf(x) && !is_leaf(cast)) {
-    attr(cast, "styleganfix_leaf") <- x
-  }
-  cast
+  # A filter has more axes than a bias. An input is noted too, which does no harm.
+  if (rank_of(x) > 1) note_weight(x)
+  x$to(dtype = autocast_dtype(x$device$type))
 }
 
 # Cast as autocast does for the sampler: to float32 on a CPU, else to the wider dtype.

@@ -9,15 +9,11 @@ axis_keeping_nodes <- c(
 )
 longest_history <- 12
 
-# Where each tensor came from: its shape, its node, and the leaf that it is or was cast from.
+# Where each tensor came from: its shape, and its node unless it is a leaf.
 sources_of <- function(...) {
   lapply(list(...), function(x) {
-    if (is.null(x) || !requires_grad(x)) {
-      NULL
-    } else if (is_leaf(x)) {
-      list(shape = shape_of(x), leaf = x)
-    } else {
-      list(shape = shape_of(x), node = node_of(x), leaf = attr(x, "styleganfix_leaf"))
+    if (!is.null(x) && requires_grad(x)) {
+      list(shape = shape_of(x), node = if (!is_leaf(x)) node_of(x))
     }
   })
 }
@@ -31,9 +27,8 @@ wanted <- function(ctx, sources, pass, weight = NULL) {
     for (name in names(sources)) {
       needs[[name]] <- needs[[name]] && may_lead_to(sources[[name]], asked)
     }
-  } else if (!is.null(weight) && needs[[weight]] && weight_gradients_disabled()) {
+  } else if (!is.null(weight) && needs[[weight]] && skips_weights(pass)) {
     needs[[weight]] <- FALSE
-    keep_without_gradient(sources[[weight]]$leaf, pass)
   }
   needs
 }
@@ -63,22 +58,4 @@ keeps_axes <- function(node) {
     }
   }
   FALSE
-}
-
-# Torch turns a skipped gradient into zeros, on which an optimiser still acts. If a leaf had no
-# gradient before the pass, and gets nothing else from it, take the zeros away when it ends.
-keep_without_gradient <- function(leaf, pass) {
-  if (!is.null(leaf) && !is.null(pass$frame) && torch::is_undefined_tensor(leaf$grad)) {
-    withr::defer(drop_zero_gradient(leaf), envir = pass$frame)
-  }
-}
-
-drop_zero_gradient <- function(leaf) {
-  if (!torch::is_undefined_tensor(leaf$grad) && !(leaf$grad != 0)$any()$item()) {
-    leaf$grad <- no_gradient()
-  }
-}
-
-no_gradient <- function() {
-  torch::torch_empty(0)$grad
 }

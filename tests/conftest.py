@@ -2,6 +2,7 @@ import pytest
 import torch
 
 from support import r
+from support.probe import kernels
 
 # CUDA's default for convolutions rounds float32 inputs to 10 bits.
 torch.backends.cudnn.allow_tf32 = False
@@ -30,3 +31,10 @@ def r_worker(r_backend, r_library):
     worker = r.Worker(r_library)
     yield worker
     worker.close()
+
+
+@pytest.fixture
+def our_nodes():
+    """Run on our graph nodes, where small calls would take stock's."""
+    with kernels("portable"):
+        yield

@@ -26,7 +26,8 @@ class Node:
 
     `saved` gives, for each tensor that rules read, the arguments whose gradients read it.
     `kept` names the settings and facts that rules read. `weight` is the argument that a
-    no-weight-gradients block skips, with the setting that says when it is a weight.
+    no-weight-gradients block skips, with the setting that says when it is a weight. `known`
+    gives the values that `hand_over` lists.
     """
 
     primitive: model.Primitive
@@ -36,6 +37,8 @@ class Node:
     facts: model.Helper | None
     grads: model.Helper
     tangents: dict[str, model.Helper]
+    hand_over: model.HandOver | None
+    known: model.Helper | None
 
 
 def plan_node(spec: model.Spec, primitive: model.Primitive) -> Node:
@@ -107,7 +110,25 @@ def plan_node(spec: model.Spec, primitive: model.Primitive) -> Node:
             raise SpecError(place, "`weight` must give the name of a `bool` argument")
     read = {key for each in [grads, *tangents.values()] for key in each.args} | {*(weight or ())}
     kept = [key for key in [*primitive.args, *primitive.facts] if key in read - {*tensors}]
-    return Node(primitive, saved, kept, weight, facts, grads, tangents)
+
+    entries = (each for each in spec.entries[primitive.folder] if each.primitive == name)
+    hand_over, known = next((each.hand_over for each in entries if each.hand_over), None), None
+    if hand_over:
+        offered |= {f"grad_{key}": TENSOR.or_none() for key in hand_over.saved}
+        known = helper("known", *_known(spec, primitive, hand_over))
+    return Node(primitive, saved, kept, weight, facts, grads, tangents, hand_over, known)
+
+
+def _known(
+    spec: model.Spec, primitive: model.Primitive, hand_over: model.HandOver
+) -> tuple[str, Kind, list[ast.stmt]]:
+    place = primitive.place
+    primitives = {each.name for each in spec.primitives if each.folder == primitive.folder}
+    if unknown := (hand_over.known.keys() - primitives) | (hand_over.saved.keys() - primitive.args):
+        raise SpecError(place, f"`hand_over` cannot name `{min(unknown)}`")
+    values = ast.Tuple(list(hand_over.known.values()), lineno=place.line)
+    doc = f"The values of {', '.join(hand_over.known)} that stock's gradients hold."
+    return doc, ANY, filled("return VALUES", place, VALUES=values)
 
 
 def _reads(primitive: model.Primitive, rule: ast.expr) -> set[str]:

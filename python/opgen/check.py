@@ -58,6 +58,8 @@ class Program:
                 kernel = self.spec.module_of(each).names[f"{node.primitive.name}_kernel"]
                 for key in [kernel, *(part.key for part in (node.grads, node.facts) if part)]:
                     scope.uses.definitions[key] = each.place
+            case model.Helper(role=Role.HAND_OVER):
+                pass
             case model.Helper():
                 self.results[each.key] = scope.check(each, self.args(each))
             case model.Function(family=family):
@@ -108,8 +110,9 @@ def check(spec: model.Spec) -> Program:
         if each.key in program.in_script:
             _check_in_kernel(program, program.uses[each.key])
 
-    tangents = [each.key for node in program.nodes.values() for each in node.tangents.values()]
-    used = set(program.reach(public + tangents, lambda _: True))
+    nodes = program.nodes.values()
+    in_python = [h.key for node in nodes for h in (*node.tangents.values(), node.known) if h]
+    used = set(program.reach(public + in_python, lambda _: True))
     for each in everything:
         is_shared = each.folder == model.COMMON or isinstance(each, model.Record)
         if each.key not in used and not is_shared:

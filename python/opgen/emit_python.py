@@ -111,7 +111,36 @@ def _definition(program: Program, each: model.Definition) -> list[str]:
         args = [name, f"{primitive.name}_kernel", _tuple(primitive.tensors), *settings]
         result = call_of("autograd.apply", args) + ("[0]" if primitive.keeps else "")
         before, body = _node(name, node), [f"return {result}"]
+        if node.weight:
+            body.insert(0, "if {1}: {0} = as_weight({0})".format(*node.weight))
+    if each.role == Role.HAND_OVER:
+        before, body = _hand_over(program.nodes[each.key.replace("_hand_over", "_node")], each)
     return [*before, _signature(program, each.name, each), *_block(_doc(each.doc), *body)]
+
+
+def _hand_over(node: backward.Node, helper: model.Helper) -> tuple[list[str], list[str]]:
+    """The function that gives stock's gradients our nodes, and the body that registers it."""
+    assert node.hand_over and node.known
+    primitive, saved = node.primitive, node.hand_over.saved
+    settings = {key: kind for key, kind in helper.args.items() if key != "result"}
+    lines = [_doc(f"Stock's gradients of `{primitive.name}`, as results of our nodes.")]
+    for i, key in enumerate(primitive.tensors):
+        if key in node.saved:
+            lines.append(f"{key} = " + (f'saved("{saved[key]}")' if key in saved else "None"))
+        if f"grad_{key}" in node.known.args:
+            lines.append(f"grad_{key} = grads[{i}]")
+        lines.append(f"want_{key} = autograd.is_given(grads, {i})")
+    if node.facts:
+        lines.append(f"{_tuple(list(primitive.facts))} = {_call(node.facts)}")
+    kernels = _tuple([f"{name}_kernel" for name in node.hand_over.known])
+    lines += [
+        f"with autograd.knowing({kernels}, {_call(node.known)}):",
+        f"    return {_call(node.grads)}",
+    ]
+    args = "".join(f", {key}: {kind}" for key, kind in settings.items())
+    name = f"{primitive.name}_take_over"
+    head = f"def {name}(grad: Tensor, grads: Sequence[Any], saved: Any{args}) -> Sequence[Any]:"
+    return [head, *_block(*lines)], [call_of("autograd.hand_over", ["result", name, *settings])]
 
 
 def _tuple(items: list[str]) -> str:

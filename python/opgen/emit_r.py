@@ -54,6 +54,8 @@ def _definition(out: RPrinter, each: model.Definition) -> list[list[str]]:
             return [comment(each.doc) + value]
         case model.Helper(role=Role.NODE):
             return _node(out, each, out.program.nodes[each.key])
+        case model.Helper(role=Role.HAND_OVER):
+            return [out.function(each, ['  stop("torch for R has no hooks on graph nodes")'])]
         case model.Helper(role=Role.KERNEL):
             return [out.function(each, lines(_run_script(out, each), 1))]
         case model.Helper(role=Role.PROBE):
@@ -165,11 +167,12 @@ def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list
         *lines(Call(out.flat_names[node.grads.key], args), 1, "grads <- "),
         *lines(Call("stats::setNames", ["grads", literal(primitive.tensors)]), 1),
     ]
-    untracked = Around("!", Call("is_recorded", list(primitive.tensors)))
+    untracked = Around("!", Call("is_tracked", list(primitive.tensors)))
     apply = [
         *layout_r.condition(untracked, 1, "if "),
         *lines(Call("return", [run]), 2),
         "  }",
+        *([f"  if ({node.weight[1]}) note_weight({node.weight[0]})"] if node.weight else []),
         *lines(
             Call("torch::autograd_function", [f"{name}_forward", f"{name}_backward"]), 1, "node <- "
         ),

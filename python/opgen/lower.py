@@ -101,7 +101,7 @@ def lower_primitive(spec: model.Spec, primitive: model.Primitive) -> None:
     portable = kernel(spec, primitive, f"{name}_on_portable", doc, args, gives, primitive.forward)
     choice: list[ast.stmt] = []
     for entry in spec.entries[primitive.folder]:
-        if entry.primitive == name and not entry.among:
+        if entry.primitive == name and not entry.among and not entry.is_node:
             run, role, when = entry.run, Role.KERNEL, None
             if ast.unparse(run) == "stock" and primitive.stock:
                 run, role, when = primitive.stock, Role.PLAIN, primitive.stock_when
@@ -128,8 +128,36 @@ def lower_primitive(spec: model.Spec, primitive: model.Primitive) -> None:
     elif primitive.stock:
         shown = primitive.stock
     body += filled(f"if {call_of('is_watched', primitive.tensors)}: return A", place, A=shown)
+    entries = [e for e in spec.entries[primitive.folder] if e.primitive == name and e.is_node]
+    if entries:
+        body += filled("choice = node_choice()", place)
+    for entry in entries:
+        test = row_test(entry, primitive.tensors)
+        body += filled(f"if TEST: return {_node_row(spec, primitive, entry)}", place, TEST=test)
     body += filled(f"return {call_of(f'{name}_node', args)}", place)
     define(spec, primitive, name, primitive.doc, args, TENSOR, body)
+
+
+def _node_row(spec: model.Spec, primitive: model.Primitive, entry: model.Entry) -> str:
+    """Define the function of a row that stock autograd records, and give the text of its call."""
+    name, place, args = primitive.name, entry.place, primitive.args
+    body: list[ast.stmt] = []
+    if primitive.weight:
+        key, flag = primitive.weight
+        body += filled(f"if FLAG: {key} = as_weight({key})", place, FLAG=flag)
+    run = primitive.stock if primitive.stock and ast.unparse(entry.run) == "stock" else entry.run
+    body += filled("result = RUN", place, RUN=run)
+    if entry.hand_over:
+        settings = {key: kind for key, kind in args.items() if not kind.is_tensor}
+        doc = "Let our nodes take over from the stock one that made `result`, if a graph is built."
+        takes = {"result": TENSOR, **settings}
+        define(spec, primitive, f"{name}_hand_over", doc, takes, NONE, [], Role.HAND_OVER)
+        test = trees.all_of(filter(None, [entry.hand_over.when, formula("can_hand_over()", place)]))
+        body += filled(f"if TEST: {call_of(f'{name}_hand_over', takes)}", place, TEST=test)
+    body += filled("return result", place)
+    used = {key: kind for key, kind in args.items() if key in trees.names_in(*body)}
+    define(spec, primitive, f"{name}_on_{entry.row}", entry.doc, used, TENSOR, body)
+    return call_of(f"{name}_on_{entry.row}", used)
 
 
 def lower_family(spec: model.Spec, family: model.Family) -> None:

@@ -52,6 +52,8 @@ class Role(Enum):
     PROBE = auto()
     # Applies a primitive's graph node. It has no body: each emitter writes one.
     NODE = auto()
+    # Lets our nodes take over from stock's. It has no body either.
+    HAND_OVER = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,8 +103,24 @@ class Primitive(Named):
 
 
 @dataclass(frozen=True)
+class HandOver:
+    """How a pass that builds a graph leaves stock's node for ours.
+
+    `saved` gives stock's name for each tensor, and `known` the value of each primitive that the
+    rules call, in terms of stock's gradients.
+    """
+
+    when: ast.expr | None
+    saved: dict[str, str]
+    known: dict[str, ast.expr]
+
+
+@dataclass(frozen=True)
 class Entry:
-    """How one row of a kernel table computes a primitive, or all its gradients `among`."""
+    """How one row of a kernel table computes a primitive, or all its gradients `among`.
+
+    One that `is_node` runs in place of our graph node, where stock autograd records it.
+    """
 
     row: str
     doc: str
@@ -113,6 +131,8 @@ class Entry:
     needs: list[ast.expr]
     pays: list[ast.expr]
     run: ast.expr
+    is_node: bool = False
+    hand_over: HandOver | None = None
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,12 @@ from .source import Node, SpecError
 
 _SECTIONS = ("functions", "types", "checks", "primitives", "kernels")
 _Fields = dict[str, Node]
+# The keys that each sort of entry in a kernel table must have and may have, besides the usual.
+_ENTRY_KEYS: dict[str, tuple[list[str], list[str]]] = {
+    "": ([], []),
+    ".grads": (["among"], []),
+    ".node": ([], ["hand_over"]),
+}
 
 
 def _entries(fields: _Fields, key: str) -> _Fields:
@@ -194,18 +200,33 @@ def _parameter(node: Node, types: dict[str, model.ArgumentType]) -> model.Parame
 def _row(row: str, node: Node, primitives: list[str]) -> Iterator[model.Entry]:
     if row in ("auto", "portable"):
         raise SpecError(node.place, f"a row cannot be named `{row}`")
-    targets = [*primitives, *(f"{name}.grads" for name in primitives)]
+    targets = [name + part for part in _ENTRY_KEYS for name in primitives]
     shared = node.fields(["doc"], ["pure", "needs", "pays", *targets])
     for target, each in shared.items():
         if target in targets:
-            name, _, is_joint = target.partition(".")
-            own = each.fields(["run", "among"] if is_joint else ["run"], ["needs", "pays"])
+            name, mark, part = target.partition(".")
+            required, optional = _ENTRY_KEYS[mark + part]
+            own = each.fields(["run", *required], ["needs", "pays", *optional])
             needs, pays = (
                 [_formula(fields[key]) for fields in (shared, own) if key in fields]
                 for key in ("needs", "pays")
             )
-            among = tuple(item.text() for item in _items(own, "among"))
-            doc, is_pure = shared["doc"].text(), _flag(shared, "pure")
             yield model.Entry(
-                row, doc, each.place, name, among, is_pure, needs, pays, _formula(own["run"])
+                row,
+                shared["doc"].text(),
+                each.place,
+                name,
+                among=tuple(item.text() for item in _items(own, "among")),
+                is_pure=_flag(shared, "pure"),
+                needs=needs,
+                pays=pays,
+                run=_formula(own["run"]),
+                is_node=part == "node",
+                hand_over=_hand_over(own["hand_over"]) if "hand_over" in own else None,
             )
+
+
+def _hand_over(node: Node) -> model.HandOver:
+    fields = node.fields(["saved", "known"], ["when"])
+    saved = {key: each.text() for key, each in _entries(fields, "saved").items()}
+    return model.HandOver(_optional(fields, "when"), saved, _formulas(fields, "known"))

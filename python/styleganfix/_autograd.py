@@ -1,6 +1,8 @@
 """What every generated `torch.autograd.Function` shares. R/autograd.R is its twin."""
 
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import torch
@@ -12,6 +14,13 @@ from ._kernels import is_tracked
 
 _T = TypeVar("_T")
 _Function = TypeVar("_Function", bound=type[Function])
+
+
+class _Known(threading.local):
+    values: dict[object, Tensor | None] = {}
+
+
+_known = _Known()
 
 
 def with_eager_form(function: _Function) -> _Function:
@@ -38,7 +47,7 @@ def apply(
 ) -> _T:
     """Run a primitive, with a graph node if one is needed."""
     if not is_tracked(*tensors):
-        return without_autocast(kernel, *tensors, *settings)
+        return run_kernel(kernel, *tensors, *settings)
     for each in tensors:
         # `is_grads_batched` would drop our node, so stock autograd records the kernel instead.
         if each is not None and _private.is_legacy_batched(each):
@@ -58,6 +67,8 @@ def without_autocast(kernel: Callable[..., _T], *args: Any) -> _T:
 
 def run_kernel(kernel: Callable[..., _T], *args: Any) -> _T:
     """Run a node's kernel. Torch forbids in-place edits of a node's output if it is a view."""
+    if (known := _known.values.get(kernel)) is not None:
+        return cast(_T, known.detach())
     output = without_autocast(kernel, *args)
     return cast(_T, tuple(map(_own, output)) if isinstance(output, tuple) else _own(output))
 
@@ -91,8 +102,8 @@ def wanted(ctx: Any, count: int) -> Sequence[bool]:
         nodes = (node for node, _ in ctx.next_functions if node is not None)
         needs = [need and _private.will_use_gradient(next(nodes)) for need in needs]
     weight = getattr(ctx, "weight_position", None)
-    if weight is not None and needs[weight] and _switch.weight_gradients_disabled():
-        needs[weight] = not _switch.can_skip(ctx.next_functions[weight])
+    if weight is not None and needs[weight] and _switch.skips_weights():
+        needs[weight] = False
     return needs
 
 
@@ -112,3 +123,38 @@ def sum_tangents(
             rule(tangent) for rule, tangent in zip(rules, tangents) if rule and tangent is not None
         ]
         return sum(terms[1:], terms[0])
+
+
+def hand_over(result: Tensor, take_over: Callable[..., Sequence[Any]], *settings: Any) -> None:
+    """Leave a plain backward pass to the stock node that made `result`.
+
+    In a pass that builds a graph, its gradients become those that `take_over` gives.
+    """
+
+    def hook(grads: Sequence[Any], incoming: Sequence[Any]) -> Any:
+        if not torch.is_grad_enabled() or incoming[0] is None:
+            return None
+        args = incoming[0], grads, _private.saved_by_current_node, *settings
+        return tuple(without_autocast(take_over, *args)[: len(grads)])
+
+    if (node := result.grad_fn) is not None:
+        node.register_hook(hook)
+
+
+def is_given(grads: Sequence[Tensor | None], position: int) -> bool:
+    """Whether stock's node gave a gradient that the running pass will use."""
+    if position >= len(grads) or grads[position] is None:
+        return False
+    target = _private.current_node().next_functions[position][0]
+    return target is not None and _private.will_use_gradient(target)
+
+
+@contextmanager
+def knowing(kernels: Sequence[object], values: Sequence[Tensor | None]) -> Iterator[None]:
+    """Take these values as the results of these kernels."""
+    is_batched = any(x is not None and _private.is_legacy_batched(x) for x in values)
+    _known.values = {} if is_batched or _private.is_in_transform() else dict(zip(kernels, values))
+    try:
+        yield
+    finally:
+        _known.values = {}

@@ -78,3 +78,19 @@ def kernel_choice(*tensors: Tensor | None) -> str:
 def joint_choice(*tensors: Tensor | None) -> str:
     """The same for a kernel of all gradients, which nothing may differentiate."""
     return "portable" if is_watched(*tensors) or is_tracked(*tensors) else kernel_choice(*tensors)
+
+
+def node_choice() -> str:
+    """The same for a row that stock autograd records, which any tensor can take."""
+    return choice
+
+
+def can_hand_over() -> bool:
+    """Whether a hook on stock's node could read what that saved, and give its results our nodes.
+
+    A transform keeps a graph for each level, and a checkpoint gives out each tensor only once.
+    In forward mode, stock's rule would run before any hook.
+    """
+    if _private.is_in_transform() or _private.is_in_forward_mode():
+        return False
+    return not _private.hides_saved_tensors()

@@ -5,7 +5,7 @@ importing the package says which name is missing.
 """
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, cast
 
 import torch
@@ -54,6 +54,10 @@ subclasses_can_override: Callable[[], bool] = _find("_C._is_torch_function_enabl
 # Whether the running backward pass is a plain one, given no list of inputs.
 uses_every_gradient: Callable[[], bool] = _find("autograd._is_checkpoint_valid")
 
+# The running backward pass, and the node whose hook it is running.
+current_task: Callable[[], int] = _find("_C._current_graph_task_id")
+current_node: Callable[[], Any] = _find("_C._current_autograd_node")
+
 _is_any_autocast = _find("_C._is_any_autocast_enabled", _yes)
 _has_mps_autocast = torch.amp.is_autocast_available("mps")
 _knows_forward_level = hasattr(forward_ad, "_current_level")
@@ -64,7 +68,7 @@ _add_batch_dim = _find("_C._functorch._add_batch_dim")
 _transforms = _find("_C._functorch.get_interpreter_stack")
 _FUNCTIONALIZE = _find("_C._functorch.TransformType.Functionalize")
 _will_execute = _find("_C._will_engine_execute_node", _yes)
-_execution_order = _find("_C._current_graph_task_execution_order", None)
+_saved_tensor_hooks = _find("_C._autograd._top_saved_tensors_default_hooks", _yes)
 _get_tracing_state = _find("_C._get_tracing_state", _NEEDED if is_jit_tracing is not bool else None)
 _set_tracing_state = _find("_C._set_tracing_state", _NEEDED if is_jit_tracing is not bool else None)
 
@@ -85,6 +89,15 @@ def is_autocasting() -> bool:
 
 def is_in_forward_mode() -> bool:
     return not _knows_forward_level or bool(forward_ad._current_level >= 0)
+
+
+def hides_saved_tensors() -> bool:
+    """Whether what a node saves now goes through hooks."""
+    return _saved_tensor_hooks(True) is not None
+
+
+def saved_by_current_node(name: str) -> Tensor:
+    return cast(Tensor, getattr(current_node(), f"_saved_{name}"))
 
 
 def primal(x: Tensor) -> Tensor:
@@ -109,13 +122,8 @@ def will_use_gradient(node: Any) -> bool:
         return True
 
 
-def nodes_of_this_pass() -> Sequence[Any] | None:
-    """Every node that the running backward pass can reach, if torch will tell."""
-    if _execution_order is None:
-        return None
-    # The order is refused where threads could change it, but any order serves here.
-    with torch.autograd.set_multithreading_enabled(False):
-        return cast(Sequence[Any], _execution_order())
+def hooks_of(x: Tensor) -> list[object]:
+    return list((x._backward_hooks or {}).values())
 
 
 def outside_jit_trace(function: Callable[..., Any], *args: Any) -> Any:

@@ -2,11 +2,12 @@
 
 import threading
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import torch
+from torch import Tensor
 
 from . import _private
 
@@ -48,7 +49,7 @@ def no_weight_gradients(disable: bool = True) -> Iterator[None]:
     """Give convolution weights no gradient in a plain `backward()` that starts inside this block.
 
     Gradients of inputs and biases are untouched, and so are passes that other threads start.
-    What `autograd.grad` returns is exact, or None for a weight that only convolutions use.
+    What `autograd.grad` returns is exact, or None for a parameter that only convolutions use.
     Blocks nest. With `disable=False` the block changes nothing.
     """
     before = weight_gradients_disabled()
@@ -59,20 +60,55 @@ def no_weight_gradients(disable: bool = True) -> Iterator[None]:
         set_weight_gradients_disabled(before)
 
 
-def can_skip(edge: tuple[Any, int]) -> bool:
-    """Whether the running pass can go without the weight gradient that flows along an edge.
+def as_weight(w: Tensor) -> Tensor:
+    """A view of a weight, through which a block lets no gradient pass."""
+    if not (w.requires_grad and torch.is_grad_enabled()) or _private.is_in_transform():
+        return w
+    view = w[...]
+    if (node := view.grad_fn) is not None:
+        node.register_prehook(_drop_in_block)
+    return view
 
-    A pass that names its inputs can, if the gradient leads no further and every other share of
-    it is skipped too. Otherwise some result would be partial.
-    """
+
+def skips_weights() -> bool:
+    """Whether the running pass is a plain one in a block. Any other might need them."""
+    return weight_gradients_disabled() and _private.uses_every_gradient()
+
+
+def _drop_in_block(grads: Sequence[Any]) -> Any:
+    if not weight_gradients_disabled() or grads[0] is None:
+        return None
     if _private.uses_every_gradient():
+        return (None,)
+    leaf = getattr(_private.current_node().next_functions[0][0], "variable", None)
+    return (None,) if leaf is not None and _Withheld.add(leaf, grads[0]) else None
+
+
+class _Withheld:
+    """The convolutions' share of the gradient of a parameter that a pass was asked for.
+
+    If no other share arrives, the gradient is absent. If one does, this is added to make it exact.
+    """
+
+    def __init__(self, leaf: Tensor, share: Tensor) -> None:
+        self.share = share
+        self.task = _private.current_task()
+        self.handle = leaf.register_hook(self)
+
+    @staticmethod
+    def add(leaf: Tensor, share: Tensor) -> bool:
+        """Withhold a share, unless another hook would then see part of the gradient."""
+        match _private.hooks_of(leaf):
+            case []:
+                _Withheld(leaf, share)
+            case [_Withheld() as earlier] if earlier.task == _private.current_task():
+                earlier.share = earlier.share + share
+            case _:
+                return False
         return True
-    if any(node and _private.will_use_gradient(node) for node, _ in edge[0].next_functions):
-        return False
-    nodes = _private.nodes_of_this_pass()
-    return nodes is not None and all(
-        position == getattr(node, "weight_position", None)
-        for node in nodes
-        for position, other in enumerate(node.next_functions)
-        if other == edge
-    )
+
+    def __call__(self, grad: Tensor | None) -> Tensor | None:
+        if self.task != _private.current_task():
+            return None
+        self.handle.remove()
+        return None if grad is None else grad + self.share

@@ -301,6 +301,17 @@ checks:
       its shape is {shape}.
 
 kernels:
+  stock_node:
+    doc: Stock's own graph node, which costs nothing.
+    pure: true
+    conv.node:
+      needs: x.is_cpu and (is_even(g) or not g.transposed or can_hand_over())
+      pays: stock_node_pays(x, w, g)
+      run: even_conv(x, w, b, g)
+      hand_over:
+        when: not is_even(g) or higher_orders_pay(g)
+        saved: {x: input, w: weight}
+        known: {conv_dx: grad_x, conv_dw: grad_w}
   depthwise:
     doc: One channel per group, with samples and tiles filling the vector lanes.
     conv:

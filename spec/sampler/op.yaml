@@ -119,6 +119,15 @@ checks:
     message: "`grid` has a batch of {batch}, but `input` has a batch of {expected}."
 
 kernels:
+  stock_node:
+    doc: Stock's own graph node, for as long as no graph of a gradient is built.
+    gather.node:
+      needs: order == 0 and stock_node_serves(x, grid, g)
+      pays: not (rows_pay(x, True, g) or grid.shape[BATCH] == 1 and shares_pay(x, g))
+      run: stock
+      hand_over:
+        saved: {x: input, grid: grid}
+        known: {scatter: grad_x, dot: None if grad_grid is None else as_terms(grad_grid)}
   flat:
     doc: Nearest mode has no slope.
     pure: true

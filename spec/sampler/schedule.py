@@ -4,7 +4,7 @@ import math
 
 from torch import Tensor
 
-from styleganfix._runtime import is_deterministic, is_finite
+from styleganfix._runtime import can_hand_over, is_deterministic, is_finite, is_tracked
 
 from ..common.images import CHANNELS
 from .rows import points_per_piece
@@ -33,6 +33,13 @@ def stock_can_differentiate(grid: Tensor, g: Sampling) -> bool:
         return not is_deterministic()
     is_unguarded = len(g.input_size) == 2 and g.mode == "bilinear" and g.padding_mode != "zeros"
     return not is_unguarded or is_finite(grid)
+
+
+def stock_node_serves(x: Tensor, grid: Tensor, g: Sampling) -> bool:
+    """Whether a CPU call needs no derivative, or our nodes can take over for the higher ones."""
+    if not grid.is_cpu or not stock_has_mode(g):
+        return False
+    return not is_tracked(x, grid) or (can_hand_over() and stock_can_differentiate(grid, g))
 
 
 def can_pass(x: Tensor, grid: Tensor, is_stocks: bool) -> bool:

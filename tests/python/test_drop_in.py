@@ -24,6 +24,7 @@ from support.r import ROOT
         (grid_sample_gradfix, "grid_sample", (1, 3, 3, 2)),
     ],
 )
+@pytest.mark.usefixtures("our_nodes")
 def test_enabled_starts_true_and_selects_stock(module, name, shape, monkeypatch):
     args = random(1, 2, 4, 4), random(*shape)
     assert module.enabled is True
@@ -69,6 +70,7 @@ assert styleganfix.conv2d_gradfix.weight_gradients_disabled
     assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path).returncode == 0
 
 
+@pytest.mark.usefixtures("our_nodes")
 def test_patch_routes_modules_and_functions_and_leaves_nothing_behind():
     x, w, grid = random(1, 2, 4, 4), random(2, 2, 3, 3), random(1, 2, 2, 2)
     layer, up = torch.nn.Conv1d(2, 2, 3).double(), torch.nn.ConvTranspose3d(1, 1, 2).double()

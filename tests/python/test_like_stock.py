@@ -53,10 +53,10 @@ CALLS = [
     row(PLANES, convolution, 3, [2, 3], [3], 200_000),
     row("conv_dw_on_depthwise", convolution, 2, [24, 40], [4, 5], 200_000),
     row("conv_dw_on_depthwise", convolution, 1, [24], [7, 15], 300_000, stride=2),
-    row("conv_grads_on_stock", convolution, 2, [16, 32], [1, 3], 150_000, depthwise=False),
+    row("conv_on_stock_node", convolution, 2, [16, 32], [1, 3], 150_000, depthwise=False),
     row("gather_on_rows gather_grads_on_rows", sampler, [2, 40, 120, 120], [1, 60_000]),
     row("gather_on_shares gather_grads_on_shares", sampler, [1, 16, 9, 9, 9], [2, 30, 100]),
-    row("gather_grads_on_stock", sampler, [2, 3, 30, 30], [40, 40], ["bilinear", "bicubic"]),
+    row("gather_on_stock_node", sampler, [2, 3, 30, 30], [40, 40], ["bilinear", "bicubic"]),
 ]
 every_call = pytest.mark.parametrize(("kernels", "draw"), CALLS)
 FILLS = {

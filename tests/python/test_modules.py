@@ -24,6 +24,7 @@ LAYERS = [
 
 
 @pytest.mark.parametrize(("name", "options"), LAYERS)
+@pytest.mark.usefixtures("our_nodes")
 def test_layer_is_stocks_in_weights_values_and_penalty(name, options):
     layers = []
     for module in (styleganfix.nn, nn):
@@ -58,6 +59,7 @@ def test_sampler_layer():
     assert "mode='bicubic'" in repr(layer)
 
 
+@pytest.mark.usefixtures("our_nodes")
 def test_convert_keeps_parameters_ties_hooks_and_the_optimiser():
     model = nn.Sequential(nn.Conv2d(2, 2, 3), nn.Tanh(), nn.Sequential(nn.ConvTranspose2d(2, 2, 3)))
     model[2][0].weight = model[0].weight
@@ -74,6 +76,7 @@ def test_convert_keeps_parameters_ties_hooks_and_the_optimiser():
     torch.testing.assert_close(model.state_dict(), stock.state_dict())
 
 
+@pytest.mark.usefixtures("our_nodes")
 def test_convert_reaches_parametrized_and_lazy_layers_but_not_subclasses():
     class Custom(nn.Conv2d):
         pass
@@ -126,6 +129,7 @@ def replica(layer):
 
 @pytest.mark.parametrize("make_copy", [copy.deepcopy, reloaded, replica])
 @pytest.mark.parametrize("kind", [nn.Conv2d, nn.ConvTranspose2d])
+@pytest.mark.usefixtures("our_nodes")
 def test_a_copy_of_a_converted_layer_is_ours_and_has_its_own_weights(kind, make_copy):
     layer, x = styleganfix.convert(kind(2, 2, 3)), torch.randn(1, 2, 4, 4)
     twin, expected = make_copy(layer), layer(x).detach()

@@ -96,12 +96,28 @@ def test_a_subclasss_handler_turns_overrides_off():
     assert _private.subclasses_can_override() and not seen
 
 
-def test_the_nodes_of_a_pass_are_listed():
+def test_a_hook_finds_its_pass_its_node_and_what_that_saved():
     a, seen = random(1), []
     y = a.sin()
-    y.register_hook(lambda _: seen.extend(_private.nodes_of_this_pass()))
-    torch.autograd.grad(y, a)
-    assert y.grad_fn in seen
+    questions = _private.current_task, _private.current_node
+    y.grad_fn.register_hook(
+        lambda *_: seen.append(
+            [*(ask() for ask in questions), _private.saved_by_current_node("self")]
+        )
+    )
+    for _ in range(2):
+        y.backward(retain_graph=True)
+    assert seen[0][0] != seen[1][0] and seen[0][1] is y.grad_fn and seen[0][2] is a
+
+
+def test_hooks_are_seen():
+    a = random(1)
+    assert _private.hooks_of(a) == []
+    a.register_hook(abs)
+    assert _private.hooks_of(a) == [abs]
+    with torch.autograd.graph.save_on_cpu():
+        assert _private.hides_saved_tensors()
+    assert not _private.hides_saved_tensors() or torch.__version__ < "2.8"
 
 
 @pytest.mark.skipif(not _switch._HAS_STORE, reason="this torch cannot empty a thread's store")
@@ -139,7 +155,7 @@ vars(torch._C).update(gone)
 
 
 def test_losing_private_names_costs_only_speed():
-    names = """_will_engine_execute_node _current_graph_task_execution_order
+    names = """_will_engine_execute_node
         _is_any_autocast_enabled _len_torch_dispatch_stack _remove_obj_from_tls
         _is_tracing _get_tracing_state"""
     done = without(names.split())

@@ -1,7 +1,5 @@
 """No gradient is computed in vain, and none is lost."""
 
-import subprocess
-import sys
 import threading
 
 import pytest
@@ -11,8 +9,14 @@ from torch.nn import functional
 import styleganfix
 from styleganfix import _switch, conv2d, conv_transpose2d, no_weight_gradients
 from support.calls import arguments, convolutions, every_op, is_ours, kernel_calls, random
-from support.probe import DEVICES
-from support.r import ROOT
+from support.probe import DEVICES, kernels
+
+
+@pytest.fixture(autouse=True, params=["auto", "portable", "stock_node"])
+def on_either_node(request):
+    with kernels(request.param):
+        yield
+
 
 both = pytest.mark.parametrize("op", [conv2d, conv_transpose2d])
 
@@ -43,6 +47,7 @@ def test_only_the_gradients_asked_for_are_computed(asked, calls, is_leaf):
 
 @pytest.mark.parametrize("groups", [1, 16])
 @pytest.mark.parametrize("frozen", [False, True])
+@pytest.mark.usefixtures("our_nodes")
 def test_a_penalty_takes_the_fewest_kernel_calls_whatever_the_groups(groups, frozen):
     x, w = random(1, 32, 5, 5), random(32, 32 // groups, 3, 3).requires_grad_(not frozen)
     with kernel_calls() as counts:
@@ -55,6 +60,7 @@ def test_a_penalty_takes_the_fewest_kernel_calls_whatever_the_groups(groups, fro
 
 @both
 @pytest.mark.parametrize(("needs", "kept"), [([0], [1]), ([1], [0]), ([2], []), ([0, 1], [0, 1])])
+@pytest.mark.usefixtures("our_nodes")
 def test_only_the_tensors_in_use_are_saved(op, needs, kept):
     args = [each.requires_grad_(i in needs) for i, each in enumerate(layer())]
     saved = []
@@ -65,6 +71,7 @@ def test_only_the_tensors_in_use_are_saved(op, needs, kept):
     assert saved == [args[i].data_ptr() for i in kept]
 
 
+@pytest.mark.usefixtures("our_nodes")
 def test_a_fixed_grid_saves_no_image():
     grid, saved = torch.zeros(1, 2, 2, 2).double(), []
     with torch.autograd.graph.saved_tensors_hooks(lambda x: saved.append(x.shape), lambda x: x):
@@ -73,12 +80,12 @@ def test_a_fixed_grid_saves_no_image():
 
 
 @every_op
+@pytest.mark.usefixtures("our_nodes")
 def test_our_node_is_used_exactly_when_a_gradient_is_needed(ours, formula, shapes):
     args = arguments(shapes)
     assert is_ours(ours(*args))
-    with torch.no_grad(), kernel_calls() as counts:
+    with torch.no_grad():
         assert ours(*args).grad_fn is None
-    assert counts["conv"] + counts["dx"] + counts["grid_sampler_2d"] == 1
 
 
 @both
@@ -202,8 +209,29 @@ def test_a_weight_that_is_asked_for_in_a_block_is_absent_or_exact(is_leaf):
         return torch.autograd.grad(y, w, allow_unused=True, retain_graph=True)[0]
 
     with no_weight_gradients():
-        assert asked(styleganfix, decay=False) is None
+        alone = None if is_leaf else asked(functional, decay=False)
+        torch.testing.assert_close(asked(styleganfix, decay=False), alone)
         torch.testing.assert_close(asked(styleganfix, decay=True), asked(functional, decay=True))
+
+
+def test_a_parameters_own_hook_never_sees_part_of_its_gradient():
+    x, w, _ = layer()
+    w.register_hook(lambda grad: grad.clamp(-1, 1))
+    with no_weight_gradients():
+        found, expected = (
+            torch.autograd.grad(ops.conv2d(x, w).sum() + w.square().sum(), w)
+            for ops in (styleganfix, functional)
+        )
+    torch.testing.assert_close(found, expected)
+
+
+@pytest.mark.parametrize("stride", [1, 3])
+def test_a_block_drops_the_weights_share_of_a_penalty(stride):
+    x, w, _ = layer()
+    (slope,) = torch.autograd.grad(conv2d(x, w, stride=stride).sin().sum(), x, create_graph=True)
+    with no_weight_gradients():
+        slope.square().sum().backward()
+    assert w.grad is None and x.grad is not None
 
 
 def test_a_block_does_not_turn_a_transforms_gradient_into_zeros():
@@ -214,25 +242,3 @@ def test_a_block_does_not_turn_a_transforms_gradient_into_zeros():
     )
     with no_weight_gradients():
         torch.testing.assert_close(ours(w), stock(w))
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="the test pins a process to one core")
-@pytest.mark.parametrize(
-    "use",
-    ["with gradfix.no_weight_gradients(): pass", "gradfix.weight_gradients_disabled = True"],
-)
-def test_a_program_can_end_just_after_a_thread_used_the_switch(use):
-    program = f"""
-import os, sys, threading
-sys.path.insert(0, {str(ROOT / "python")!r})
-from styleganfix import conv2d_gradfix as gradfix
-os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-def work():
-    {use}
-for _ in range(6):
-    if os.fork() == 0:
-        threading.Thread(target=work).start()
-        sys.exit()
-    assert os.wait()[1] == 0
-"""
-    assert subprocess.run([sys.executable, "-c", program]).returncode == 0

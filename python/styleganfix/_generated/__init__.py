@@ -43,4 +43,5 @@ KERNEL_ROWS: list[str] = [
     "shares",
     "stepwise",
     "stock",
+    "stock_node",
 ]

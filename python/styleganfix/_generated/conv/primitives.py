@@ -7,25 +7,43 @@ Its three partial gradients are `conv_dx`, `conv_dw` and `conv`. The derivative 
 any one of them is made of the other two, so every order runs on first-order kernels.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from styleganfix import _autograd as autograd
-from styleganfix._runtime import is_plain, is_watched, joint_choice, kernel_choice, stock_conv
+from styleganfix._runtime import (
+    as_weight,
+    can_hand_over,
+    is_plain,
+    is_watched,
+    joint_choice,
+    kernel_choice,
+    node_choice,
+    stock_conv,
+)
 
 from ..common.images import BATCH, SPACE, is_channels_last
 from .depthwise import depthwise_conv, depthwise_conv_dw
 from .geometry import Geometry
-from .portable import joint_conv_grads, portable_conv, portable_conv_dw, portable_conv_dx
+from .portable import (
+    joint_conv_grads,
+    portable_conv,
+    portable_conv_dw,
+    portable_conv_dx,
+)
 from .schedule import (
     gradients_pay,
+    higher_orders_pay,
     is_depthwise,
     is_planar_depthwise,
     planes_pay,
+    stock_node_pays,
     tiles_pay,
 )
+from .stock_node import even_conv, is_even
 
 
 def conv_on_portable(x: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
@@ -110,7 +128,42 @@ class ConvNode(torch.autograd.Function):
 
 def conv_node(x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g: Geometry) -> Tensor:
     """Run `conv`, with a graph node if one is needed."""
+    if is_weight:
+        w = as_weight(w)
     return autograd.apply(ConvNode, conv_kernel, (x, w, b), is_weight, g)
+
+
+def conv_take_over(
+    grad: Tensor, grads: Sequence[Any], saved: Any, is_weight: bool, g: Geometry
+) -> Sequence[Any]:
+    """Stock's gradients of `conv`, as results of our nodes."""
+    x = saved("input")
+    grad_x = grads[0]
+    want_x = autograd.is_given(grads, 0)
+    w = saved("weight")
+    grad_w = grads[1]
+    want_w = autograd.is_given(grads, 1)
+    want_b = autograd.is_given(grads, 2)
+    (x_last, w_last) = conv_facts(x, w)
+    with autograd.knowing((conv_dx_kernel, conv_dw_kernel), conv_known(grad_x, grad_w)):
+        return conv_grads(grad, x, w, is_weight, g, x_last, w_last, want_x, want_w, want_b)
+
+
+def conv_hand_over(result: Tensor, is_weight: bool, g: Geometry) -> None:
+    """Let our nodes take over from the stock one that made `result`, if a graph is built."""
+    autograd.hand_over(result, conv_take_over, is_weight, g)
+
+
+def conv_on_stock_node(
+    x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g: Geometry
+) -> Tensor:
+    """Stock's own graph node, which costs nothing."""
+    if is_weight:
+        w = as_weight(w)
+    result = even_conv(x, w, b, g)
+    if (not is_even(g) or higher_orders_pay(g)) and can_hand_over():
+        conv_hand_over(result, is_weight, g)
+    return result
 
 
 def conv(x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g: Geometry) -> Tensor:
@@ -122,6 +175,13 @@ def conv(x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g: Geometry) -
         return stock_conv(
             x, w, b, g.stride, g.padding, g.dilation, g.transposed, g.remainder, g.groups
         )
+    choice = node_choice()
+    if (
+        (stock_node_pays(x, w, g) if choice == "auto" else choice == "stock_node")
+        and x.is_cpu
+        and (is_even(g) or not g.transposed or can_hand_over())
+    ):
+        return conv_on_stock_node(x, w, b, is_weight, g)
     return conv_node(x, w, b, is_weight, g)
 
 
@@ -179,6 +239,11 @@ def conv_tangent_w(tangent: Tensor, x: Tensor, g: Geometry) -> Tensor:
 def conv_tangent_b(tangent: Tensor, g: Geometry) -> Tensor:
     """The term of the forward derivative of `conv` that `b` gives."""
     return tangent.reshape([-1, *[1] * len(g.stride)]).expand(g.output_shape)
+
+
+def conv_known(grad_x: Tensor | None, grad_w: Tensor | None) -> tuple[Tensor | None, Tensor | None]:
+    """The values of conv_dx, conv_dw that stock's gradients hold."""
+    return (grad_x, grad_w)
 
 
 def conv_dx_on_portable(gy: Tensor, w: Tensor, x_last: bool, g: Geometry) -> Tensor:
@@ -258,6 +323,8 @@ class ConvDxNode(torch.autograd.Function):
 
 def conv_dx_node(gy: Tensor, w: Tensor, x_last: bool, is_weight: bool, g: Geometry) -> Tensor:
     """Run `conv_dx`, with a graph node if one is needed."""
+    if is_weight:
+        w = as_weight(w)
     return autograd.apply(ConvDxNode, conv_dx_kernel, (gy, w), x_last, is_weight, g)
 
 

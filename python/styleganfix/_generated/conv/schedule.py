@@ -5,11 +5,12 @@ import math
 
 from torch import Tensor
 
-from styleganfix._runtime import dtype_of, has_x86_onednn
+from styleganfix._runtime import can_hand_over, dtype_of, has_x86_onednn, is_tracked
 
 from ..common.images import BATCH, CHANNELS, LAST, SPACE, is_channels_last
 from .depthwise import can_mirror
 from .geometry import Geometry
+from .stock_node import is_even
 
 # Below this many values, a row's extra calls cost more than it saves.
 SMALL = 131072
@@ -19,6 +20,10 @@ LARGE = 8388608
 FEW_CHANNELS = 8
 # Up to this many taps in a row, oneDNN has a depthwise kernel for the filter's gradient.
 NARROW_FILTER = 3
+# From this many values (4 MiB), a pass over a tensor costs more than one of our nodes.
+NODE_VALUES = 1048576
+# From this many groups, a call for each costs more than one of our nodes.
+NODE_GROUPS = 8
 
 
 def is_depthwise(x: Tensor, g: Geometry) -> bool:
@@ -61,3 +66,22 @@ def tiles_pay(g: Geometry) -> bool:
 def gradients_pay(g: Geometry) -> bool:
     """Whether either gradient is better off on the "depthwise" row."""
     return tiles_pay(g) or planes_pay(not g.transposed, g)
+
+
+def higher_orders_pay(g: Geometry) -> bool:
+    """Whether our second derivative wins. Stock's loops over groups, and transposes both images."""
+    return g.groups > 1 or max(math.prod(g.input_shape), math.prod(g.output_shape)) >= NODE_VALUES
+
+
+def stock_node_pays(x: Tensor, w: Tensor, g: Geometry) -> bool:
+    """Whether our node would cost a plain step more than it is likely to save."""
+    if g.weight_shape[CHANNELS] == 1 and is_depthwise(x, g):
+        if planes_pay(g.transposed, g) or gradients_pay(g):
+            return False
+    if (g.groups == 1 and is_even(g)) or can_hand_over():
+        return True
+    # The choice holds for every order. A fixed filter in many groups is the blur of a GAN.
+    is_small = math.prod(g.input_shape) < NODE_VALUES
+    if g.groups >= NODE_GROUPS:
+        return is_small and is_tracked(w)
+    return is_small or is_even(g)

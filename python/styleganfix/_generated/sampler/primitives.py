@@ -9,6 +9,7 @@ so they differentiate into each other. A derivative in the grid raises k by one.
 has no mix.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -16,10 +17,12 @@ from torch import Tensor
 
 from styleganfix import _autograd as autograd
 from styleganfix._runtime import (
+    can_hand_over,
     is_plain,
     is_watched,
     joint_choice,
     kernel_choice,
+    node_choice,
     stock_grid_sample,
 )
 
@@ -40,8 +43,20 @@ from .planes import on_planes
 from .portable import portable_dot, portable_gather, portable_scatter
 from .rows import on_rows
 from .sampling import Sampling, stock_has_mode
-from .schedule import can_pass, rows_pay, shares_pay, stock_can_differentiate
-from .stock import shared_grads, shared_sample, stock_sample_grads, stock_scatter, with_no_mix
+from .schedule import (
+    can_pass,
+    rows_pay,
+    shares_pay,
+    stock_can_differentiate,
+    stock_node_serves,
+)
+from .stock import (
+    shared_grads,
+    shared_sample,
+    stock_sample_grads,
+    stock_scatter,
+    with_no_mix,
+)
 from .terms import as_terms, contract, grid_gradient, no_terms, raised_mix
 
 
@@ -153,6 +168,35 @@ def gather_node(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Samp
     return autograd.apply(GatherNode, gather_kernel, (x, grid, mix), order, g)
 
 
+def gather_take_over(
+    grad: Tensor, grads: Sequence[Any], saved: Any, order: int, g: Sampling
+) -> Sequence[Any]:
+    """Stock's gradients of `gather`, as results of our nodes."""
+    x = saved("input")
+    grad_x = grads[0]
+    want_x = autograd.is_given(grads, 0)
+    grid = saved("grid")
+    grad_grid = grads[1]
+    want_grid = autograd.is_given(grads, 1)
+    mix = None
+    want_mix = autograd.is_given(grads, 2)
+    with autograd.knowing((scatter_kernel, dot_kernel), gather_known(grad_x, grad_grid)):
+        return gather_grads(grad, x, grid, mix, order, g, want_x, want_grid, want_mix)
+
+
+def gather_hand_over(result: Tensor, order: int, g: Sampling) -> None:
+    """Let our nodes take over from the stock one that made `result`, if a graph is built."""
+    autograd.hand_over(result, gather_take_over, order, g)
+
+
+def gather_on_stock_node(x: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor:
+    """Stock's own graph node, for as long as no graph of a gradient is built."""
+    result = stock_grid_sample(x, grid, g.mode, g.padding_mode, g.align_corners)
+    if can_hand_over():
+        gather_hand_over(result, order, g)
+    return result
+
+
 def gather(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor:
     """A mix of the terms of one derivative of the sampled image."""
     if is_watched(x, grid, mix):
@@ -161,6 +205,18 @@ def gather(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling)
             if order == 0 and stock_has_mode(g)
             else gather_on_portable(x, grid, mix, order, g)
         )
+    choice = node_choice()
+    if (
+        (
+            not (rows_pay(x, True, g) or (grid.shape[BATCH] == 1 and shares_pay(x, g)))
+            if choice == "auto"
+            else choice == "stock_node"
+        )
+        and is_plain(x, grid, mix)
+        and (order == 0)
+        and stock_node_serves(x, grid, g)
+    ):
+        return gather_on_stock_node(x, grid, order, g)
     return gather_node(x, grid, mix, order, g)
 
 
@@ -266,6 +322,13 @@ def gather_tangent_x(
 def gather_tangent_mix(tangent: Tensor, x: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor:
     """The term of the forward derivative of `gather` that `mix` gives."""
     return gather(x, grid, tangent, order, g)
+
+
+def gather_known(
+    grad_x: Tensor | None, grad_grid: Tensor | None
+) -> tuple[Tensor | None, Tensor | None]:
+    """The values of scatter, dot that stock's gradients hold."""
+    return (grad_x, None if grad_grid is None else as_terms(grad_grid))
 
 
 def scatter_on_portable(
