@@ -88,7 +88,12 @@ stock_grid_sample <- function(x, grid, mode, padding_mode, align_corners) {
 
 # Whether `jit_trace()` is recording.
 is_tracing <- function() {
-  any(vapply(lapply(sys.calls(), `[[`, 1), identical, logical(1), quote(cpp_trace_function)))
+  for (call in sys.calls()) {
+    if (is.symbol(call[[1]]) && call[[1]] == "cpp_trace_function") {
+      return(TRUE)
+    }
+  }
+  FALSE
 }
 
 # The graph node that made a tensor. It is valid for as long as something else holds that node.

@@ -29,9 +29,8 @@ When torch's allocator runs short during a backward pass, it asks R to collect g
 In torch 0.17, \code{autograd_grad()} never answers, and the R session hangs. On a GPU this can
 happen once a fifth of the memory is reserved.
 
-This function runs \code{$backward(inputs = )}, which does answer. It leaves the \code{$grad} of
-every tensor as it was. An input that is not a leaf keeps its gradient in later backward passes,
-as after \code{$retain_grad()}.
+This function makes the same call from inside a \code{$backward()}, which does answer. That adds
+about a millisecond.
 }
 \value{
 A list with the gradient of each input.

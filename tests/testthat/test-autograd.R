@@ -47,8 +47,9 @@ for (name in names(ops)) {
   })
 }
 
-test_that("a fixed filter does not keep the input", {
+test_that("a fixed filter does not keep the input on our node", {
   skip_without_backend()
+  withr::local_envvar(STYLEGANFIX_KERNELS = "portable")
   x <- random(1, 2, 4, 4) * 1
   y <- conv2d_gradfix(x, random(2, 2, 3, 3, requires_grad = FALSE))
   x$mul_(2)
@@ -96,16 +97,36 @@ test_that("an identity grid takes stock's side at second order", {
 
 test_that("the process stays usable after an error or an interrupt in backward", {
   skip_without_backend()
+  withr::local_envvar(STYLEGANFIX_KERNELS = "portable")
   x <- random(1, 2, 4, 4)
   w <- random(2, 2, 3, 3)
-  step <- function() torch::autograd_grad(penalty(conv2d_gradfix(x, w), x), w)[[1]]
+  step <- function() autograd_grad_gradfix(penalty(conv2d_gradfix(x, w), x), w)[[1]]
   expected <- step()
   for (trouble in list(function() stop("in backward"), rlang::interrupt)) {
     outcome <- local({
-      local_mocked_bindings(weight_gradients_disabled = function() trouble())
+      local_mocked_bindings(wanted = function(...) trouble())
       tryCatch(step(), error = function(e) "stopped", interrupt = function(e) "stopped")
     })
     expect_identical(outcome, "stopped")
     expect_close(step(), expected)
   }
+})
+
+test_that("autograd_grad_gradfix() gives torch's results, and touches no tensor's gradient", {
+  skip_without_backend()
+  x <- random(3)
+  hidden <- x$sin()
+  outputs <- list((hidden * x)$sum(), hidden)
+  args <- list(outputs, list(x, hidden), list(random(1)$sum(), random(3)), create_graph = TRUE)
+  found <- torch::with_no_grad(do.call(autograd_grad_gradfix, args))
+  Map(expect_close, found, do.call(torch::autograd_grad, args))
+  expect_true(found[[1]]$requires_grad && torch::is_undefined_tensor(x$grad))
+  expect_error(autograd_grad_gradfix(x$sum(), random(1)), "not have been used")
+  expect_error(autograd_grad_gradfix(x$sum(), 1), "`inputs` must be", class = "styleganfix_error")
+})
+
+test_that("autograd_grad_gradfix() reports a failed allocation, where torch's own hangs", {
+  skip_without_backend()
+  x <- torch::torch_ones(1, requires_grad = TRUE)
+  expect_error(autograd_grad_gradfix(x$expand(c(2^23, 2^23))[1, 1], x), "allocate")
 })

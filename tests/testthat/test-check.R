@@ -7,6 +7,7 @@ test_that("the self-check passes, and signals a wrong gradient", {
   skip_without_backend()
   local_mocked_bindings(self_checks = small_checks)
   expect_true(all(suppressMessages(styleganfix_check())$ok))
+  withr::local_envvar(STYLEGANFIX_KERNELS = "portable")
   real <- conv_dw
   local_mocked_bindings(conv_dw = function(...) real(...) * 1.1)
   expect_error(suppressMessages(styleganfix_check()), "Wrong .*conv", class = "styleganfix_error")

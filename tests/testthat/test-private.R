@@ -19,6 +19,7 @@ test_that("the quick readers agree with a tensor's fields", {
     expect_identical(c(requires_grad(x), is_leaf(x)), c(x$requires_grad, x$is_leaf))
     expect_false(detached(x)$requires_grad)
   }
+  expect_identical(c(stride_of(leaf, 0), stride_of(leaf, -1)), c(3, 1))
 })
 
 test_that("the unexported stock ops are torch's own", {
@@ -26,10 +27,10 @@ test_that("the unexported stock ops are torch's own", {
   x <- random(1, 2, 4, 4)
   w <- random(1, 2, 2, 2)
   ones <- c(1, 1)
-  found <- stock_convolution(x, w, NULL, ones, 0 * ones, ones, FALSE, 0 * ones, 1)
+  found <- stock_conv(x, w, NULL, ones, 0 * ones, ones, FALSE, 0 * ones, 1)
   expect_close(found, torch::nnf_conv2d(x, w))
   expected <- torch::nnf_grid_sample(x, w, "nearest", "reflection", TRUE)
-  expect_close(stock_grid_sampler(x, w, 1, 2, TRUE), expected)
+  expect_close(stock_grid_sample(x, w, "nearest", "reflection", TRUE), expected)
 })
 
 test_that("a node lets go of its inputs, and its backward knows about create_graph", {
@@ -61,4 +62,29 @@ test_that("a node lets go of its inputs, and its backward knows about create_gra
     y$backward(retain_graph = TRUE, create_graph = create_graph)
     expect_identical(seen, rep(create_graph, 3))
   }
+})
+
+test_that("a node's history can be read", {
+  skip_without_backend()
+  y <- random(2)$sin() * random(2, requires_grad = FALSE)
+  expect_identical(node_name(node_of(y)), "MulBackward0")
+  expect_identical(lapply(next_nodes(node_of(y)), node_name), list("SinBackward0"))
+})
+
+test_that("a hook on a view leaves the tensor's other uses alone", {
+  skip_without_backend()
+  x <- random(1)
+  (hooked_view(x, function(grad) grad * 10) + x)$backward()
+  expect_equal(x$grad$item(), 11)
+})
+
+test_that("tracing is recognised", {
+  skip_without_backend()
+  seen <- is_tracing()
+  ask <- function(x) {
+    seen <<- c(seen, is_tracing())
+    x$sin()
+  }
+  torch::jit_trace(ask, torch::torch_ones(1))
+  expect_identical(seen, c(FALSE, TRUE))
 })

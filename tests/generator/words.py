@@ -1,0 +1,108 @@
+"""Formulas that between them use every word and form of the spec language.
+
+`x` and `y` are float64 tensors of shape (2, 3), and `i` holds positions along their last axis.
+"""
+
+IMAGE = "x.reshape([1, 1, 2, 3])"
+GRID = "(y / 3).reshape([1, 1, 3, 2])"
+FILTER = "y.reshape([3, 1, 1, 2])"
+SETTINGS = "[1, 1], [0, 1], [1, 1], False, [0, 0], 1"
+VOLUME = "x.reshape([1, 1, 1, 2, 3]), (y / 3).reshape([1, 1, 1, 2, 3])"
+
+# These are printed as R.
+OUTSIDE_KERNELS = [
+    "[2 * 3 % 4, -7 // 2, -7 % 3, 9 - (3 - 1), 8 // 2 * 3, abs(-3), sum([1, 2]), len([4])]",
+    "[7 / 2, -(2.0**2), (-2.0) ** 2, float(3), math.sqrt(2.0), math.log2(8.0)]",
+    "[min(1, 2), max([1, 5, 2]), math.prod([2, 3]), round(2.5), round(3.5), math.floor(-0.5)]",
+    "(range(3), range(1, 3), range(3, 1), range(5, 0, -2), [*range(2), 7], [1, 2] * 2)",
+    "([4, 5, 6][-1], [4, 5, 6][1:], [4, 5, 6][:-1], [4, 5, 6][2:1], [4, 5][::-1])",
+    "([max(a, b) - 1 for a, b in zip([1, 5], [3, 2])], [0 for _ in range(2)], [4, 5].index(5))",
+    "(all(n > 1 for n in [1, 2]), any(n > 1 for n in [1, 2]), all(n > 1 for n in range(0)))",
+    "(not 1 > 2 or 1 > 2, 2 not in [1], 'a' if x is None else 'b')",
+    "(0.1 + x, 0.1 - x, 0.1 * x, 0.1 / y, x / 0.1, -x * y)",
+    "(x.shape, x.ndim, x.is_cpu, x.numel(), x.stride(0), x.stride(-1), x.element_size())",
+    "(x.abs(), x.cos(), x.exp(), x.sin(), x.sigmoid(), x.detach(), x.contiguous())",
+    "(x.sum(1), x.sum([0, -1]), x.flip([0]), x.unsqueeze(0).squeeze(0), x.unsqueeze(-1))",
+    "(x.movedim(0, -1), x.reshape([3, -1]), x.expand([2, -1, -1]), x.float(), i.type_as(x))",
+    "(x.ge(0.5), x.gt(0.5), x.masked_fill(x.gt(0.0), 2.0), x.addcmul(x, y), (x * 1).mul_(y))",
+    "(torch.real(torch.complex(x, y)), torch.imag(torch.complex(x, y)), given(x))",
+    "torch.nn.functional.pad(x, [1, -1, 0, 2])",
+    "[is_tensor(x), is_tensor(1), is_text('a'), is_text(1), is_flag(True), is_flag(1)]",
+    "[is_number(0.5), is_number(True), is_whole(2.0), is_whole(2.5), to_flag(True)]",
+    "[are_whole([1, 2]), are_whole([1.5]), are_pairs([[1, 2], [3, 4]]), are_pairs(1)]",
+    "(to_int(2.0), to_float(2), to_ints(3), to_ints([1, 2]), to_pairs([[1, 2], [3, 4]]))",
+    "[describe(None), describe([1, 2]), describe('a'), describe(x), dtype_of(x), device_of(x)]",
+    "[is_autocasting(), is_deterministic(), is_plain(x), is_watched(x), is_tracked(x)]",
+    "(is_finite(x), is_finite(x / 0.0), kernel_choice(x), node_choice(), autocast(x))",
+    "(autocast_wide(x, y), as_weight(x), has_x86_onednn())",
+    "refuse('`x` has ', [2], ' and ', 2.5, '.')",
+    f"stock_conv({IMAGE}, {FILTER}, None, {SETTINGS})",
+    f"stock_grid_sample({IMAGE}, {GRID}, 'bicubic', 'border', True)",
+    # Each language has its own answer to these.
+    "(first_axis() in [0, 1], is_flag(can_hand_over()), joint_choice(x) in ['auto', 'portable'])",
+]
+
+# These are printed as TorchScript.
+IN_KERNELS = [
+    "([2 * 3 % 4, -7 // 2, -7 % 3, math.prod([2, 3]), *range(1, 3)], math.sqrt(2.0), 7 / 2)",
+    "(x.floor(), x.round(), x.sign(), x.tanh(), x.expm1(), y.abs().log1p(), x.nan_to_num(0.0))",
+    "(x.int(), x.long(), i.double(), x.isfinite(), x.eq(y), x.le(y), x.lt(y).logical_not())",
+    "(x.clamp(0, 1), x.fmod(0.7), x.pow(2), x.div(y), x.cumsum(1), x.argsort(stable=True))",
+    "(x.narrow(1, 1, 2), x.select(0, 1), x.transpose(0, 1), x.unfold(1, 2, 1), x.view([-1]))",
+    "(x.split(2, 1), x.unbind(0), x.repeat([2, 1]), x.take(i), x.gather(1, i), x.equal(y))",
+    "(x.scatter_add(1, i, y), (x * 1).scatter_add_(1, i, y), i.view([-1]).bincount())",
+    "((x * 1).add_(y), (x * 1).addcmul_(x, y), (x * 1).clamp_(0, 1), (x * 1).expm1_())",
+    "(x.new_empty([2]).zero_(), x.new_full([1], 0.5), x.new_zeros([2]), bool(x.lt(y).all()))",
+    "(torch.empty_like(x).copy_(y), (x * 1).masked_fill_(x.lt(y), 0.0), torch.ones_like(x))",
+    "(torch.arange(1, 4, dtype=x.dtype, device=x.device), torch.full_like(x, 2.0))",
+    "(torch.add(x, y, alpha=2.0), torch.mul(x, y), torch.div(x, y), torch.minimum(x, y))",
+    "(torch.cat([x, y], 1), torch.stack([x, y]), torch.where(x.lt(y), x, 0.0), torch.tanh(x))",
+    "(torch.zeros_like(x), torch.clamp_min(x, 0.0), torch.sigmoid(x))",
+    "torch.channel_shuffle(x.reshape([1, 6, 1, 1]), 2)",
+    "torch.embedding_bag(x.transpose(0, 1), i.view([-1]), torch.arange(0, 6, 2))[0]",
+    f"torch.convolution({IMAGE}, {FILTER}, None, {SETTINGS})",
+    f"convolution_backward(x.new_full([1, 3, 2, 4], 1.0), {IMAGE}, {FILTER}, [3], {SETTINGS},"
+    " [True, True, True])",
+    f"torch.grid_sampler({IMAGE}, {GRID}, 0, 1, False)",
+    f"grid_sampler_2d_backward(x.new_full([1, 1, 1, 3], 1.0), {IMAGE}, {GRID}, 0, 0, False,"
+    " [True, True])",
+    f"grid_sampler_3d_backward(x.new_full([1, 1, 1, 1, 2], 1.0), {VOLUME}, 0, 0, False,"
+    " [True, True])",
+    "(aten.elu(x), aten.leaky_relu(x, 0.2), aten.silu(x), aten.softplus(x))",
+    "(aten.elu_backward(y, 1.0, 1.0, 1.0, False, x), aten.hardtanh_backward(y, x, -1.0, 1.0))",
+    "(aten.leaky_relu_backward(y, x, 0.2, False), aten.threshold_backward(y, x, 0.0))",
+    "(aten.sigmoid_backward(y, x), aten.silu_backward(y, x), aten.tanh_backward(y, x))",
+]
+
+# Names and statements that a printer could get wrong. It is printed both ways.
+STATEMENTS = '''
+@dataclass(slots=True)
+class Pair:
+    """A record."""
+
+    first: int
+    rest: Ints
+
+
+def wanted(n: int) -> tuple[int, int]:
+    """A helper that has the name of one in R's runtime."""
+    return n + 1, n + 2
+
+
+def statements(x: Tensor, y: Tensor, i: Tensor) -> Any:
+    """Variables that have the names of the printer's own, and of R's functions and keywords."""
+    parts = 10
+    c, next = wanted(parts)
+    found: list[int] = []
+    for _ in range(1, 3):
+        found.append(parts + c)
+    for at, list_ in zip([1, 2], [3, 4]):
+        if at > 1:
+            found[-1] = found[0] * list_
+        elif at < 0:
+            found.append(0)
+        else:
+            found.append(next)
+    pair = replace(Pair(first=1, rest=found), first=parts)
+    return [pair.first, *pair.rest]
+'''
