@@ -37,6 +37,9 @@ run_grid_sample <- function(input, grid, mode, padding_mode, align_corners) {
     grid <- autocast_wide(grid, input)
   }
   plan <- read_grid_sample(input, grid, mode, padding_mode, align_corners)
+  if (plan$is_half && reads_half(input, grid)) {
+    return(gather(input, to_float32(grid), NULL, 0, update_record(plan, is_mixed = TRUE)))
+  }
   if (plan$is_half) {
     return(gather(to_float32(input), to_float32(grid), NULL, 0, plan)$type_as(input))
   }

@@ -152,6 +152,11 @@ gather_grads_on_planes <- function(grad, x, grid, g) {
   run_script("gather_grads_on_planes", grad, x, grid, sampling_to_script(g))
 }
 
+# The portable kernels, summing in place. A joint pass finds its taps once.
+gather_grads_on_in_place <- function(grad, x, grid, g) {
+  run_script("gather_grads_on_in_place", grad, x, grid, sampling_to_script(g))
+}
+
 # The wanted gradients of `gather`.
 gather_grads <- function(grad, x, grid, mix, order, g, want_x, want_grid, want_mix) {
   choice <- joint_choice(grad, x, grid, mix)
@@ -180,6 +185,12 @@ gather_grads <- function(grad, x, grid, mix, order, g, want_x, want_grid, want_m
   ) {
     return(gather_grads_on_planes(grad, x, grid, g))
   }
+  if (
+    want_x && want_grid && choice %in% c("auto", "in_place") && is_plain(grad, x, grid, mix) &&
+      order == 0
+  ) {
+    return(gather_grads_on_in_place(grad, x, grid, g))
+  }
   list(
     if (want_x) scatter(grad, grid, mix, order, g),
     if (want_grid) grid_gradient(dot(x, grad, grid, order + 1, g), mix),
@@ -207,7 +218,7 @@ scatter_on_planes <- function(gy, grid, mix, order, g) {
   run_script("scatter_on_planes", gy, grid, mix, script_int(order), sampling_to_script(g))
 }
 
-# The portable sum, without a new image for each tap.
+# The portable kernels, summing in place. A joint pass finds its taps once.
 scatter_on_in_place <- function(gy, grid, mix, order, g) {
   run_script("scatter_on_in_place", gy, grid, mix, script_int(order), sampling_to_script(g))
 }
@@ -401,6 +412,14 @@ dot_grads_on_planes <- function(grad, x, gy, grid, order, g, want_x, want_gy, wa
   )
 }
 
+# The portable kernels, summing in place. A joint pass finds its taps once.
+dot_grads_on_in_place <- function(grad, x, gy, grid, order, g, want_x, want_gy, want_grid) {
+  run_script(
+    "dot_grads_on_in_place", grad, x, gy, grid, script_int(order), sampling_to_script(g),
+    torch::jit_scalar(want_x), torch::jit_scalar(want_gy), torch::jit_scalar(want_grid)
+  )
+}
+
 # The wanted gradients of `dot`.
 dot_grads <- function(grad, x, gy, grid, order, g, want_x, want_gy, want_grid) {
   want_x <- want_x && !(g$mode == "nearest")
@@ -419,6 +438,12 @@ dot_grads <- function(grad, x, gy, grid, order, g, want_x, want_gy, want_grid) {
       choice %in% c("auto", "planes") && is_plain(grad, x, gy, grid) && can_pass(x, grid, FALSE)
   ) {
     return(dot_grads_on_planes(grad, x, gy, grid, order, g, want_x, want_gy, want_grid))
+  }
+  if (
+    ((want_x && want_gy) || (want_x && want_grid) || (want_gy && want_grid)) &&
+      choice %in% c("auto", "in_place") && is_plain(grad, x, gy, grid)
+  ) {
+    return(dot_grads_on_in_place(grad, x, gy, grid, order, g, want_x, want_gy, want_grid))
   }
   list(
     if (want_x) scatter(gy, grid, grad, order, g), if (want_gy) gather(x, grid, grad, order, g),

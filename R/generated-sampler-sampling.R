@@ -8,13 +8,17 @@ sampling_to_script <- function(record) {
     torch::jit_scalar(record$mode), torch::jit_scalar(record$padding_mode),
     torch::jit_scalar(record$align_corners), as.integer(record$input_size),
     as.integer(record$output_size), torch::jit_scalar(record$rounds_once),
-    torch::jit_scalar(record$is_half)
+    torch::jit_scalar(record$is_half), torch::jit_scalar(record$is_mixed),
+    torch::jit_scalar(record$drops_infinite)
   )
   torch::jit_tuple(fields)
 }
 
-# Whether stock's sampler has this mode at this rank.
+# Whether stock's sampler has this mode at this rank, and takes these dtypes.
 stock_has_mode <- function(g) {
+  if (g$is_mixed) {
+    return(FALSE)
+  }
   g$mode != "bspline" && (g$mode != "bicubic" || length(g$input_size) == 2)
 }
 
@@ -42,6 +46,8 @@ plan_sampling <- function(input, grid, mode, padding_mode, align_corners) {
     input_size = slice_of(shape_of(input), space),
     output_size = slice_of(shape_of(grid), 1, last),
     rounds_once = rounds_once,
-    is_half = is_half(input)
+    is_half = is_half(input),
+    is_mixed = FALSE,
+    drops_infinite = !is_on_cpu(input) && mode == "bilinear" && padding_mode == "zeros"
   )
 }

@@ -89,6 +89,11 @@ match_choice <- function(value, choices) {
   if (is.na(found)) value else choices[[found]]
 }
 
+# No kernel that R runs takes tensors of two dtypes.
+reads_half <- function(...) {
+  FALSE
+}
+
 # R has no switch for deterministic algorithms.
 is_deterministic <- function() {
   FALSE

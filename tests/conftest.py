@@ -1,3 +1,5 @@
+import os
+
 import pytest
 import torch
 
@@ -6,6 +8,9 @@ from support.probe import kernels
 
 # CUDA's default for convolutions rounds float32 inputs to 10 bits.
 torch.backends.cudnn.allow_tf32 = False
+# Triton reads this when it is imported.
+if not torch.cuda.is_available():
+    os.environ["TRITON_INTERPRET"] = "1"
 
 
 @pytest.fixture(autouse=True)

@@ -112,6 +112,7 @@ def check(spec: model.Spec) -> Program:
 
     nodes = program.nodes.values()
     in_python = [h.key for node in nodes for h in (*node.tangents.values(), node.known) if h]
+    in_python += [key for row in spec.triton.values() for key in row.used]
     used = set(program.reach(public + in_python, lambda _: True))
     for each in everything:
         is_shared = each.folder == model.COMMON or isinstance(each, model.Record)

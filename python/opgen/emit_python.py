@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 import textwrap
 
-from . import backward, emit_docs, model, vocabulary
+from . import backward, emit_docs, emit_triton, model, vocabulary
 from .check import Program
 from .emit_docs import banner
 from .formatting import formatted, tidied
@@ -27,14 +27,14 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.overrides import has_torch_function
-from styleganfix import _autograd as autograd, _overrides as overrides
+from styleganfix import _autograd as autograd, _overrides as overrides, _triton as triton
 from styleganfix._memo import remember
 from styleganfix._runtime import {", ".join(vocabulary.RUNTIME)}
 """
 
 
 def emit(program: Program, flat_names: dict[str, str]) -> dict[str, str]:
-    spec, files = program.spec, {}
+    spec, files = program.spec, emit_triton.files(program, FOLDER)
     for module in spec.modules.values():
         path = f"{module.folder}/{module.name}.py"
         head = f"# {banner(module.file)}\n"
@@ -47,6 +47,7 @@ def emit(program: Program, flat_names: dict[str, str]) -> dict[str, str]:
             if stubs := _stubs(program, module):
                 files[f"spec/{path}i"] = _module(module, [head], stubs, is_stub=True)
     rows = sorted({row for folder in spec.entries for row in spec.rows(folder)})
+    rows += [model.TRITON] * bool(spec.triton)
     index = [
         f"# {banner('spec/')}",
         '"""The public functions, and the rows of the kernel tables."""',
@@ -115,7 +116,8 @@ def _definition(program: Program, each: model.Definition) -> list[str]:
             body.insert(0, "if {1}: {0} = as_weight({0})".format(*node.weight))
     if each.role == Role.HAND_OVER:
         before, body = _hand_over(program.nodes[each.key.replace("_hand_over", "_node")], each)
-    return [*before, _signature(program, each.name, each), *_block(_doc(each.doc), *body)]
+    fused, body = emit_triton.with_row(program, each, body)
+    return [*fused, *before, _signature(program, each.name, each), *_block(_doc(each.doc), *body)]
 
 
 def _hand_over(node: backward.Node, helper: model.Helper) -> tuple[list[str], list[str]]:

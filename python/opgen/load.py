@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from pathlib import Path
 
-from . import model, read_contract, source
+from . import model, read_contract, read_triton, source
 from .read_code import CodeFile
 from .read_contract import Contract
 from .source import Place
@@ -22,6 +22,7 @@ def load(root: Path) -> model.Spec:
     files = [
         CodeFile(path.parent.name, path.stem, label(path), path.read_bytes())
         for path in sorted(root.glob("*/*.py"))
+        if not read_triton.is_triton_file(path)
     ]
     spec = model.Spec()
     for module in [*(file.module for file in files), *(m for c in contracts for m in c.modules)]:
@@ -34,6 +35,7 @@ def load(root: Path) -> model.Spec:
     types = next((each.types() for each in contracts if each.folder == model.COMMON), {})
     for contract in contracts:
         contract.read(spec, types)
+        read_triton.read_row(spec, root / contract.folder)
     for path in sorted(root.glob("*/cases.yaml")):
         for case in read_contract.cases(path.parent.name, source.read(path, label(path))):
             if case.name in spec.cases:

@@ -14,6 +14,8 @@ from .kinds import Kind, read_kind
 from .source import Place, SpecError
 
 COMMON = "common"
+# The row that only Python has, and the module in which its point functions are printed.
+TRITON, TRITON_MATHS = "triton", "triton_maths"
 # The Python modules that a folder's YAML becomes. Its own code cannot take these names.
 CHECKS, PRIMITIVES, FUNCTIONS = CONTRACT_MODULES = ("checks", "primitives", "functions")
 
@@ -199,6 +201,20 @@ class Module:
 
 
 @dataclass
+class TritonRow:
+    """A folder's `triton` row, with the text of its files and the functions of `triton_row.py`.
+
+    `used` has the keys of the definitions that it needs, and `printed` those needed as Triton.
+    """
+
+    entries: list[Entry]
+    files: dict[str, str] = field(default_factory=dict)
+    launchers: set[str] = field(default_factory=set)
+    printed: list[str] = field(default_factory=list)
+    used: list[str] = field(default_factory=list)
+
+
+@dataclass
 class Spec:
     modules: dict[tuple[str, str], Module] = field(default_factory=dict)
     definitions: dict[str, Definition] = field(default_factory=dict)
@@ -206,6 +222,7 @@ class Spec:
     checks: dict[str, Check] = field(default_factory=dict)
     primitives: list[Primitive] = field(default_factory=list)
     entries: dict[str, list[Entry]] = field(default_factory=dict)
+    triton: dict[str, TritonRow] = field(default_factory=dict)
     families: list[Family] = field(default_factory=list)
     cases: dict[str, Case] = field(default_factory=dict)
 

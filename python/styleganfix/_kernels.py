@@ -1,8 +1,10 @@
 """Which rows of the kernel tables may run, and on what. R/kernels.R is its twin."""
 
+import contextlib
 import os
 import platform
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
@@ -17,11 +19,22 @@ _NO_HANDLER = torch.nn.Parameter.__torch_function__
 _HAS_X86_ONEDNN = torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
 
 choice = os.environ.get("STYLEGANFIX_KERNELS") or "auto"
+_portable_threads: set[int] = set()
 
 
 def check_choice(rows: Sequence[str]) -> None:
     if choice not in (known := ["auto", "portable", *rows]):
         refuse("`STYLEGANFIX_KERNELS` must be one of ", known, f', not "{choice}".')
+
+
+@contextlib.contextmanager
+def only_portable() -> Iterator[None]:
+    """Run a block of this thread on the portable kernels."""
+    _portable_threads.add(threading.get_ident())
+    try:
+        yield
+    finally:
+        _portable_threads.discard(threading.get_ident())
 
 
 def has_x86_onednn() -> bool:
@@ -72,7 +85,9 @@ def kernel_choice(*tensors: Tensor | None) -> str:
         # Only the portable kernels are sure to batch correctly.
         if each is not None and (_private.is_wrapped(each) or _private.is_legacy_batched(each)):
             return "portable"
-    return choice
+    return (
+        "portable" if _portable_threads and threading.get_ident() in _portable_threads else choice
+    )
 
 
 def joint_choice(*tensors: Tensor | None) -> str:

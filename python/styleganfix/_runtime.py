@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from . import _triton
 from ._errors import describe as describe
 from ._errors import refuse as refuse
 from ._kernels import can_hand_over as can_hand_over
@@ -132,6 +133,11 @@ def dtype_of(x: Tensor) -> str:
 
 def device_of(x: Tensor) -> str:
     return str(x.device)
+
+
+def reads_half(x: Tensor, other: Tensor) -> bool:
+    """Whether a kernel will read half-precision tensors as they are."""
+    return _triton.takes(x, other)
 
 
 def is_deterministic() -> bool:

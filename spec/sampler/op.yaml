@@ -94,6 +94,8 @@ functions:
       - check_real(input, "input")
     plan: plan_sampling(input, grid, mode, padding_mode, align_corners)
     body: |
+      if plan.is_half and reads_half(input, grid):
+          return gather(input, grid.float(), None, 0, replace(plan, is_mixed=True))
       if plan.is_half:
           return gather(input.float(), grid.float(), None, 0, plan).type_as(input)
       return gather(input, grid, None, 0, plan)
@@ -128,6 +130,28 @@ kernels:
       hand_over:
         saved: {x: input, grid: grid}
         known: {scatter: grad_x, dot: None if grad_grid is None else as_terms(grad_grid)}
+  triton:
+    doc: One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order.
+    gather:
+      needs: order <= 2
+      pays: order > 0 or fusing_beats_stock(x, g)
+      run: fused_gather(x, grid, mix, order, g)
+    scatter:
+      needs: order <= 2 and not is_deterministic()
+      run: fused_scatter(gy, grid, mix, order, g)
+    dot:
+      needs: order <= 2
+      pays: order > 1 or fusing_beats_stock(x, g) or is_deterministic()
+      run: fused_dot(x, gy, grid, order, g)
+    gather.grads:
+      among: [x, grid]
+      needs: order == 0 and not is_deterministic()
+      pays: fusing_beats_stock(x, g)
+      run: fused_gather_grads(x, grad, grid, g)
+    dot.grads:
+      among: [x, gy, grid]
+      needs: order <= 2 and not (want_x and is_deterministic())
+      run: fused_pass(x, gy, grid, grad, (order, order + 1), [want_x, want_gy, want_grid], g)
   flat:
     doc: Nearest mode has no slope.
     pure: true
@@ -210,5 +234,12 @@ kernels:
         dot_grads_of(on_planes(dot_grads_job(x, gy, grid, grad, order, [want_x, want_gy,
         want_grid], g), g), grad, g)
   in_place:
-    doc: The portable sum, without a new image for each tap.
+    doc: The portable kernels, summing in place. A joint pass finds its taps once.
     scatter: {run: "portable_scatter(gy, grid, mix, order, True, g)"}
+    gather.grads:
+      among: [x, grid]
+      needs: order == 0
+      run: joint_gather_grads(x, grad, grid, g)
+    dot.grads:
+      among: [x, gy, grid]
+      run: joint_pass(x, gy, grid, grad, order, [want_x, want_gy, want_grid], g)

@@ -109,6 +109,8 @@ def locate(coordinate: Tensor, size: float, g: Sampling) -> tuple[Tensor, Tensor
     """A point's pixel, its offset from that, and the slope of the offset in the coordinate."""
     position = to_pixels(coordinate, size, g)
     slope = position.new_full([1], pixel_scale(size, g))
+    if g.drops_infinite:
+        position = position.clamp(-2.0, 2 * size + 1)
     # Padding moves the point itself, except in a cubic mode, where it moves each tap.
     if g.padding_mode != "zeros" and axis_tap_count(g) < 4:
         position, direction = fold_inside(position, size, g)

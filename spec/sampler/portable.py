@@ -39,7 +39,7 @@ def portable_gather(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: 
     y: Tensor = read_tap(pixels, taps, 0) * weights[0]
     for tap in range(1, len(weights)):
         y = y.addcmul(read_tap(pixels, taps, tap), weights[tap])
-    return y.reshape([*x.shape[:SPACE], *g.output_size])
+    return y.reshape([*x.shape[:SPACE], *g.output_size]).type_as(x)
 
 
 def portable_scatter(
@@ -49,19 +49,19 @@ def portable_scatter(
     taps = find_taps(flat_points(grid), order, g)
     weights = mixed_weights(taps, flat_or_none(mix), order).split(1, TAP)
     values = flat_pixels(gy)
-    x = gy.new_zeros([*gy.shape[:SPACE], math.prod(g.input_size)])
+    x = gy.new_zeros([*gy.shape[:SPACE], math.prod(g.input_size)], dtype=grid.dtype)
     for index, inside, weight in zip(taps.index.split(1, TAP), taps.inside.split(1, TAP), weights):
         share = torch.where(inside, values * weight, 0.0)
         places = index.expand(values.shape)
         x = x.scatter_add_(LAST, places, share) if in_place else x.scatter_add(LAST, places, share)
-    return x.reshape([*gy.shape[:SPACE], *g.input_size])
+    return x.reshape([*gy.shape[:SPACE], *g.input_size]).type_as(gy)
 
 
 def portable_dot(x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor:
     """The adjoint of `portable_gather` in the mix."""
     taps = find_taps(flat_points(grid), order, g)
     pixels = flat_pixels(x)
-    values = flat_pixels(gy)
+    values = flat_pixels(gy).type_as(grid)
     count = taps.index.shape[TAP]
     products = [(read_tap(pixels, taps, tap) * values).sum(CHANNELS) for tap in range(count)]
     terms = weighted_terms(taps, torch.stack(products, TAP), order, g)

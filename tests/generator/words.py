@@ -33,6 +33,7 @@ OUTSIDE_KERNELS = [
     "(to_int(2.0), to_float(2), to_ints(3), to_ints([1, 2]), to_pairs([[1, 2], [3, 4]]))",
     "[describe(None), describe([1, 2]), describe('a'), describe(x), dtype_of(x), device_of(x)]",
     "[is_autocasting(), is_deterministic(), is_plain(x), is_watched(x), is_tracked(x)]",
+    "reads_half(x, x)",
     "(is_finite(x), is_finite(x / 0.0), kernel_choice(x), node_choice(), autocast(x))",
     "(autocast_wide(x, y), as_weight(x), has_x86_onednn())",
     "refuse('`x` has ', [2], ' and ', 2.5, '.')",

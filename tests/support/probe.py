@@ -90,9 +90,9 @@ def probe_tensors(case, leaves, wanted, orders=data.ORDERS):
     return results
 
 
-def probe(case, dtype, device="cpu", wanted=None):
+def probe(case, dtype, device="cpu", wanted=None, orders=data.ORDERS):
     wanted = data.tensor_names(case) if wanted is None else wanted
-    results = probe_tensors(case, make_leaves(case, dtype, device, wanted), wanted)
+    results = probe_tensors(case, make_leaves(case, dtype, device, wanted), wanted, orders)
     assert results["y"].requires_grad == bool(wanted)
     assert all(each.dtype == getattr(torch, dtype) for each in results.values())
     return {key: each.detach().double().cpu().numpy() for key, each in results.items()}

@@ -44,4 +44,5 @@ KERNEL_ROWS: list[str] = [
     "stepwise",
     "stock",
     "stock_node",
+    "triton",
 ]

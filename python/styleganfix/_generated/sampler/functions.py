@@ -9,6 +9,7 @@ so they differentiate into each other. A derivative in the grid raises k by one.
 has no mix.
 """
 
+from dataclasses import replace
 from typing import Any
 
 from torch import Tensor
@@ -16,7 +17,7 @@ from torch.overrides import has_torch_function
 
 from styleganfix import _overrides as overrides
 from styleganfix._memo import remember
-from styleganfix._runtime import autocast_wide, is_autocasting
+from styleganfix._runtime import autocast_wide, is_autocasting, reads_half
 
 from ..common.arguments import read_choice, read_flag
 from ..common.checks import check_real, check_tensor
@@ -71,6 +72,8 @@ def run_grid_sample(
         input = autocast_wide(input, grid)
         grid = autocast_wide(grid, input)
     plan = read_grid_sample(input, grid, mode, padding_mode, align_corners)
+    if plan.is_half and reads_half(input, grid):
+        return gather(input, grid.float(), None, 0, replace(plan, is_mixed=True))
     if plan.is_half:
         return gather(input.float(), grid.float(), None, 0, plan).type_as(input)
     return gather(input, grid, None, 0, plan)

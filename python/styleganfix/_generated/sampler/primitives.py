@@ -16,8 +16,10 @@ import torch
 from torch import Tensor
 
 from styleganfix import _autograd as autograd
+from styleganfix import _triton as triton
 from styleganfix._runtime import (
     can_hand_over,
+    is_deterministic,
     is_plain,
     is_watched,
     joint_choice,
@@ -27,6 +29,7 @@ from styleganfix._runtime import (
 )
 
 from ..common.images import BATCH
+from .gpu import fusing_beats_stock
 from .jobs import (
     dot_grads_job,
     dot_grads_of,
@@ -39,6 +42,7 @@ from .jobs import (
     scatter_job,
     scattered,
 )
+from .joint import joint_gather_grads, joint_pass
 from .planes import on_planes
 from .portable import portable_dot, portable_gather, portable_scatter
 from .rows import on_rows
@@ -89,8 +93,25 @@ def gather_on_planes(
     return gathered(on_planes(gather_job(x, grid, mix, order, g), g), g)
 
 
+def gather_on_triton(
+    x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling
+) -> Tensor:
+    """One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order."""
+    from .triton_row import fused_gather
+
+    return fused_gather(x, grid, mix, order, g)
+
+
 def gather_kernel(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor:
     """The value of `gather`, from the first row of the table that applies."""
+    if (
+        triton.takes(x, grid, mix)
+        and order <= 2
+        and (triton.is_named() or order > 0 or fusing_beats_stock(x, g))
+    ):
+        fused = triton.attempt(gather_on_triton, gather_kernel, x, grid, mix, order, g)
+        if fused is not None:
+            return fused
     choice = kernel_choice(x, grid, mix)
     if (
         (rows_pay(x, order == 0, g) if choice == "auto" else choice == "rows")
@@ -248,6 +269,30 @@ def gather_grads_on_planes(
     return gather_grads_of(on_planes(gather_grads_job(x, grad, grid, g), g), g)
 
 
+def gather_grads_on_in_place(
+    grad: Tensor, x: Tensor, grid: Tensor, g: Sampling
+) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
+    """The portable kernels, summing in place. A joint pass finds its taps once."""
+    return joint_gather_grads(x, grad, grid, g)
+
+
+def gather_grads_on_triton(
+    grad: Tensor,
+    x: Tensor,
+    grid: Tensor,
+    mix: Tensor | None,
+    order: int,
+    g: Sampling,
+    want_x: bool,
+    want_grid: bool,
+    want_mix: bool,
+) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
+    """One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order."""
+    from .triton_row import fused_gather_grads
+
+    return fused_gather_grads(x, grad, grid, g)
+
+
 def gather_grads(
     grad: Tensor,
     x: Tensor,
@@ -260,6 +305,29 @@ def gather_grads(
     want_mix: bool,
 ) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
     """The wanted gradients of `gather`."""
+    if (
+        triton.takes_all(grad, x, grid, mix)
+        and want_x
+        and want_grid
+        and (order == 0)
+        and (not is_deterministic())
+        and (triton.is_named() or fusing_beats_stock(x, g))
+    ):
+        fused = triton.attempt(
+            gather_grads_on_triton,
+            gather_grads,
+            grad,
+            x,
+            grid,
+            mix,
+            order,
+            g,
+            want_x,
+            want_grid,
+            want_mix,
+        )
+        if fused is not None:
+            return fused
     choice = joint_choice(grad, x, grid, mix)
     if (
         want_x
@@ -298,6 +366,14 @@ def gather_grads(
         and can_pass(x, grid, False)
     ):
         return gather_grads_on_planes(grad, x, grid, g)
+    if (
+        want_x
+        and want_grid
+        and (choice in ["auto", "in_place"])
+        and is_plain(grad, x, grid, mix)
+        and (order == 0)
+    ):
+        return gather_grads_on_in_place(grad, x, grid, g)
     return (
         scatter(grad, grid, mix, order, g) if want_x else None,
         grid_gradient(dot(x, grad, grid, order + 1, g), mix) if want_grid else None,
@@ -360,12 +436,25 @@ def scatter_on_planes(
 def scatter_on_in_place(
     gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling
 ) -> Tensor:
-    """The portable sum, without a new image for each tap."""
+    """The portable kernels, summing in place. A joint pass finds its taps once."""
     return portable_scatter(gy, grid, mix, order, True, g)
+
+
+def scatter_on_triton(
+    gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling
+) -> Tensor:
+    """One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order."""
+    from .triton_row import fused_scatter
+
+    return fused_scatter(gy, grid, mix, order, g)
 
 
 def scatter_kernel(gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor:
     """The value of `scatter`, from the first row of the table that applies."""
+    if triton.takes(gy, grid, mix) and order <= 2 and (not is_deterministic()):
+        fused = triton.attempt(scatter_on_triton, scatter_kernel, gy, grid, mix, order, g)
+        if fused is not None:
+            return fused
     choice = kernel_choice(gy, grid, mix)
     if (
         (rows_pay(gy, order == 0, g) if choice == "auto" else choice == "rows")
@@ -513,8 +602,23 @@ def dot_on_planes(x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling) 
     return dotted(on_planes(dot_job(x, gy, grid, order, g), g), g)
 
 
+def dot_on_triton(x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor:
+    """One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order."""
+    from .triton_row import fused_dot
+
+    return fused_dot(x, gy, grid, order, g)
+
+
 def dot_kernel(x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor:
     """The value of `dot`, from the first row of the table that applies."""
+    if (
+        triton.takes(x, gy, grid)
+        and order <= 2
+        and (triton.is_named() or order > 1 or fusing_beats_stock(x, g) or is_deterministic())
+    ):
+        fused = triton.attempt(dot_on_triton, dot_kernel, x, gy, grid, order, g)
+        if fused is not None:
+            return fused
     choice = kernel_choice(x, gy, grid)
     if choice in ["auto", "flat"] and g.mode == "nearest":
         return dot_on_flat(x, order, g)
@@ -639,6 +743,38 @@ def dot_grads_on_planes(
     )
 
 
+def dot_grads_on_in_place(
+    grad: Tensor,
+    x: Tensor,
+    gy: Tensor,
+    grid: Tensor,
+    order: int,
+    g: Sampling,
+    want_x: bool,
+    want_gy: bool,
+    want_grid: bool,
+) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
+    """The portable kernels, summing in place. A joint pass finds its taps once."""
+    return joint_pass(x, gy, grid, grad, order, [want_x, want_gy, want_grid], g)
+
+
+def dot_grads_on_triton(
+    grad: Tensor,
+    x: Tensor,
+    gy: Tensor,
+    grid: Tensor,
+    order: int,
+    g: Sampling,
+    want_x: bool,
+    want_gy: bool,
+    want_grid: bool,
+) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
+    """One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order."""
+    from .triton_row import fused_pass
+
+    return fused_pass(x, gy, grid, grad, (order, order + 1), [want_x, want_gy, want_grid], g)
+
+
 def dot_grads(
     grad: Tensor,
     x: Tensor,
@@ -654,6 +790,17 @@ def dot_grads(
     want_x = want_x and (not g.mode == "nearest")
     want_gy = want_gy and (not g.mode == "nearest")
     want_grid = want_grid and (not g.mode == "nearest")
+    if (
+        triton.takes_all(grad, x, gy, grid)
+        and (want_x and want_gy or (want_x and want_grid) or (want_gy and want_grid))
+        and (order <= 2)
+        and (not (want_x and is_deterministic()))
+    ):
+        fused = triton.attempt(
+            dot_grads_on_triton, dot_grads, grad, x, gy, grid, order, g, want_x, want_gy, want_grid
+        )
+        if fused is not None:
+            return fused
     choice = joint_choice(grad, x, gy, grid)
     if (
         (want_x and want_gy or (want_x and want_grid) or (want_gy and want_grid))
@@ -669,6 +816,12 @@ def dot_grads(
         and can_pass(x, grid, False)
     ):
         return dot_grads_on_planes(grad, x, gy, grid, order, g, want_x, want_gy, want_grid)
+    if (
+        (want_x and want_gy or (want_x and want_grid) or (want_gy and want_grid))
+        and choice in ["auto", "in_place"]
+        and is_plain(grad, x, gy, grid)
+    ):
+        return dot_grads_on_in_place(grad, x, gy, grid, order, g, want_x, want_gy, want_grid)
     return (
         scatter(gy, grid, grad, order, g) if want_x else None,
         gather(x, grid, grad, order, g) if want_gy else None,

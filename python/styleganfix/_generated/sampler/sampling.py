@@ -23,7 +23,9 @@ class Sampling:
     """One call of the sampler.
 
     `rounds_once` says whether stock finds a point's position with a fused multiply-add. That
-    decides the side of a point that lies on a pixel edge. A tensor that `is_half` is widened.
+    decides the side of a point that lies on a pixel edge. A tensor that `is_half` is widened,
+    unless the call `is_mixed`: then its images stay so, beside a float32 grid. Off the CPU, stock's
+    bilinear mode `drops_infinite` points as it does any that lie outside.
     """
 
     mode: str
@@ -33,10 +35,14 @@ class Sampling:
     output_size: Ints
     rounds_once: bool
     is_half: bool
+    is_mixed: bool
+    drops_infinite: bool
 
 
 def stock_has_mode(g: Sampling) -> bool:
-    """Whether stock's sampler has this mode at this rank."""
+    """Whether stock's sampler has this mode at this rank, and takes these dtypes."""
+    if g.is_mixed:
+        return False
     return g.mode != "bspline" and (g.mode != "bicubic" or len(g.input_size) == 2)
 
 
@@ -75,4 +81,6 @@ def plan_sampling(
         output_size=grid.shape[1:LAST],
         rounds_once=rounds_once,
         is_half=is_half(input),
+        is_mixed=False,
+        drops_infinite=not input.is_cpu and mode == "bilinear" and padding_mode == "zeros",
     )

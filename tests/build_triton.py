@@ -1,0 +1,140 @@
+"""Compiles the Triton kernels for real cards, with no GPU, and fails if one spills registers."""
+
+import argparse
+import contextlib
+import itertools
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
+
+os.environ.pop("TRITON_INTERPRET", None)
+sys.path.append(str(Path(__file__).parents[1] / "python"))
+
+import torch  # noqa: E402
+import triton  # noqa: E402
+from triton.backends.compiler import GPUTarget  # noqa: E402
+
+import styleganfix  # noqa: E402
+from styleganfix import _kernels, _triton  # noqa: E402
+
+CARDS = [75, 80, 90]
+DTYPES = [torch.float32, torch.float16, torch.float64, torch.bfloat16]
+
+
+def leaf(shape, dtype, channels_last=False):
+    x = torch.zeros(shape, dtype=dtype)
+    if channels_last:
+        x = x.movedim(1, -1).contiguous().movedim(-1, 1)
+    return x.requires_grad_()
+
+
+def differentiate(y, leaves, orders):
+    """Take each order of gradients, both with a graph and without."""
+    for _ in range(orders):
+        seed = torch.zeros_like(y, requires_grad=True)
+        torch.autograd.grad(y, leaves, seed, retain_graph=True, allow_unused=True)
+        y = torch.autograd.grad(y, leaves, seed, create_graph=True, allow_unused=True)[-1]
+        if y is None or not y.requires_grad:
+            return
+        leaves = [seed, *leaves]
+
+
+def sampler(size, mode, padding, rank, dtype, layout):
+    channels, channels_last = layout
+    x = leaf([size, channels, *[size + 1] * rank], dtype, channels_last)
+    grid = leaf([size, *[size + 2] * rank, rank], dtype)
+    y = styleganfix.grid_sample(x, grid, mode, padding, align_corners=channels % 2 == 1)
+    differentiate(y, [x, grid], 3)
+
+
+# Each call takes a size, and then one of each list of options.
+CALLS = {
+    sampler: [
+        ["bilinear", "bicubic", "nearest", "bspline"],
+        ["zeros", "reflection", "border"],
+        [2, 3],
+        DTYPES,
+        [(32, True), (3, False), (5, True)],
+    ],
+}
+
+
+def launches_of(call, *args):
+    """The launches of a call, none of which runs."""
+    found = []
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(mock.patch.object(_kernels, "choice", "triton"))
+        stack.enter_context(mock.patch.object(_triton, "runs_on", lambda _: True))
+        stack.enter_context(
+            mock.patch.object(_triton, "launch", lambda *a, **k: found.append((a, k)))
+        )
+        call(*args)
+    assert found and not _triton.has_failed
+    return found
+
+
+def build(launch, card):
+    """Compile as a launch on that card would."""
+    (kernel, programs, *args), constants = launch
+    driver = SimpleNamespace(
+        get_current_device=lambda: card,
+        get_current_stream=lambda _: 0,
+        get_current_target=lambda: GPUTarget("cuda", card, 32),
+    )
+    triton.runtime.driver.set_active(driver)
+    return kernel.run(*args, grid=(programs,), warmup=True, **constants)
+
+
+def resources(compiled):
+    """The registers of a thread, and the bytes that it keeps in memory instead."""
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(compiled.asm["cubin"])
+        file.flush()
+        command = [triton.knobs.nvidia.cuobjdump.path, "--dump-resource-usage", file.name]
+        used = dict(re.findall(r"(\w+):(\d+)", subprocess.check_output(command, text=True)))
+    return int(used["REG"]), int(used["STACK"]) + int(used["LOCAL"])
+
+
+def each_option_once(options):
+    count = max(map(len, options))
+    return [[values[i % len(values)] for values in options] for i in range(count)]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--all", action="store_true", help="every mix of options, on every card")
+    parser.add_argument("--only", default="", help="a pattern for the lines to build")
+    settings = parser.parse_args()
+    seen, faults, cards = set(), 0, itertools.cycle(CARDS)
+    for call, options in CALLS.items():
+        for chosen in itertools.product(*options) if settings.all else each_option_once(options):
+            title = " ".join(map(str, [call.__name__, *chosen]))
+            if not re.search(settings.only, title):
+                continue
+            built = {}
+            for launch, larger in zip(
+                *(launches_of(call, n, *chosen) for n in (2, 16)), strict=True
+            ):
+                for card in CARDS if settings.all else [next(cards)]:
+                    compiled = build(launch, card)
+                    if build(larger, card) is not compiled:
+                        faults += 1
+                        print(f"{title}: compiled anew for another size: {launch[1]}")
+                    if compiled.hash not in seen:
+                        built[compiled.hash] = registers, spilled = resources(compiled)
+                        faults += spilled > 0
+                        if spilled:
+                            print(f"{title}: {spilled} bytes spill on sm_{card}: {launch[1]}")
+                    seen.add(compiled.hash)
+            print(f"{title}: registers {[each[0] for each in built.values()]}", flush=True)
+    print(f"Triton {triton.__version__} built {len(seen)} kernels, with {faults} faults")
+    return int(faults > 0 or not seen)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

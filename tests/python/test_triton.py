@@ -1,0 +1,62 @@
+"""The `triton` rows give the oracle's results, and compile for real cards."""
+
+import random
+import subprocess
+import sys
+
+import pytest
+
+from reference import data, oracle
+from support.fused import DEVICE, IS_FULL, OPS, needs_triton, on_triton
+from support.probe import probe
+from support.r import ROOT
+
+pytestmark = needs_triton
+
+CASES = {name: case for name, case in data.CASES.items() if case["op"] in OPS}
+OTHER_DTYPES = ["float64", "float16", "bfloat16"]
+
+
+def assert_matches_oracle(case, dtype, wanted=None, orders=data.ORDERS if IS_FULL else 2):
+    with on_triton() as launches:
+        found = probe(case, dtype, DEVICE, wanted, orders)
+    expected = oracle.expected(case, wanted)
+    expected = {key: each for key, each in expected.items() if key == "y" or int(key[-1]) <= orders}
+    oracle.assert_same(found, expected, dtype, DEVICE == "cpu" and oracle.is_exact(case, dtype))
+    return launches
+
+
+@pytest.mark.parametrize("dtype", ["float32", *OTHER_DTYPES * IS_FULL])
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def test_case_matches_oracle(case, dtype):
+    assert_matches_oracle(case, dtype)
+
+
+@pytest.mark.parametrize("seed", range(1, 49 if IS_FULL else 7))
+@pytest.mark.parametrize("op", OPS)
+def test_random_call_matches_oracle(op, seed):
+    rng = random.Random(seed)
+    call, args = oracle.of(op).random_case(rng)
+    case = {"op": op, "call": call, "args": args}
+    wanted = rng.choice(oracle.subsets(case)[1:])
+    assert_matches_oracle(case, ["float32", *OTHER_DTYPES][seed % 4], wanted)
+
+
+@pytest.mark.parametrize("op", OPS)
+def test_each_entry_passes_its_check_and_runs(op):
+    """An op's first cases reach all its entries, to order 3."""
+    module = sys.modules[f"styleganfix._generated.{op}.primitives"]
+    left = {name for name in vars(module) if name.endswith("_on_triton")}
+    cases = (case for case in CASES.values() if case["op"] == op)
+    assert left
+    while left:
+        case = next(cases)
+        with on_triton(checked=True) as launches:
+            found = probe(case, "float32", DEVICE)
+        oracle.assert_same(found, oracle.expected(case), "float32")
+        left -= {each.entry for each in launches}
+
+
+def test_kernels_compile_for_real_cards_once_and_without_spills():
+    done = subprocess.run([sys.executable, ROOT / "tests/build_triton.py"], capture_output=True)
+    assert done.returncode == 0, (done.stdout + done.stderr).decode()

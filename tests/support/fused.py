@@ -1,0 +1,88 @@
+"""Runs the `triton` rows: on a GPU if there is one, and otherwise under Triton's interpreter."""
+
+import contextlib
+import dataclasses
+import importlib.util
+import os
+import sys
+import traceback
+import warnings
+from collections import namedtuple
+from unittest import mock
+
+import numpy as np
+import pytest
+
+from styleganfix import _triton
+
+from .probe import DEVICES, kernels
+from .r import ROOT
+
+DEVICE = DEVICES[-1]
+# The interpreter is slow, so it runs a sample of the tests unless this variable asks for all.
+IS_FULL = DEVICE == "cuda" or bool(os.environ.get("STYLEGANFIX_ALL_TRITON"))
+OPS = sorted(path.parent.name for path in ROOT.glob("spec/*/triton_row.py"))
+
+
+def has_triton():
+    return importlib.util.find_spec("triton") is not None and hasattr(
+        importlib.import_module("triton"), "constexpr_function"
+    )
+
+
+needs_triton = pytest.mark.skipif(not has_triton(), reason="no Triton 3.5 or later is installed")
+
+
+Launch = namedtuple("Launch", "entry programs dtypes constants")
+
+
+class _AnyKernel(set):
+    def __contains__(self, key):
+        return True
+
+
+@contextlib.contextmanager
+def on_triton(checked=False):
+    """Run a block on the `triton` rows, and list its launches. A fallback after a fault fails.
+
+    Unless `checked`, kernels skip their check at first use, which would double the time.
+    """
+    launches = []
+    launch = _triton.launch
+
+    def noted(kernel, programs, *args, **constants):
+        launch(kernel, programs, *args, **constants)
+        callers = (frame.f_code.co_name for frame, _ in traceback.walk_stack(sys._getframe()))
+        entry = next(name for name in callers if name.endswith("_on_triton"))
+        dtypes = [each.dtype for each in args if hasattr(each, "dtype")]
+        launches.append(Launch(entry, programs, dtypes, constants))
+
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(kernels("triton"))
+        stack.enter_context(mock.patch.object(_triton, "launch", noted))
+        stack.enter_context(mock.patch.object(_triton, "has_failed", False))
+        stack.enter_context(
+            mock.patch.object(_triton, "_passed", set() if checked else _AnyKernel())
+        )
+        stack.enter_context(warnings.catch_warnings())
+        warnings.filterwarnings("error", ".*styleganfix uses its other kernels")
+        if DEVICE == "cpu":
+            stack.enter_context(np.errstate(all="ignore"))
+            stack.enter_context(_quick_interpreter())
+        yield launches
+
+
+@contextlib.contextmanager
+def _quick_interpreter():
+    """Spare the interpreter its patching at each inner call, and assertions that it never reads."""
+    from triton.runtime import interpreter
+
+    def call(self, *args, **kwargs):
+        is_ours = self.fn.__module__.startswith("styleganfix.")
+        return self.rewrite()(*args, **kwargs) if is_ours else usual(self, *args, **kwargs)
+
+    usual, builder = interpreter.InterpretedFunction.__call__, interpreter.interpreter_builder
+    options = dataclasses.replace(builder.options, sanitize_overflow=False)
+    with mock.patch.object(interpreter.InterpretedFunction, "__call__", call):
+        with mock.patch.object(builder, "options", options):
+            yield
