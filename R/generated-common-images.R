@@ -9,11 +9,16 @@ common_channels <- 1
 # The first spatial axis.
 space <- 2
 
-last <- -1
+common_last <- -1
 
 # Whether a tensor holds 16-bit floats.
 is_half <- function(x) {
   dtype_of(x) %in% c("float16", "bfloat16")
+}
+
+# A tensor in the precision that sums are taken in.
+widened <- function(x) {
+  if (x$element_size() == 2) to_float32(x) else x
 }
 
 # Whether stock's kernels take a tensor as channels-last, and so lay their results out so.

@@ -57,7 +57,7 @@ tiles_pay <- function(g) {
     return(FALSE)
   }
   taps <- prod(slice_of(g$weight_shape, space))
-  is_wide <- g$weight_shape[[place_in(g$weight_shape, last)]] > narrow_filter &&
+  is_wide <- g$weight_shape[[place_in(g$weight_shape, common_last)]] > narrow_filter &&
     taps > 2 * prod(g$stride)
   is_wide && (g$groups >= few_channels || g$groups == 1 || taps > 16)
 }

@@ -44,7 +44,7 @@ plan_sampling <- function(input, grid, mode, padding_mode, align_corners) {
     padding_mode = padding_mode,
     align_corners = !is.null(align_corners) && align_corners,
     input_size = slice_of(shape_of(input), space),
-    output_size = slice_of(shape_of(grid), 1, last),
+    output_size = slice_of(shape_of(grid), 1, common_last),
     rounds_once = rounds_once,
     is_half = is_half(input),
     is_mixed = FALSE,

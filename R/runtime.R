@@ -76,6 +76,25 @@ to_float32 <- function(x) {
   x$to(dtype = torch::torch_float32())
 }
 
+# Numbers as a floating-point tensor. Anything else is left for a check to report.
+to_tensor <- function(value) {
+  if (is_tensor(value)) {
+    if (grepl("float|complex", dtype_of(value))) value else to_float32(value)
+  } else if (is.numeric(value)) {
+    torch::torch_tensor(value, dtype = torch::torch_float32(), device = "cpu")
+  } else {
+    value
+  }
+}
+
+device_name <- function(value) {
+  if (inherits(value, "torch_device")) as.character(value) else value
+}
+
+to_device <- function(x, name) {
+  if (is.null(name)) x else x$to(device = name)
+}
+
 first_axis <- function() {
   1
 }

@@ -168,7 +168,7 @@ def _check_cases(spec: model.Spec) -> None:
             if name not in functions[case.call].family.parameters:
                 raise SpecError(case.place, f"`{case.call}` has no argument `{name}`")
         if case.fails is not None:
-            keys = (f"{folder}.{case.fails}" for folder in (case.folder, model.COMMON))
+            keys = (f"{folder}.{case.fails}" for folder in (case.folder, *spec.entries))
             each = next((spec.checks[key] for key in keys if key in spec.checks), None)
             if each is None:
                 raise SpecError(case.place, f"unknown check `{case.fails}`")

@@ -32,9 +32,13 @@ def load(root: Path) -> model.Spec:
     for file in files:
         for definition in file.definitions(spec):
             spec.define(definition)
-    types = next((each.types() for each in contracts if each.folder == model.COMMON), {})
+    types = {each.folder: each.types() for each in contracts}
     for contract in contracts:
-        contract.read(spec, types)
+        for folder, place in contract.uses.items():
+            if folder not in types:
+                raise source.SpecError(place, f"there is no op `{folder}`")
+        seen = (types.get(folder, {}) for folder in (model.COMMON, *contract.uses))
+        contract.read(spec, {name: each for found in seen for name, each in found.items()})
         read_triton.read_row(spec, root / contract.folder)
     for path in sorted(root.glob("*/cases.yaml")):
         for case in read_contract.cases(path.parent.name, source.read(path, label(path))):
@@ -45,7 +49,7 @@ def load(root: Path) -> model.Spec:
 
 
 def _fill_scopes(spec: model.Spec, contracts: list[Contract], files: list[CodeFile]) -> None:
-    """Code sees what it imports. YAML sees its folder, `common/` and every public function."""
+    """Code sees what it imports. YAML sees its folder, what it `uses`, and what is shared."""
     everything = [name for contract in contracts for name in contract.own_names()]
     for file in files:
         module = file.module
@@ -63,6 +67,6 @@ def _fill_scopes(spec: model.Spec, contracts: list[Contract], files: list[CodeFi
     for file in files:
         file.import_names(spec, {each.key for each in everything})
     for contract in contracts:
-        for owner in ("", model.COMMON, contract.folder):
+        for owner in ("", model.COMMON, *contract.uses, contract.folder):
             visible = {name: each.key for (of, name), each in seen.items() if of == owner}
             contract.modules[0].names.update(visible)

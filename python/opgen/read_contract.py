@@ -10,7 +10,7 @@ from . import model, trees
 from .kinds import Kind
 from .source import Node, SpecError
 
-_SECTIONS = ("functions", "types", "checks", "primitives", "kernels")
+_SECTIONS = ("uses", "functions", "types", "checks", "primitives", "kernels")
 _Fields = dict[str, Node]
 # The keys that each sort of entry in a kernel table must have and may have, besides the usual.
 _ENTRY_KEYS: dict[str, tuple[list[str], list[str]]] = {
@@ -57,6 +57,7 @@ class Contract:
     def __init__(self, folder: str, file: Node) -> None:
         self.folder = folder
         self.sections = file.fields(["doc"], _SECTIONS)
+        self.uses = {each.text(): each.place for each in _items(self.sections, "uses")}
         doc = self.sections["doc"].text()
         names: dict[str, str] = {}
         self.modules = [

@@ -58,7 +58,8 @@ RUNTIME = {
     **_runtime("to_ints", INTS),
     **_runtime("to_pairs", tuple_of(INTS, INTS)),
     **_runtime("autocast autocast_wide as_weight", TENSOR),
-    **_runtime("refuse", ANY),
+    **_runtime("to_tensor to_device", TENSOR),
+    **_runtime("refuse device_name", ANY),
     "given": Word(TENSOR, "identity"),
     "stock_conv": Word(TENSOR, "stock_conv", in_kernels=False, in_rules=False),
     "stock_grid_sample": Word(TENSOR, "stock_grid_sample", in_kernels=False, in_rules=False),
@@ -120,7 +121,7 @@ METHODS = {
         new_full new_zeros pow repeat round scatter_add scatter_add_ select sign take transpose
         unfold view zero_"""
     ),
-    **_in_kernels("clamp_ expm1 expm1_ le log1p lt tanh"),
+    **_in_kernels("char clamp_ flatten expm1 expm1_ le log1p lt tanh"),
     **_in_kernels("split unbind", list_of(TENSOR)),
     **_in_kernels("equal", BOOL),
 }

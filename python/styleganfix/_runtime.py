@@ -140,6 +140,24 @@ def reads_half(x: Tensor, other: Tensor) -> bool:
     return _triton.takes(x, other)
 
 
+def to_tensor(value: Any) -> Any:
+    """Numbers as a floating-point tensor. Anything else is left for a check to report."""
+    if isinstance(value, Tensor):
+        return value if value.is_floating_point() or value.is_complex() else value.float()
+    try:
+        return torch.tensor(value, dtype=torch.float32, device="cpu")
+    except (TypeError, ValueError):
+        return value
+
+
+def device_name(value: Any) -> Any:
+    return str(value) if isinstance(value, torch.device) else value
+
+
+def to_device(x: Tensor, name: str | None) -> Tensor:
+    return x if name is None else x.to(name)
+
+
 def is_deterministic() -> bool:
     return torch.are_deterministic_algorithms_enabled()
 

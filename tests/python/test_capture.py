@@ -199,7 +199,8 @@ def test_every_order_on_fake_cuda_tensors(case, monkeypatch):
                 args[name]["shape"], dtype=dtype, device="cuda", requires_grad=True
             )
         nodes, done = our_nodes([getattr(styleganfix, case["call"])(**args)]), set()
-        assert nodes or (case["call"], args.get("act", "linear")) == ("bias_act", "linear")
+        is_linear = case["call"] == "bias_act" and args.get("act", "linear") == "linear"
+        assert nodes or is_linear or case["call"] == "setup_filter"
         for _ in range(3):
             done |= nodes
             results = []

@@ -29,6 +29,23 @@ def tent_sample(image, grid):
     return torch.einsum("nchw,nijh,nijw->ncij", image, y, x)
 
 
+def matrix_resample(x, f, up, down, before, out):
+    """Resampling as a dense product with one matrix for each tap."""
+    f = f[:, None] * f if f.ndim == 1 else f
+    y_taps, x_taps = (
+        (torch.arange(n) * up + before - torch.arange(m)[:, None] * down)
+        .eq(torch.arange(k).flip(0)[:, None, None])
+        .to(x.dtype)
+        for n, m, k in zip(x.shape[2:], out, f.shape)
+    )
+    return torch.einsum("aih,ab,bjw,nchw->ncij", y_taps, f, x_taps, x)
+
+
+def stepwise_leak(x, fu, fd, b):
+    z = matrix_resample(x + b[:, None, None], fu, 2, 1, 1, (4, 6)) * 4
+    return matrix_resample(functional.leaky_relu(z, 0.2).clamp(-1, 1), fd, 1, 2, 0, (2, 2))
+
+
 def conv(ops):
     return lambda x, w, b: ops.conv2d(x, w, b, 2, 1)
 
@@ -60,6 +77,16 @@ OPS = {
         lambda x, b: styleganfix.bias_act(x, b, act="swish", gain=1.5, clamp=1),
         lambda x, b: ((x + b) * (x + b).sigmoid() * 1.5).clamp(-1, 1),
         [(3, 4), (4,)],
+    ),
+    "upfirdn2d": (
+        lambda x, f: styleganfix.upfirdn2d(x, f, 2, 1, -1),
+        lambda x, f: matrix_resample(x, f, 2, 1, -1, (2, 5)),
+        [(2, 2, 3, 4), (3, 2)],
+    ),
+    "filtered": (
+        lambda *tensors: styleganfix.filtered_lrelu(*tensors, 2, 2, 1, gain=1, clamp=1),
+        stepwise_leak,
+        [(2, 2, 2, 3), (3,), (2, 3), (2,)],
     ),
 }
 every_op = pytest.mark.parametrize(("ours", "formula", "shapes"), OPS.values(), ids=OPS)

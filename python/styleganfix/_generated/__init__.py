@@ -16,6 +16,8 @@ from .conv.functions import (
     conv_transpose2d,
     conv_transpose3d,
 )
+from .filtered.functions import filtered_lrelu
+from .fir.functions import downsample2d, filter2d, setup_filter, upfirdn2d, upsample2d
 from .sampler.functions import grid_sample
 
 __all__ = [
@@ -32,12 +34,19 @@ __all__ = [
     "conv_transpose1d",
     "conv_transpose2d",
     "conv_transpose3d",
+    "downsample2d",
+    "filter2d",
+    "filtered_lrelu",
     "grid_sample",
+    "setup_filter",
+    "upfirdn2d",
+    "upsample2d",
 ]
 KERNEL_ROWS: list[str] = [
     "depthwise",
     "flat",
     "in_place",
+    "pieces",
     "planes",
     "rows",
     "shares",

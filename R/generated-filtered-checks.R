@@ -1,0 +1,15 @@
+# Generated from spec/filtered/op.yaml by `python -m opgen`. Do not edit.
+#
+# A leaky ReLU between an upsampling and a downsampling.
+#
+# The activation is piecewise linear, so one code for each upsampled pixel holds its slope: 1
+# above zero, -1 at or below it, and 0 where it is clamped. Given the codes, the derivative is
+# linear: resample, multiply by the slopes, resample. That is `leak_gate`, and its adjoint is
+# itself with the two resamplings turned round. The image is saved only for a filter's gradient.
+
+# Refuse what fails the check `positive_gain`.
+check_positive_gain <- function(gain) {
+  if (!(gain > 0)) {
+    refuse("`gain` must be more than 0, not ", gain, ".")
+  }
+}

@@ -1,0 +1,123 @@
+# Generated from spec/fir/op.yaml by `python -m opgen`. Do not edit.
+#
+# Resampling an image with a FIR filter.
+#
+# Insert zeros between the pixels, pad, filter, and keep every so many pixels. That is bilinear
+# in the image and a 2-D filter. Its adjoint in the image is the same op, with `up` and `down`
+# swapped and the filter flipped. Its adjoint in the filter is `fir_df`, whose own gradients are
+# `fir` again. A separable filter stands for its outer product with itself.
+
+# `fir` on any device, in ops that stock autograd can batch and differentiate.
+fir_on_portable <- function(x, f, r) {
+  run_script("fir_on_portable", x, f, resampling_to_script(r))
+}
+
+# On a CPU, pieces that stay in cache, with their planes side by side in the vectors.
+fir_on_pieces <- function(x, f, r) {
+  run_script("fir_on_pieces", x, f, resampling_to_script(r))
+}
+
+# The value of `fir`, from the first row of the table that applies.
+fir_kernel <- function(x, f, r) {
+  choice <- kernel_choice(x, f)
+  if (
+    (if (choice == "auto") pieces_pay(x) else choice == "pieces") && is_plain(x, f) && can_cut(x)
+  ) {
+    return(fir_on_pieces(x, f, r))
+  }
+  fir_on_portable(x, f, r)
+}
+
+fir_node_forward <- function(ctx, x, f, r) {
+  result <- detached(run_kernel(fir_kernel(x, f, r)))
+  needs <- ctx$needs_input_grad
+  ctx$save_for_backward(x = if (needs$f) x, f = f, r = r, sources = sources_of(x = x, f = f))
+  release_inputs(ctx)
+  result
+}
+
+fir_node_backward <- function(ctx, grad) {
+  pass <- local_backward(grad)
+  saved <- ctx$saved_variables
+  needs <- wanted(ctx, saved$sources, pass)
+  grads <- fir_grads(grad, saved[["x"]], saved[["f"]], saved[["r"]], needs$x, needs$f)
+  stats::setNames(grads, c("x", "f"))
+}
+
+# Run `fir`, with a graph node if one is needed.
+fir_node <- function(x, f, r) {
+  if (!is_tracked(x, f)) {
+    return(run_kernel(fir_kernel(x, f, r)))
+  }
+  node <- torch::autograd_function(fir_node_forward, fir_node_backward)
+  node(x, f, r)
+}
+
+# The resampled image. `f` is 2-D, separable or absent, and float32 if `x` is narrower.
+fir <- function(x, f, r) {
+  if (is_watched(x, f)) {
+    return(fir_on_portable(x, f, r))
+  }
+  fir_node(x, f, r)
+}
+
+# The wanted gradients of `fir`.
+fir_grads <- function(grad, x, f, r, want_x, want_f) {
+  list(
+    if (want_x) fir(grad, f, adjoint(r)),
+    if (want_f) filter_gradient(fir_df(x, grad, r), identity(f))
+  )
+}
+
+# `fir_df` on any device, in ops that stock autograd can batch and differentiate.
+fir_df_on_portable <- function(x, gy, r) {
+  run_script("fir_df_on_portable", x, gy, resampling_to_script(r))
+}
+
+# The value of `fir_df`, from the first row of the table that applies.
+fir_df_kernel <- function(x, gy, r) {
+  fir_df_on_portable(x, gy, r)
+}
+
+fir_df_node_forward <- function(ctx, x, gy, r) {
+  result <- detached(run_kernel(fir_df_kernel(x, gy, r)))
+  needs <- ctx$needs_input_grad
+  ctx$save_for_backward(
+    x = if (needs$gy) x,
+    gy = if (needs$x) gy,
+    r = r,
+    sources = sources_of(x = x, gy = gy)
+  )
+  release_inputs(ctx)
+  result
+}
+
+fir_df_node_backward <- function(ctx, grad) {
+  pass <- local_backward(grad)
+  saved <- ctx$saved_variables
+  needs <- wanted(ctx, saved$sources, pass)
+  grads <- fir_df_grads(grad, saved[["x"]], saved[["gy"]], saved[["r"]], needs$x, needs$gy)
+  stats::setNames(grads, c("x", "gy"))
+}
+
+# Run `fir_df`, with a graph node if one is needed.
+fir_df_node <- function(x, gy, r) {
+  if (!is_tracked(x, gy)) {
+    return(run_kernel(fir_df_kernel(x, gy, r)))
+  }
+  node <- torch::autograd_function(fir_df_node_forward, fir_df_node_backward)
+  node(x, gy, r)
+}
+
+# The adjoint of `fir` in a 2-D filter.
+fir_df <- function(x, gy, r) {
+  if (is_watched(x, gy)) {
+    return(fir_df_on_portable(x, gy, r))
+  }
+  fir_df_node(x, gy, r)
+}
+
+# The wanted gradients of `fir_df`.
+fir_df_grads <- function(grad, x, gy, r, want_x, want_gy) {
+  list(if (want_x) fir(gy, grad, adjoint(r)), if (want_gy) fir(x, grad, r))
+}

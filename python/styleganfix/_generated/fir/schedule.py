@@ -1,0 +1,23 @@
+# Generated from spec/fir/schedule.py by `python -m opgen`. Do not edit.
+"""When the row of the kernel table can run, and when it pays."""
+
+from torch import Tensor
+
+from styleganfix._runtime import dtype_of, has_x86_onednn
+
+from ..common.images import is_channels_last
+
+
+def can_cut(x: Tensor) -> bool:
+    """Whether a CPU has work to do."""
+    return x.is_cpu and x.numel() > 0
+
+
+def has_depthwise_kernel(x: Tensor) -> bool:
+    """Whether stock convolves many planes at once. Otherwise it makes a call for each."""
+    return has_x86_onednn() and dtype_of(x) != "float64"
+
+
+def pieces_pay(x: Tensor) -> bool:
+    """Whether stock would copy the image to the layout of its kernel."""
+    return has_depthwise_kernel(x) and not is_channels_last(x)

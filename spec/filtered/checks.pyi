@@ -1,0 +1,3 @@
+# Generated from spec/filtered/op.yaml by `python -m opgen`. Do not edit.
+
+def check_positive_gain(gain: float) -> None: ...
