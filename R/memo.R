@@ -11,6 +11,10 @@ facts_of <- function(x) {
 remember <- function(facts, make_plan) {
   key <- rlang::hash(facts)
   if (is.null(plans[[key]])) {
+    # A probe gives no true answer while it is traced.
+    if (is_tracing()) {
+      return(make_plan())
+    }
     if (length(plans) >= most_plans) {
       rm(list = names(plans), envir = plans)
     }

@@ -2,6 +2,7 @@
 
 source("examples/stylegan2.R")
 source("benchmarks/steps.R")
+source("benchmarks/networks.R")
 
 paths <- commandArgs(trailingOnly = TRUE)
 request <- jsonlite::fromJSON(paths[[1]], simplifyDataFrame = FALSE)
@@ -21,18 +22,23 @@ disagreement <- function(expected, found) {
 
 run_job <- function(job) {
   times <- list(stock = numeric(), ours = numeric())
-  if (isTRUE(job$about$autocast)) {
+  if (isTRUE(job$about$autocast) || !is.null(job$about$way) || startsWith(job$step, "func")) {
     return(times)
   }
   message("R ", job$work, ", ", job$step)
-  steps <- make_steps(job$about, job$step, request$device)
+  is_network <- job$about$call %in% names(network_steps)
+  steps <- if (is_network) {
+    make_network_steps(job$about, job$step)
+  } else {
+    make_steps(job$about, job$step, request$device)
+  }
   found <- steps$ours()
   # Stock has no gradient ops, no bicubic sampler and no second derivative of the sampler.
   expected <- tryCatch(steps$stock(), error = function(error) NULL)
   if (is.null(expected)) {
     steps$stock <- NULL
   } else {
-    stopifnot(disagreement(expected, found) < if (is.null(job$about$widths)) 1e-4 else 2e-2)
+    stopifnot(disagreement(expected, found) < if (is.null(job$about$input)) 2e-2 else 1e-4)
   }
   rm(expected, found)
   start <- proc.time()[["elapsed"]]

@@ -53,7 +53,8 @@ def run_python(work: steps.Workload, name: str, device: str, budget: float) -> R
         print(f"stock cannot run this step: {str(error).splitlines()[0]}")
         return summary([], measure.alternate([ours], device, budget)[0])
     # Rounding moves a few of a network's activations across zero, and the GPU's default is TF32.
-    allowed = 0.1 if work.get("autocast") else 2e-2 if "widths" in work or device != "cpu" else 1e-4
+    is_one_op = bool(work.keys() & {"input", "weight"})
+    allowed = 0.1 if work.get("autocast") else 1e-4 if is_one_op and device == "cpu" else 2e-2
     if not (error_size := measure.disagreement(expected, found)) < allowed:
         raise SystemExit(f"the results of {work}, {name} differ by {error_size:.1e}")
     del expected, found
@@ -128,7 +129,7 @@ def main() -> None:
     results |= {"rate": rate, "bandwidth": bandwidth, "python": []}
     for job in jobs if "python" in options.languages else ():
         row = job | run_python(job["about"], job["step"], device, budget)
-        if "widths" not in job["about"]:
+        if job["about"].keys() & {"input", "weight"}:
             operations, size = steps.least_work(job["about"], job["step"])
             row["floor"] = max(operations / rate, size / bandwidth)
         results["python"].append(row)

@@ -14,6 +14,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional, grad
 
+import networks
 import stylegan2
 import styleganfix
 
@@ -21,12 +22,16 @@ Workload = dict[str, Any]
 Step = Callable[[], Sequence[Tensor]]
 Op = Callable[..., Tensor]
 
+_TENSORS = "input", "weight", "bias", "grad_output", "grid"
+
 # How many convolution-sized passes a step needs at the least, with and without a frozen filter.
 PASSES = {"penalty": (6, 4), "meta": (6, 6), "first order": (3, 2), "inference": (1, 1)}
 PASSES |= {"fixed-grid penalty": (4, 4), "fixed grid": (2, 2)}
 
 
 def step_names(work: Workload) -> list[str]:
+    if work["call"] in networks.NETWORKS:
+        return networks.NETWORKS[work["call"]][1]
     if work["call"] == "stylegan2":
         return ["R1", "path length", "plain discriminator"]
     if work["call"] == "grid_sample":
@@ -38,6 +43,8 @@ def step_names(work: Workload) -> list[str]:
 
 def make_steps(work: Workload, name: str, device: str) -> tuple[Step, Step]:
     """Stock's step and ours, on the same inputs."""
+    if work["call"] in networks.NETWORKS:
+        return networks.make_step(work, name, False), networks.make_step(work, name, True)
     if work["call"] == "stylegan2":
         return _network_step(functional, work, name, device), _network_step(
             styleganfix, work, name, device
@@ -64,12 +71,13 @@ def least_work(work: Workload, name: str) -> tuple[float, float]:
 
 def _tensors(work: Workload, device: str) -> dict[str, Tensor]:
     torch.manual_seed(0)
-    names: list[str] = [name for name in ("input", "weight", "grad_output", "grid") if name in work]
+    names: list[str] = [name for name in _TENSORS if name in work]
     tensors = {name: torch.randn(work[name], device=device) for name in names}
     if "weight" in work:
         tensors["weight"] /= math.sqrt(math.prod(work["weight"][1:]))
     if work.get("layout") == "channels_last":
-        tensors = {k: x.contiguous(memory_format=torch.channels_last) for k, x in tensors.items()}
+        for name in tensors.keys() & {"input", "weight"}:
+            tensors[name] = tensors[name].movedim(1, -1).contiguous().movedim(-1, 1)
     if work.get("points") == "random":
         tensors["grid"].uniform_(-1, 1)
     elif work.get("points") == "warp":
@@ -86,6 +94,8 @@ def _tensors(work: Workload, device: str) -> dict[str, Tensor]:
 def _op_step(op: Op, work: Workload, name: str, tensors: dict[str, Tensor]) -> Step:
     settings = {"align_corners": False} if "grid" in work else {}
     op = functools.partial(op, **settings | work.get("args", {}))
+    if work.get("autocast"):
+        op = torch.autocast(tensors["input"].device.type, torch.bfloat16)(op)
     fixed = {"weight"} if work.get("frozen") else {"grid"} if "fixed" in name else set()
     args = {key: x.detach().requires_grad_(key not in fixed) for key, x in tensors.items()}
     leaves = [x for x in args.values() if x.requires_grad]
@@ -113,7 +123,7 @@ def _op_step(op: Op, work: Workload, name: str, tensors: dict[str, Tensor]) -> S
     def meta() -> Sequence[Tensor]:
         y = op(**args)
         (slope,) = torch.autograd.grad(y, args["weight"], y, create_graph=True)
-        y = op(input=args["input"], weight=args["weight"] - slope / y.numel())
+        y = op(**args | {"weight": args["weight"] - slope / y.numel()})
         return torch.autograd.grad(y, args["weight"], y)
 
     steps = {"inference": inference, "meta": meta}

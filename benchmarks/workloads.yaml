@@ -39,8 +39,33 @@ tuning:
   image bicubic: {call: grid_sample, input: [4, 3, 128, 128], grid: [4, 128, 128, 2], points: warp, args: {mode: bicubic, padding_mode: reflection}}
   image nearest: {call: grid_sample, input: [8, 3, 128, 128], grid: [8, 128, 128, 2], points: warp, args: {mode: nearest}}
   volume 3: {call: grid_sample, input: [2, 3, 40, 40, 40], grid: [2, 40, 40, 40, 3], points: warp, args: {padding_mode: border}}
+  DCGAN: {call: critic, style: DCGAN, widths: [32, 64, 128], size: 32, batch: 32}
+  VGG: {call: critic, style: VGG, widths: [16, 32, 64, 64], size: 32, batch: 16}
+  strided critic: {call: critic, style: strided, widths: [32, 64, 128, 128], size: 32, batch: 32}
+  separable critic: {call: critic, style: separable, widths: [32, 64, 128, 128], size: 32, batch: 16}
+  blur critic: {call: critic, style: blur, widths: [32, 64, 128, 128], size: 32, batch: 16}
+  DCGAN large: {call: critic, style: DCGAN, widths: [64, 128, 256], size: 64, batch: 16}
+  strided critic large: {call: critic, style: strided, widths: [64, 128, 256, 256], size: 64, batch: 32}
+  separable critic large: {call: critic, style: separable, widths: [32, 64, 128, 256], size: 64, batch: 16}
+  blur critic large: {call: critic, style: blur, widths: [32, 64, 128, 128], size: 64, batch: 8}
+  VGG tiny: {call: critic, style: VGG, widths: [8, 16, 16], size: 16, batch: 8}
+  VGG tiny patched: {call: critic, style: VGG, widths: [8, 16, 16], size: 16, batch: 8, way: patch}
+  MAML: {call: maml, stride: 1, tasks: 2}
+  MAML strided: {call: maml, stride: 2, tasks: 2}
 
 held_out:
+  WGAN-GP: {call: wgan_gp, style: DCGAN, widths: [48, 96, 192], size: 32, batch: 24}
+  MAML: {call: maml, stride: 1, tasks: 4}
+  MAML strided: {call: maml, stride: 2, tasks: 4}
+  eikonal fit: {call: eikonal, channels: 32, size: 96, points: 30000}
+  StyleGAN2 lazy, 32 px: {call: lazy_stylegan2, widths: [96, 96, 96, 48], batch: 6}
+  DCGAN: {call: critic, style: DCGAN, widths: [48, 96, 192], size: 48, batch: 24}
+  VGG: {call: critic, style: VGG, widths: [24, 48, 96], size: 40, batch: 12}
+  VGG by layers: {call: critic, style: VGG, widths: [24, 48, 96], size: 40, batch: 12, way: layers}
+  VGG by patch: {call: critic, style: VGG, widths: [24, 48, 96], size: 40, batch: 12, way: patch}
+  strided critic: {call: critic, style: strided, widths: [48, 96, 192, 192], size: 48, batch: 24}
+  separable critic: {call: critic, style: separable, widths: [48, 96, 192], size: 48, batch: 12}
+  blur critic: {call: critic, style: blur, widths: [48, 96, 96, 192], size: 96, batch: 6}
   StyleGAN2 256 px: {call: stylegan2, widths: [512, 512, 512, 512, 256, 128, 64], batch: 4}
   StyleGAN2 narrow: {call: stylegan2, widths: [384, 384, 384, 192, 96, 48], batch: 6}
   dense 48: {kind: dense, call: conv2d, input: [6, 48, 160, 160], weight: [48, 48, 3, 3], args: {padding: 1}}

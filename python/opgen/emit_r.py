@@ -59,7 +59,8 @@ def _definition(out: RPrinter, each: model.Definition) -> list[list[str]]:
         case model.Helper(role=Role.KERNEL):
             return [out.function(each, lines(_run_script(out, each), 1))]
         case model.Helper(role=Role.PROBE):
-            return [_remembered(out, each, lines(_run_script(out, each), 2))]
+            answer = Infix("&&", ["!is_tracing()", _run_script(out, each)])
+            return [_remembered(out, each, lines(answer, 2))]
         case model.Helper(role=Role.REMEMBERED):
             return [_remembered(out, each, out.body(each, 2))]
         case model.Helper():
