@@ -74,8 +74,8 @@ conv_node <- function(x, w, b, is_weight, g) {
   node(x, w, b, is_weight, g)
 }
 
-# Let our nodes take over from the stock one that made `result`, if a graph is built.
-conv_hand_over <- function(result, is_weight, g) {
+# Let our nodes take over from stock's when a derivative of this order gets a graph.
+conv_hand_over <- function(result, derivative, is_weight, g) {
   stop("torch for R has no hooks on graph nodes")
 }
 
@@ -85,8 +85,10 @@ conv_on_stock_node <- function(x, w, b, is_weight, g) {
     w <- as_weight(w)
   }
   result <- even_conv(x, w, b, g)
-  if ((!is_even(g) || higher_orders_pay(g)) && can_hand_over()) {
-    conv_hand_over(result, is_weight, g)
+  if (higher_orders_pay(x, w, g) && can_hand_over()) {
+    conv_hand_over(result, 1, is_weight, g)
+  } else if (!is_even(g) && can_hand_over()) {
+    conv_hand_over(result, 2, is_weight, g)
   }
   result
 }

@@ -92,8 +92,8 @@ gather_node <- function(x, grid, mix, order, g) {
   node(x, grid, mix, order, g)
 }
 
-# Let our nodes take over from the stock one that made `result`, if a graph is built.
-gather_hand_over <- function(result, order, g) {
+# Let our nodes take over from stock's when a derivative of this order gets a graph.
+gather_hand_over <- function(result, derivative, order, g) {
   stop("torch for R has no hooks on graph nodes")
 }
 
@@ -101,7 +101,7 @@ gather_hand_over <- function(result, order, g) {
 gather_on_stock_node <- function(x, grid, order, g) {
   result <- stock_grid_sample(x, grid, g$mode, g$padding_mode, g$align_corners)
   if (can_hand_over()) {
-    gather_hand_over(result, order, g)
+    gather_hand_over(result, 1, order, g)
   }
   result
 }

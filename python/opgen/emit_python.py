@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 import textwrap
 
-from . import backward, emit_docs, emit_triton, model, vocabulary
+from . import backward, emit_docs, emit_triton, model, trees, vocabulary
 from .check import Program
 from .emit_docs import banner
 from .formatting import formatted, tidied
@@ -27,7 +27,8 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.overrides import has_torch_function
-from styleganfix import _autograd as autograd, _overrides as overrides, _triton as triton
+from styleganfix import _autograd as autograd, _overrides as overrides
+from styleganfix import _stock_node as stock_node, _triton as triton
 from styleganfix._memo import remember
 from styleganfix._runtime import {", ".join(vocabulary.RUNTIME)}
 """
@@ -115,23 +116,24 @@ def _definition(program: Program, each: model.Definition) -> list[str]:
         if node.weight:
             body.insert(0, "if {1}: {0} = as_weight({0})".format(*node.weight))
     if each.role == Role.HAND_OVER:
-        before, body = _hand_over(program.nodes[each.key.replace("_hand_over", "_node")], each)
+        before, body = _hand_over(program.nodes[each.key.replace("_hand_over", "_node")])
     fused, body = emit_triton.with_row(program, each, body)
     return [*fused, *before, _signature(program, each.name, each), *_block(_doc(each.doc), *body)]
 
 
-def _hand_over(node: backward.Node, helper: model.Helper) -> tuple[list[str], list[str]]:
+def _hand_over(node: backward.Node) -> tuple[list[str], list[str]]:
     """The function that gives stock's gradients our nodes, and the body that registers it."""
     assert node.hand_over and node.known
     primitive, saved = node.primitive, node.hand_over.saved
-    settings = {key: kind for key, kind in helper.args.items() if key != "result"}
+    settings = {key: kind for key, kind in primitive.args.items() if not kind.is_tensor}
+    is_stocks = {key for key in primitive.tensors if key in trees.names_in(primitive.stock)}
     lines = [_doc(f"Stock's gradients of `{primitive.name}`, as results of our nodes.")]
     for i, key in enumerate(primitive.tensors):
         if key in node.saved:
             lines.append(f"{key} = " + (f'saved("{saved[key]}")' if key in saved else "None"))
         if f"grad_{key}" in node.known.args:
             lines.append(f"grad_{key} = grads[{i}]")
-        lines.append(f"want_{key} = autograd.is_given(grads, {i})")
+        lines.append(f"want_{key} = " + (f"wanted[{i}]" if key in is_stocks else "False"))
     if node.facts:
         lines.append(f"{_tuple(list(primitive.facts))} = {_call(node.facts)}")
     kernels = _tuple([f"{name}_kernel" for name in node.hand_over.known])
@@ -141,8 +143,10 @@ def _hand_over(node: backward.Node, helper: model.Helper) -> tuple[list[str], li
     ]
     args = "".join(f", {key}: {kind}" for key, kind in settings.items())
     name = f"{primitive.name}_take_over"
-    head = f"def {name}(grad: Tensor, grads: Sequence[Any], saved: Any{args}) -> Sequence[Any]:"
-    return [head, *_block(*lines)], [call_of("autograd.hand_over", ["result", name, *settings])]
+    head = f"def {name}(grad: Tensor, grads: Any, wanted: Any, saved: Any{args}) -> Sequence[Any]:"
+    return [head, *_block(*lines)], [
+        call_of("stock_node.hand_over", ["result", "derivative", name, *settings])
+    ]
 
 
 def _tuple(items: list[str]) -> str:

@@ -10,7 +10,7 @@ import textwrap
 from collections.abc import Iterable
 
 from . import model, trees
-from .kinds import ANY, NONE, TENSOR, Kind, tuple_of
+from .kinds import ANY, INT, NONE, TENSOR, Kind, tuple_of
 from .model import Role
 from .source import SpecError
 from .trees import filled, formula
@@ -149,11 +149,17 @@ def _node_row(spec: model.Spec, primitive: model.Primitive, entry: model.Entry) 
     body += filled("result = RUN", place, RUN=run)
     if entry.hand_over:
         settings = {key: kind for key, kind in args.items() if not kind.is_tensor}
-        doc = "Let our nodes take over from the stock one that made `result`, if a graph is built."
-        takes = {"result": TENSOR, **settings}
+        doc = "Let our nodes take over from stock's when a derivative of this order gets a graph."
+        takes = {"result": TENSOR, "derivative": INT, **settings}
         define(spec, primitive, f"{name}_hand_over", doc, takes, NONE, [], Role.HAND_OVER)
-        test = trees.all_of(filter(None, [entry.hand_over.when, formula("can_hand_over()", place)]))
-        body += filled(f"if TEST: {call_of(f'{name}_hand_over', takes)}", place, TEST=test)
+        able = formula("can_hand_over()", place)
+        branches, tests = [], {}
+        for order, test in enumerate([entry.hand_over.when, entry.hand_over.later], 1):
+            if test or order == 1:
+                tests[f"TEST_{order}"] = trees.all_of(filter(None, [test, able]))
+                call = call_of(f"{name}_hand_over", ["result", str(order), *settings])
+                branches.append(f"if TEST_{order}: {call}")
+        body += filled("\nel".join(branches), place, **tests)
     body += filled("return result", place)
     used = {key: kind for key, kind in args.items() if key in trees.names_in(*body)}
     define(spec, primitive, f"{name}_on_{entry.row}", entry.doc, used, TENSOR, body)

@@ -108,11 +108,13 @@ class Primitive(Named):
 class HandOver:
     """How a pass that builds a graph leaves stock's node for ours.
 
+    Unless that is `when`, it may be `later`, when the graph of a second derivative is built.
     `saved` gives stock's name for each tensor, and `known` the value of each primitive that the
     rules call, in terms of stock's gradients.
     """
 
     when: ast.expr | None
+    later: ast.expr | None
     saved: dict[str, str]
     known: dict[str, ast.expr]
 

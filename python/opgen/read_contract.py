@@ -228,6 +228,7 @@ def _row(row: str, node: Node, primitives: list[str]) -> Iterator[model.Entry]:
 
 
 def _hand_over(node: Node) -> model.HandOver:
-    fields = node.fields(["saved", "known"], ["when"])
+    fields = node.fields(["saved", "known"], ["when", "later"])
     saved = {key: each.text() for key, each in _entries(fields, "saved").items()}
-    return model.HandOver(_optional(fields, "when"), saved, _formulas(fields, "known"))
+    when, later = _optional(fields, "when"), _optional(fields, "later")
+    return model.HandOver(when, later, saved, _formulas(fields, "known"))

@@ -102,8 +102,8 @@ def wanted(ctx: Any, count: int) -> Sequence[bool]:
         nodes = (node for node, _ in ctx.next_functions if node is not None)
         needs = [need and _private.will_use_gradient(next(nodes)) for need in needs]
     weight = getattr(ctx, "weight_position", None)
-    if weight is not None and needs[weight] and _switch.skips_weights():
-        needs[weight] = False
+    if weight is not None and needs[weight]:
+        needs[weight] = not _switch.skips_weight(ctx.next_functions[weight][0])
     return needs
 
 
@@ -123,30 +123,6 @@ def sum_tangents(
             rule(tangent) for rule, tangent in zip(rules, tangents) if rule and tangent is not None
         ]
         return sum(terms[1:], terms[0])
-
-
-def hand_over(result: Tensor, take_over: Callable[..., Sequence[Any]], *settings: Any) -> None:
-    """Leave a plain backward pass to the stock node that made `result`.
-
-    In a pass that builds a graph, its gradients become those that `take_over` gives.
-    """
-
-    def hook(grads: Sequence[Any], incoming: Sequence[Any]) -> Any:
-        if not torch.is_grad_enabled() or incoming[0] is None:
-            return None
-        args = incoming[0], grads, _private.saved_by_current_node, *settings
-        return tuple(without_autocast(take_over, *args)[: len(grads)])
-
-    if (node := result.grad_fn) is not None:
-        node.register_hook(hook)
-
-
-def is_given(grads: Sequence[Tensor | None], position: int) -> bool:
-    """Whether stock's node gave a gradient that the running pass will use."""
-    if position >= len(grads) or grads[position] is None:
-        return False
-    target = _private.current_node().next_functions[position][0]
-    return target is not None and _private.will_use_gradient(target)
 
 
 @contextmanager

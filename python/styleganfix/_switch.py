@@ -33,6 +33,7 @@ def weight_gradients_disabled() -> bool:
 def set_weight_gradients_disabled(disabled: bool) -> None:
     if bool(disabled) == weight_gradients_disabled():
         return
+    _views.count_block(1 if disabled else -1)
     if not disabled:
         vars(_local).pop("disabled", None)
     elif _HAS_STORE:
@@ -65,14 +66,56 @@ def as_weight(w: Tensor) -> Tensor:
     if not (w.requires_grad and torch.is_grad_enabled()) or _private.is_in_transform():
         return w
     view = w[...]
-    if (node := view.grad_fn) is not None:
-        node.register_prehook(_drop_in_block)
+    # A hook costs as much as a small layer's whole call, so it waits for a block if it can.
+    if _private.hides_saved_tensors():
+        _hook(view)
+    else:
+        _views.add(view)
     return view
 
 
-def skips_weights() -> bool:
-    """Whether the running pass is a plain one in a block. Any other might need them."""
-    return weight_gradients_disabled() and _private.uses_every_gradient()
+def _hook(view: Tensor | None) -> None:
+    if view is not None and (node := view.grad_fn) is not None:
+        node.register_prehook(_drop_in_block)
+
+
+class _Views:
+    """The views of weights that have no hook yet. Stock's node keeps each alive by saving it."""
+
+    def __init__(self) -> None:
+        self.refs: list[weakref.ref[Tensor]] = []
+        self.sweep_at = 1024
+        self.blocks = 0
+        self.lock = threading.RLock()
+
+    def add(self, view: Tensor) -> None:
+        with self.lock:
+            if self.blocks:
+                return _hook(view)
+            self.refs.append(weakref.ref(view))
+            if len(self.refs) > self.sweep_at:
+                self.refs = [ref for ref in self.refs if ref() is not None]
+                self.sweep_at = 2 * len(self.refs) + 1024
+
+    def count_block(self, change: int) -> None:
+        with self.lock:
+            self.blocks += change
+            while self.refs:
+                _hook(self.refs.pop()())
+
+
+_views = _Views()
+
+
+def skips_weight(view_node: Any) -> bool:
+    """Whether one of our nodes can leave a weight's gradient out. Only a plain pass is sure to."""
+    if not weight_gradients_disabled():
+        return False
+    if _private.uses_every_gradient():
+        return True
+    # Our node may not have saved the view, which then got no hook when the block began.
+    view_node.register_prehook(_drop_in_block)
+    return False
 
 
 def _drop_in_block(grads: Sequence[Any]) -> Any:

@@ -309,7 +309,8 @@ kernels:
       pays: stock_node_pays(x, w, g)
       run: even_conv(x, w, b, g)
       hand_over:
-        when: not is_even(g) or higher_orders_pay(g)
+        when: higher_orders_pay(x, w, g)
+        later: not is_even(g)
         saved: {x: input, w: weight}
         known: {conv_dx: grad_x, conv_dw: grad_w}
   depthwise:

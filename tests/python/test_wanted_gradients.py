@@ -5,6 +5,7 @@ import threading
 import pytest
 import torch
 from torch.nn import functional
+from torch.utils.checkpoint import checkpoint
 
 import styleganfix
 from styleganfix import _switch, conv2d, conv_transpose2d, no_weight_gradients
@@ -199,8 +200,10 @@ def test_a_block_leaves_gradients_through_a_computed_weight_exact(asked):
 
 
 @pytest.mark.parametrize("is_leaf", [True, False])
-def test_a_weight_that_is_asked_for_in_a_block_is_absent_or_exact(is_leaf):
+@pytest.mark.parametrize("is_first_layer", [True, False])
+def test_a_weight_that_is_asked_for_in_a_block_is_absent_or_exact(is_leaf, is_first_layer):
     x, w, _ = layer()
+    x.requires_grad_(not is_first_layer)
     w = w if is_leaf else w * 2
 
     def asked(ops, decay):
@@ -212,6 +215,14 @@ def test_a_weight_that_is_asked_for_in_a_block_is_absent_or_exact(is_leaf):
         alone = None if is_leaf else asked(functional, decay=False)
         torch.testing.assert_close(asked(styleganfix, decay=False), alone)
         torch.testing.assert_close(asked(styleganfix, decay=True), asked(functional, decay=True))
+
+
+def test_a_block_applies_to_a_checkpointed_layer():
+    x, w, _ = layer()
+    y = checkpoint(conv2d, x, w, use_reentrant=False).sum()
+    with no_weight_gradients():
+        y.backward()
+    assert w.grad is None and x.grad is not None
 
 
 def test_a_parameters_own_hook_never_sees_part_of_its_gradient():

@@ -14,6 +14,7 @@ import torch
 from torch import Tensor
 
 from styleganfix import _autograd as autograd
+from styleganfix import _stock_node as stock_node
 from styleganfix._runtime import (
     as_weight,
     can_hand_over,
@@ -134,24 +135,24 @@ def conv_node(x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g: Geomet
 
 
 def conv_take_over(
-    grad: Tensor, grads: Sequence[Any], saved: Any, is_weight: bool, g: Geometry
+    grad: Tensor, grads: Any, wanted: Any, saved: Any, is_weight: bool, g: Geometry
 ) -> Sequence[Any]:
     """Stock's gradients of `conv`, as results of our nodes."""
     x = saved("input")
     grad_x = grads[0]
-    want_x = autograd.is_given(grads, 0)
+    want_x = wanted[0]
     w = saved("weight")
     grad_w = grads[1]
-    want_w = autograd.is_given(grads, 1)
-    want_b = autograd.is_given(grads, 2)
+    want_w = wanted[1]
+    want_b = wanted[2]
     (x_last, w_last) = conv_facts(x, w)
     with autograd.knowing((conv_dx_kernel, conv_dw_kernel), conv_known(grad_x, grad_w)):
         return conv_grads(grad, x, w, is_weight, g, x_last, w_last, want_x, want_w, want_b)
 
 
-def conv_hand_over(result: Tensor, is_weight: bool, g: Geometry) -> None:
-    """Let our nodes take over from the stock one that made `result`, if a graph is built."""
-    autograd.hand_over(result, conv_take_over, is_weight, g)
+def conv_hand_over(result: Tensor, derivative: int, is_weight: bool, g: Geometry) -> None:
+    """Let our nodes take over from stock's when a derivative of this order gets a graph."""
+    stock_node.hand_over(result, derivative, conv_take_over, is_weight, g)
 
 
 def conv_on_stock_node(
@@ -161,8 +162,10 @@ def conv_on_stock_node(
     if is_weight:
         w = as_weight(w)
     result = even_conv(x, w, b, g)
-    if (not is_even(g) or higher_orders_pay(g)) and can_hand_over():
-        conv_hand_over(result, is_weight, g)
+    if higher_orders_pay(x, w, g) and can_hand_over():
+        conv_hand_over(result, 1, is_weight, g)
+    elif not is_even(g) and can_hand_over():
+        conv_hand_over(result, 2, is_weight, g)
     return result
 
 

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from styleganfix._runtime import can_hand_over, dtype_of, has_x86_onednn, is_tracked
 
-from ..common.images import BATCH, CHANNELS, LAST, SPACE, is_channels_last
+from ..common.images import BATCH, CHANNELS, LAST, SPACE, is_channels_last, is_half
 from .depthwise import can_mirror
 from .geometry import Geometry
 from .stock_node import is_even
@@ -24,6 +24,8 @@ NARROW_FILTER = 3
 NODE_VALUES = 1048576
 # From this many groups, a call for each costs more than one of our nodes.
 NODE_GROUPS = 8
+# From this many, it also costs more than a general kernel for all of them at once.
+MANY_GROUPS = 32
 
 
 def is_depthwise(x: Tensor, g: Geometry) -> bool:
@@ -68,20 +70,35 @@ def gradients_pay(g: Geometry) -> bool:
     return tiles_pay(g) or planes_pay(not g.transposed, g)
 
 
-def higher_orders_pay(g: Geometry) -> bool:
-    """Whether our second derivative wins. Stock's loops over groups, and transposes both images."""
-    return g.groups > 1 or max(math.prod(g.input_shape), math.prod(g.output_shape)) >= NODE_VALUES
+def is_large(g: Geometry) -> bool:
+    """Whether a pass over the larger image costs more than one of our nodes."""
+    return max(math.prod(g.input_shape), math.prod(g.output_shape)) >= NODE_VALUES
+
+
+def higher_orders_pay(x: Tensor, w: Tensor, g: Geometry) -> bool:
+    """Whether our second derivative wins.
+
+    Stock's copies both images, and makes the filter's gradient one group at a time, even for a
+    fixed filter. Ours needs a kernel for that gradient, which oneDNN lacks for most groups.
+    """
+    if g.groups == 1:
+        return is_large(g)
+    if not is_tracked(w):
+        return g.groups >= NODE_GROUPS or g.weight_shape[CHANNELS] == 1 or is_large(g)
+    has_kernel = g.weight_shape[LAST] <= NARROW_FILTER and len(g.stride) < 3
+    return g.groups >= NODE_GROUPS and (has_kernel or g.groups >= MANY_GROUPS and not is_half(x))
 
 
 def stock_node_pays(x: Tensor, w: Tensor, g: Geometry) -> bool:
     """Whether our node would cost a plain step more than it is likely to save."""
     if g.weight_shape[CHANNELS] == 1 and is_depthwise(x, g):
-        if planes_pay(g.transposed, g) or gradients_pay(g):
+        if planes_pay(g.transposed, g) or planes_pay(not g.transposed, g):
+            return False
+        if tiles_pay(g) and is_tracked(w):
             return False
     if (g.groups == 1 and is_even(g)) or can_hand_over():
         return True
     # The choice holds for every order. A fixed filter in many groups is the blur of a GAN.
-    is_small = math.prod(g.input_shape) < NODE_VALUES
-    if g.groups >= NODE_GROUPS:
-        return is_small and is_tracked(w)
-    return is_small or is_even(g)
+    if g.groups >= NODE_GROUPS and (is_large(g) or not is_tracked(w)):
+        return not higher_orders_pay(x, w, g)
+    return is_even(g) or not is_large(g)

@@ -16,6 +16,7 @@ import torch
 from torch import Tensor
 
 from styleganfix import _autograd as autograd
+from styleganfix import _stock_node as stock_node
 from styleganfix import _triton as triton
 from styleganfix._runtime import (
     can_hand_over,
@@ -190,31 +191,31 @@ def gather_node(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Samp
 
 
 def gather_take_over(
-    grad: Tensor, grads: Sequence[Any], saved: Any, order: int, g: Sampling
+    grad: Tensor, grads: Any, wanted: Any, saved: Any, order: int, g: Sampling
 ) -> Sequence[Any]:
     """Stock's gradients of `gather`, as results of our nodes."""
     x = saved("input")
     grad_x = grads[0]
-    want_x = autograd.is_given(grads, 0)
+    want_x = wanted[0]
     grid = saved("grid")
     grad_grid = grads[1]
-    want_grid = autograd.is_given(grads, 1)
+    want_grid = wanted[1]
     mix = None
-    want_mix = autograd.is_given(grads, 2)
+    want_mix = False
     with autograd.knowing((scatter_kernel, dot_kernel), gather_known(grad_x, grad_grid)):
         return gather_grads(grad, x, grid, mix, order, g, want_x, want_grid, want_mix)
 
 
-def gather_hand_over(result: Tensor, order: int, g: Sampling) -> None:
-    """Let our nodes take over from the stock one that made `result`, if a graph is built."""
-    autograd.hand_over(result, gather_take_over, order, g)
+def gather_hand_over(result: Tensor, derivative: int, order: int, g: Sampling) -> None:
+    """Let our nodes take over from stock's when a derivative of this order gets a graph."""
+    stock_node.hand_over(result, derivative, gather_take_over, order, g)
 
 
 def gather_on_stock_node(x: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor:
     """Stock's own graph node, for as long as no graph of a gradient is built."""
     result = stock_grid_sample(x, grid, g.mode, g.padding_mode, g.align_corners)
     if can_hand_over():
-        gather_hand_over(result, order, g)
+        gather_hand_over(result, 1, order, g)
     return result
 
 

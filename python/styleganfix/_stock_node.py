@@ -1,0 +1,73 @@
+"""Hooks by which our nodes take over from stock's, once a backward pass builds a graph.
+
+A plain pass thus runs no Python beyond one test, and every higher order is still ours to get right.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from . import _private
+from ._autograd import without_autocast
+
+# Takes the incoming gradient, stock's results, which are wanted, a reader of saved tensors and
+# the settings. It gives the gradients as results of our nodes.
+TakeOver = Callable[..., Sequence[Any]]
+
+
+def hand_over(result: Tensor, order: int, take_over: TakeOver, *settings: Any) -> None:
+    """Take over from the node that made `result` when a derivative of order 1 or 2 gets a graph."""
+
+    def hook(grads: Sequence[Any], incoming: Sequence[Any]) -> Any:
+        if not torch.is_grad_enabled() or incoming[0] is None:
+            return None
+        if order == 1:
+            return _first_order(grads, incoming[0], take_over, settings)
+        for node in {each.grad_fn for each in grads if each is not None} - {None}:
+            node.register_hook(lambda *args: _second_order(*args, take_over, settings))
+        return None
+
+    if result.grad_fn is not None:
+        result.grad_fn.register_hook(hook)
+
+
+def _used(grads: Sequence[Any]) -> list[bool]:
+    """Which of the running node's results exist, and are of use to the running pass."""
+    edges = _private.current_node().next_functions
+    return [
+        grad is not None and node is not None and _private.will_use_gradient(node)
+        for grad, (node, _) in zip(grads, edges)
+    ]
+
+
+def _first_order(grads: Sequence[Any], grad: Tensor, take_over: TakeOver, settings: Any) -> Any:
+    saved = _private.saved_by_current_node
+    ours = without_autocast(take_over, grad, grads, _used(grads), saved, *settings)
+    return tuple(ours[: len(grads)])
+
+
+def _second_order(
+    grads: Sequence[Any], incoming: Sequence[Any], take_over: TakeOver, settings: Any
+) -> Any:
+    """Work the first gradients out again on our nodes, and differentiate those."""
+    if not torch.is_grad_enabled():
+        return None
+    # Views keep each derivative partial, where one of these tensors was computed from another.
+    views: dict[str, Tensor] = {}
+
+    def saved(name: str) -> Tensor:
+        return views.setdefault(name, _private.saved_by_current_node(name)[...])
+
+    wanted = [each is not None for each in incoming]
+    nothing = [None] * len(incoming)
+    firsts = without_autocast(take_over, saved("grad_output"), nothing, wanted, saved, *settings)
+    pairs = [(y, seed) for y, seed in zip(firsts, incoming) if y is not None and y.requires_grad]
+    used = _used(grads)
+    inputs = [view for view, is_used in zip(views.values(), used) if is_used]
+    if not pairs or not inputs:
+        return None
+    outputs, seeds = zip(*pairs)
+    found = iter(torch.autograd.grad(outputs, inputs, seeds, create_graph=True, allow_unused=True))
+    return tuple(next(found) if is_used else None for is_used in used)
