@@ -20,6 +20,9 @@ node_values <- 1048576
 # From this many groups, a call for each costs more than one of our nodes.
 node_groups <- 8
 
+# From this many, it also costs more than a general kernel for all of them at once.
+many_groups <- 32
+
 # Whether a float32 layer on a CPU has one channel for each group, on both sides.
 is_depthwise <- function(x, g) {
   is_single <- g$weight_shape[[1]] == g$groups && g$weight_shape[[2]] == 1
@@ -67,15 +70,34 @@ gradients_pay <- function(g) {
   tiles_pay(g) || planes_pay(!g$transposed, g)
 }
 
-# Whether our second derivative wins. Stock's loops over groups, and transposes both images.
-higher_orders_pay <- function(g) {
-  g$groups > 1 || max(prod(g$input_shape), prod(g$output_shape)) >= node_values
+# Whether a pass over the larger image costs more than one of our nodes.
+is_large <- function(g) {
+  max(prod(g$input_shape), prod(g$output_shape)) >= node_values
+}
+
+# Whether our second derivative wins.
+#
+# Stock's copies both images, and makes the filter's gradient one group at a time, even for a
+# fixed filter. Ours needs a kernel for that gradient, which oneDNN lacks for most groups.
+higher_orders_pay <- function(x, w, g) {
+  if (g$groups == 1) {
+    return(is_large(g))
+  }
+  if (!is_tracked(w)) {
+    return(g$groups >= node_groups || g$weight_shape[[2]] == 1 || is_large(g))
+  }
+  has_kernel <- g$weight_shape[[place_in(g$weight_shape, common_last)]] <= narrow_filter &&
+    length(g$stride) < 3
+  g$groups >= node_groups && (has_kernel || (g$groups >= many_groups && !is_half(x)))
 }
 
 # Whether our node would cost a plain step more than it is likely to save.
 stock_node_pays <- function(x, w, g) {
   if (g$weight_shape[[2]] == 1 && is_depthwise(x, g)) {
-    if (planes_pay(g$transposed, g) || gradients_pay(g)) {
+    if (planes_pay(g$transposed, g) || planes_pay(!g$transposed, g)) {
+      return(FALSE)
+    }
+    if (tiles_pay(g) && is_tracked(w)) {
       return(FALSE)
     }
   }
@@ -83,9 +105,8 @@ stock_node_pays <- function(x, w, g) {
     return(TRUE)
   }
   # The choice holds for every order. A fixed filter in many groups is the blur of a GAN.
-  is_small <- prod(g$input_shape) < node_values
-  if (g$groups >= node_groups) {
-    return(is_small && is_tracked(w))
+  if (g$groups >= node_groups && (is_large(g) || !is_tracked(w))) {
+    return(!higher_orders_pay(x, w, g))
   }
-  is_small || is_even(g)
+  is_even(g) || !is_large(g)
 }

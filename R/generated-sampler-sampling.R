@@ -26,7 +26,7 @@ stock_has_mode <- function(g) {
 stock_rounds_once <- function(rank, is_double) {
   key <- list("sampler.sampling.stock_rounds_once", rank, is_double)
   remember(key, function() {
-    run_script("stock_rounds_once", script_int(rank), torch::jit_scalar(is_double))
+    !is_tracing() && run_script("stock_rounds_once", script_int(rank), torch::jit_scalar(is_double))
   })
 }
 
