@@ -181,5 +181,12 @@ gate <- function(v, source, a) {
 
 # The wanted gradients of `gate`.
 gate_grads <- function(grad, v, source, a, want_v, want_source) {
-  list(if (want_v) gate(grad, source, a), if (want_source) slope_change(grad * v, source, a))
+  y <- if (want_source) {
+    (if (a$is_folded && a$clamps) activate_folded(source$detach(), NULL, a) else source$detach())
+  }
+  unclamped <- if (want_source) (if (a$clamps) gate(v, identity(y), clamp_alone(a)) else v)
+  list(
+    if (want_v) gate(grad, source, a),
+    if (want_source) slope_change(grad * identity(unclamped), source, a)
+  )
 }

@@ -7,22 +7,26 @@ slope_source <- function(source, a) {
   if (a$act %in% c("linear", "relu", "lrelu")) source$detach() else source
 }
 
+# The activation whose slope is 1 inside the clamp, and 0 on it.
+clamp_alone <- function(a) {
+  update_record(a, act = "linear", gain = 1.0, is_folded = FALSE)
+}
+
 # `v` times the derivative of a smooth activation's slope in its source.
 slope_change <- function(v, source, a) {
-  y <- source
   if (a$act == "tanh") {
-    change <- (v * y)$mul_(-2 / a$gain)
-  } else if (a$act == "sigmoid") {
-    change <- v$addcmul(v, y * (-2 / a$gain))
-  } else if (a$act == "softplus") {
-    change <- v * (y / -a$gain)$exp()
-  } else if (a$act == "swish") {
-    s <- source$sigmoid()
-    y <- source * s
-    change <- v * (s * number_first(1, "-", s)) * (source + 2 - y * 2)$mul_(a$gain)
-    y <- if (a$clamps) y * a$gain else y
-  } else {
-    change <- v$masked_fill(y$gt(0.0), 0.0)
+    return((v * source)$mul_(-2 / a$gain))
   }
-  if (a$clamps) change$masked_fill(y$abs()$ge(a$clamp), 0.0) else change
+  if (a$act == "sigmoid") {
+    return(v * (source * (-2 / a$gain))$add_(1.0))
+  }
+  if (a$act == "softplus") {
+    return(v * (source * (-1 / a$gain))$exp())
+  }
+  if (a$act == "swish") {
+    s <- source$sigmoid()
+    rest <- (-s)$add_(1.0)
+    return(v * (rest - s)$mul_(source)$add_(2.0)$mul_(s)$mul_(rest)$mul_(a$gain))
+  }
+  v * source$le(0.0)
 }

@@ -9,7 +9,7 @@ most_factor <- 65536
 read_factors <- function(value, name) {
   check_factors(value, name, most_factor)
   factors <- to_ints(value)
-  c(factors[[place_in(factors, -1)]], factors[[1]])
+  c(fixed(factors[[place_in(factors, -1)]]), fixed(factors[[1]]))
 }
 
 # Read the padding before and after each axis.

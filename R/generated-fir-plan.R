@@ -15,7 +15,7 @@ filter_taps <- function(f, name, x) {
   check_filter_shape(shape_of(f), name)
   check_real(f, name)
   check_device(f, name, x, "x")
-  c(shape_of(f)[[1]], shape_of(f)[[place_in(shape_of(f), common_last)]])
+  c(fixed(shape_of(f)[[1]]), fixed(shape_of(f)[[place_in(shape_of(f), common_last)]]))
 }
 
 # The two axes of a resampling with the filter `name`.

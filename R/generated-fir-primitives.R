@@ -21,7 +21,8 @@ fir_on_pieces <- function(x, f, r) {
 fir_kernel <- function(x, f, r) {
   choice <- kernel_choice(x, f)
   if (
-    (if (choice == "auto") pieces_pay(x) else choice == "pieces") && is_plain(x, f) && can_cut(x)
+    (if (choice == "auto") !is.null(f) && pieces_pay(x) else choice == "pieces") &&
+      is_plain(x, f) && can_cut(x)
   ) {
     return(fir_on_pieces(x, f, r))
   }

@@ -14,5 +14,5 @@ has_depthwise_kernel <- function(x) {
 
 # Whether stock would copy the image to the layout of its kernel.
 pieces_pay <- function(x) {
-  has_depthwise_kernel(x) && !is_channels_last(x)
+  has_depthwise_kernel(x) && !is_interleaved(x)
 }

@@ -32,6 +32,10 @@ to_int <- function(value) {
   as.numeric(value)
 }
 
+fixed <- function(size) {
+  size
+}
+
 are_whole <- function(value) {
   is.vector(value) && all(vapply(value, is_whole, logical(1)))
 }

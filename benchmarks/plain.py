@@ -3,6 +3,7 @@
 The names and arguments are styleganfix's, so this module can stand in as a network's `ops`.
 """
 
+import math
 from collections.abc import Callable, Sequence
 
 import torch
@@ -125,14 +126,14 @@ def filtered_lrelu(
     fu: Tensor | None = None,
     fd: Tensor | None = None,
     b: Tensor | None = None,
-    up: int = 1,
-    down: int = 1,
+    up: Sizes = 1,
+    down: Sizes = 1,
     padding: Sizes = 0,
     gain: float = 2**0.5,
     slope: float = 0.2,
     clamp: float | None = None,
     flip_filter: bool = False,
 ) -> Tensor:
-    x = upfirdn2d(bias_act(x, b), fu, up, 1, padding, flip_filter, up**2)
+    x = upfirdn2d(bias_act(x, b), fu, up, 1, padding, flip_filter, math.prod(_pair(up)))
     x = bias_act(x, act="lrelu", alpha=slope, gain=gain, clamp=clamp)
     return upfirdn2d(x, fd, 1, down, 0, flip_filter)

@@ -53,7 +53,7 @@ RUNTIME = {
     **_runtime("is_autocasting is_deterministic is_finite is_plain is_watched", BOOL),
     **_runtime("has_x86_onednn can_hand_over is_tracked reads_half", BOOL),
     **_runtime("describe dtype_of device_of kernel_choice joint_choice node_choice", STR),
-    **_runtime("to_int first_axis", INT),
+    **_runtime("to_int first_axis fixed", INT),
     **_runtime("to_float", FLOAT),
     **_runtime("to_ints", INTS),
     **_runtime("to_pairs", tuple_of(INTS, INTS)),
@@ -82,6 +82,7 @@ FUNCTIONS = {
     "range": Word(INTS, "count_range"),
     "math.prod": Word(INT, "prod", takes=(INTS,), script="prod"),
     "round": Word(INT, "round", in_kernels=False, takes=(FLOAT,)),
+    "math.gcd": Word(INT, in_rules=False, takes=(INT, INT), script="torch.gcd"),
     "math.floor": Word(INT, "floor", in_kernels=False, takes=(FLOAT,)),
     "math.log2": Word(FLOAT, "log2", in_kernels=False, takes=(FLOAT,)),
     "math.sqrt": Word(FLOAT, "sqrt", takes=(FLOAT,), script="torch.sqrt"),
@@ -92,7 +93,7 @@ FUNCTIONS = {
         stack where zeros_like""",
         prefix="torch.",
     ),
-    **_in_kernels("clamp_min div empty_like ones_like sigmoid tanh", prefix="torch."),
+    **_in_kernels("addcmul clamp_min div empty_like ones_like sigmoid tanh", prefix="torch."),
     **_aten(
         """elu elu_backward hardtanh_backward leaky_relu leaky_relu_backward sigmoid_backward silu
         silu_backward softplus tanh_backward threshold_backward"""
@@ -109,19 +110,19 @@ METHODS = {
         name: Word(TENSOR, f"${name}", axes=(1,))
         for name in ("flip", "squeeze", "sum", "unsqueeze")
     },
-    **{n: Word(TENSOR, f"${n}") for n in "abs addcmul ge gt masked_fill mul_ sigmoid".split()},
+    **{n: Word(TENSOR, f"${n}") for n in "abs add_ addcmul le mul_ sigmoid".split()},
     "element_size": Word(INT, "$element_size"),
     "float": Word(TENSOR, "to_float32"),
     "movedim": Word(TENSOR, "torch::torch_movedim", axes=(1, 2)),
     "numel": Word(INT, "count_of"),
     "stride": Word(INT, "stride_of", takes=(TENSOR, INT)),
     **_in_kernels(
-        """add_ addcmul_ all argsort bincount clamp copy_ cumsum div double eq floor
+        """addcmul_ all argsort bincount clamp copy_ cumsum div double eq floor
         fmod gather int isfinite logical_not long masked_fill_ nan_to_num narrow new_empty
         new_full new_zeros pow repeat round scatter_add scatter_add_ select sign take transpose
         unfold view zero_"""
     ),
-    **_in_kernels("char clamp_ flatten expm1 expm1_ le log1p lt tanh"),
+    **_in_kernels("char clamp_ exp_ flatten unflatten expm1 gt log1p lt tanh"),
     **_in_kernels("split unbind", list_of(TENSOR)),
     **_in_kernels("equal", BOOL),
 }

@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -102,6 +103,11 @@ def is_whole(value: Any) -> bool:
 
 def to_int(value: Any) -> int:
     return cast(int, value) if isinstance(value, torch.SymInt) else int(value)
+
+
+def fixed(size: int) -> int:
+    """A size that a compiler must take as a constant."""
+    return operator.index(size)
 
 
 def _items(value: Any) -> list[Any]:

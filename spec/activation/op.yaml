@@ -37,12 +37,15 @@ primitives:
     doc: "`v` times the slope at `source`, which is the result, or a folded activation's input."
     args: {v: Tensor, source: Tensor, a: Activation}
     forward: portable_gate(v, source, a)
+    let:
+      y: activate_folded(source.detach(), None, a) if a.is_folded and a.clamps else source.detach()
+      unclamped: gate(v, y, clamp_alone(a)) if a.clamps else v
     grads:
       v: gate(grad, source, a)
-      source: slope_change(grad * v, source, a)
+      source: slope_change(grad * unclamped, source, a)
     linear: [v]
     tangents:
-      source: slope_change(tangent * v, source, a)
+      source: slope_change(tangent * unclamped, source, a)
 
 functions:
   bias_act:

@@ -3,7 +3,6 @@
 The codes are grouped and laid out as the pieces are, so they are never turned.
 """
 
-import math
 from dataclasses import dataclass, replace
 
 import torch
@@ -11,8 +10,8 @@ from torch import Tensor
 
 from styleganfix._runtime import aten
 
-from ..common.images import BATCH, CHANNELS, SPACE, new_image, widened
-from ..fir.pieces import as_planes, band, planes_per_piece, read_piece, rows_per_piece
+from ..common.images import BATCH, CHANNELS, SPACE, new_image
+from ..fir.pieces import band, group_size, in_groups, read_piece, rows_per_piece
 from ..fir.portable import HEIGHT, laid_out_as, resample
 from .plan import Filtering
 from .portable import no_codes
@@ -49,10 +48,10 @@ def bands(planes: int, p: Filtering) -> list[Piece]:
     return found
 
 
-def codes_of(codes: Tensor, group: int, each: Piece) -> Tensor:
-    """A view of one piece's codes."""
-    planes = codes.narrow(BATCH, group, 1).narrow(CHANNELS, 0, each.p.first.channels)
-    return planes.narrow(HEIGHT, each.middle, each.p.first.y.out)
+def codes_of(codes: Tensor, group: int, h: Tensor, each: Piece) -> Tensor:
+    """A view of the codes of `h`, which starts at some group."""
+    planes = codes.narrow(BATCH, group, h.shape[BATCH]).narrow(CHANNELS, 0, h.shape[CHANNELS])
+    return planes.narrow(HEIGHT, each.middle, h.shape[HEIGHT])
 
 
 def write_piece(h: Tensor, fd: Tensor | None, target: Tensor, each: Piece) -> None:
@@ -74,24 +73,26 @@ def leak_in_pieces(
 ) -> tuple[Tensor, Tensor]:
     """The result, and the codes if they are wanted."""
     y = x.new_empty([*x.shape[:SPACE], p.second.y.out, p.second.x.out])
-    count = planes_per_piece(math.prod(x.shape[:SPACE]), upsampled_pixels(p))
-    sources = as_planes(x).split(count, CHANNELS)
-    targets = as_planes(y).split(count, CHANNELS)
-    biases = None if b is None else widened(b).repeat([x.shape[BATCH]]).view([-1, 1, 1])
+    size = group_size(x)
+    pixels = upsampled_pixels(p)
+    sources = in_groups(x, size, pixels)
+    biases = sources
+    if b is not None:
+        biases = in_groups(b.view([1, -1, 1, 1]).repeat([x.shape[BATCH], 1, 1, 1]), size, pixels)
     codes = no_codes(x)
     if coded:
-        codes = new_image(codes, [len(sources), count, p.first.y.out, p.first.x.out], True)
-    for group in range(len(sources)):
-        planes = sources[group].shape[CHANNELS]
-        for each in bands(planes, p):
-            piece = read_piece(sources[group], each.top, each.p.first.y.size)
-            if biases is not None:
-                piece.add_(biases.narrow(0, group * count, planes))
-            h = resample(piece, fu, each.p.first)
+        groups = sum([source.shape[BATCH] for source in sources])
+        codes = new_image(codes, [groups, size, p.first.y.out, p.first.x.out], True)
+    group = 0
+    for source, bias, target in zip(sources, biases, in_groups(y, size, pixels)):
+        for each in bands(source.shape[CHANNELS], p):
+            piece = read_piece(source, each.top, each.p.first.y.size)
+            h = resample(piece if b is None else piece.add_(bias), fu, each.p.first)
             aten.leaky_relu(h, p.slope, out=h)
             if coded:
-                write_codes(h, codes_of(codes, group, each), p)
-            write_piece(h.clamp_(-p.clamp, p.clamp) if p.clamps else h, fd, targets[group], each)
+                write_codes(h, codes_of(codes, group, h, each), p)
+            write_piece(h.clamp_(-p.clamp, p.clamp) if p.clamps else h, fd, target, each)
+        group = group + source.shape[BATCH]
     return laid_out_as(y, x), codes
 
 
@@ -100,14 +101,13 @@ def leak_gate_in_pieces(
 ) -> Tensor:
     """`v` through the derivative, in the groups of planes that the codes have."""
     y = v.new_empty([*v.shape[:SPACE], p.second.y.out, p.second.x.out])
-    sources = as_planes(v).split(codes.shape[CHANNELS], CHANNELS)
-    targets = as_planes(y).split(codes.shape[CHANNELS], CHANNELS)
-    for group in range(len(sources)):
-        for each in bands(sources[group].shape[CHANNELS], p):
-            piece = read_piece(sources[group], each.top, each.p.first.y.size)
-            h = resample(piece, fu, each.p.first)
-            slopes = torch.empty_like(h).copy_(codes_of(codes, group, each))
-            write_piece(
-                h.mul_(aten.leaky_relu(slopes, -p.slope, out=slopes)), fd, targets[group], each
-            )
+    size = codes.shape[CHANNELS]
+    pixels = upsampled_pixels(p)
+    group = 0
+    for source, target in zip(in_groups(v, size, pixels), in_groups(y, size, pixels)):
+        for each in bands(source.shape[CHANNELS], p):
+            h = resample(read_piece(source, each.top, each.p.first.y.size), fu, each.p.first)
+            slopes = torch.empty_like(h).copy_(codes_of(codes, group, h, each))
+            write_piece(h.mul_(aten.leaky_relu(slopes, -p.slope, out=slopes)), fd, target, each)
+        group = group + source.shape[BATCH]
     return laid_out_as(y, v)

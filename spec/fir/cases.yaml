@@ -34,6 +34,9 @@ cases:
   upfirdn2d_no_filter:
     call: upfirdn2d
     args: {x: {shape: [2, 2, 4, 5]}, f: null, up: 2, padding: [1, -1, 0, 2], gain: 3}
+  upfirdn2d_no_filter_down:
+    call: upfirdn2d
+    args: {x: {shape: [2, 2, 4, 5]}, f: null, down: [2, 3], padding: [1, -1, 0, 2]}
   upfirdn2d_channels_last:
     call: upfirdn2d
     args: {x: {shape: [2, 3, 4, 5], layout: channels_last}, f: {shape: [4], fill: spread}, down: 2, padding: 2}

@@ -202,5 +202,5 @@ kernels:
     doc: On a CPU, pieces that stay in cache, with their planes side by side in the vectors.
     fir:
       needs: can_cut(x)
-      pays: pieces_pay(x)
+      pays: f is not None and pieces_pay(x)
       run: fir_in_pieces(x, f, r)

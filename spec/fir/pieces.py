@@ -4,12 +4,11 @@ oneDNN's depthwise kernels run across channels. Given a whole image in the usual
 copy it and their result to fresh memory. A piece is turned in cache, and is written out once.
 """
 
-import math
 from dataclasses import replace
 
 from torch import Tensor
 
-from ..common.images import CHANNELS, LAST, SPACE, even_share, transposed, widened
+from ..common.images import BATCH, CHANNELS, LAST, SPACE, even_share, transposed, widened
 from .geometry import Axis, Resampling, from_pixels, pixels_read, to_results
 from .portable import HEIGHT, laid_out_as, resample
 
@@ -21,15 +20,24 @@ PIECE_VALUES = 1048576
 LEAST_ROWS = 32
 
 
-def as_planes(x: Tensor) -> Tensor:
-    """The planes of all samples as the channels of one."""
-    return x.reshape([1, -1, *x.shape[SPACE:]])
+def group_size(x: Tensor) -> int:
+    """How many planes go side by side."""
+    return min(x.shape[BATCH] * x.shape[CHANNELS], PIECE_LANES)
 
 
-def planes_per_piece(planes: int, pixels: int) -> int:
-    """As many whole vectors of planes as fit in a piece."""
-    vectors = even_share((planes - 1) // PIECE_LANES + 1, PIECE_VALUES // (PIECE_LANES * pixels))
-    return min(PIECE_LANES * vectors, planes)
+def in_groups(x: Tensor, size: int, pixels: int) -> list[Tensor]:
+    """All planes as batches of groups of some `size`, each of which may grow to some `pixels`.
+
+    The planes that are left over make a last, smaller group.
+    """
+    planes = x.flatten(BATCH, CHANNELS)
+    groups = planes.shape[0] // size
+    most = even_share(groups, PIECE_VALUES // (size * pixels))
+    whole = planes.narrow(0, 0, groups * size).unflatten(0, [groups, size])
+    batches = [each for each in whole.split(most)]
+    if groups * size < planes.shape[0]:
+        batches.append(planes.narrow(0, groups * size, planes.shape[0] % size).unsqueeze(0))
+    return batches
 
 
 def rows_per_piece(rows: int, values: int) -> int:
@@ -44,23 +52,20 @@ def band(a: Axis, first: int, most: int) -> tuple[int, Axis]:
     return top, from_pixels(part, top, count)
 
 
-def read_piece(planes: Tensor, top: int, rows: int) -> Tensor:
+def read_piece(groups: Tensor, top: int, rows: int) -> Tensor:
     """A channels-last copy of some rows, in the precision of sums."""
-    part = widened(planes.narrow(HEIGHT, top, rows))
-    count = planes.shape[CHANNELS]
-    turned = transposed(part.reshape([1, count, -1]))
-    return turned.view([1, rows, -1, count]).movedim(LAST, CHANNELS)
+    part = widened(groups.narrow(HEIGHT, top, rows))
+    turned = transposed(part.flatten(HEIGHT))
+    return turned.unflatten(1, part.shape[SPACE:]).movedim(LAST, CHANNELS)
 
 
 def fir_in_pieces(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
     """The resampled image."""
     y = x.new_empty([*x.shape[:SPACE], r.y.out, r.x.out])
+    size = group_size(x)
     pixels = max(r.y.size, r.y.out) * max(r.x.size, r.x.out)
-    count = planes_per_piece(math.prod(x.shape[:SPACE]), pixels)
-    rows = rows_per_piece(r.y.out, count * pixels)
-    for source, target in zip(
-        as_planes(x).split(count, CHANNELS), as_planes(y).split(count, CHANNELS)
-    ):
+    rows = rows_per_piece(r.y.out, size * pixels)
+    for source, target in zip(in_groups(x, size, pixels), in_groups(y, size, pixels)):
         for first in range(0, r.y.out, rows):
             top, part = band(r.y, first, rows)
             piece = read_piece(source, top, part.size)

@@ -83,6 +83,11 @@ OPS = {
         lambda x, f: matrix_resample(x, f, 2, 1, -1, (2, 5)),
         [(2, 2, 3, 4), (3, 2)],
     ),
+    "phases": (
+        lambda x, f: styleganfix.upfirdn2d(x, f, 2, 3, 1),
+        lambda x, f: matrix_resample(x, f, 2, 3, 1, (2, 3)),
+        [(2, 2, 3, 4), (3, 2)],
+    ),
     "filtered": (
         lambda *tensors: styleganfix.filtered_lrelu(*tensors, 2, 2, 1, gain=1, clamp=1),
         stepwise_leak,

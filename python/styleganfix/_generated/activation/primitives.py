@@ -19,7 +19,7 @@ from styleganfix._runtime import given, is_plain, is_watched, kernel_choice
 from .activation import Activation
 from .bias import bias_gradient, biased, spread
 from .portable import portable_activate, portable_gate
-from .rules import slope_change, slope_source
+from .rules import clamp_alone, slope_change, slope_source
 from .stepwise import stepwise_activate, stepwise_gate
 
 
@@ -277,15 +277,23 @@ def gate_grads(
     grad: Tensor, v: Tensor, source: Tensor, a: Activation, want_v: bool, want_source: bool
 ) -> tuple[Tensor | None, Tensor | None]:
     """The wanted gradients of `gate`."""
+    y = (
+        (activate_folded(source.detach(), None, a) if a.is_folded and a.clamps else source.detach())
+        if want_source
+        else None
+    )
+    unclamped = (gate(v, given(y), clamp_alone(a)) if a.clamps else v) if want_source else None
     return (
         gate(grad, source, a) if want_v else None,
-        slope_change(grad * v, source, a) if want_source else None,
+        slope_change(grad * given(unclamped), source, a) if want_source else None,
     )
 
 
 def gate_tangent_source(tangent: Tensor, v: Tensor, source: Tensor, a: Activation) -> Tensor:
     """The term of the forward derivative of `gate` that `source` gives."""
-    return slope_change(tangent * v, source, a)
+    y = activate_folded(source.detach(), None, a) if a.is_folded and a.clamps else source.detach()
+    unclamped = gate(v, y, clamp_alone(a)) if a.clamps else v
+    return slope_change(tangent * unclamped, source, a)
 
 
 def gate_tangent_v(tangent: Tensor, source: Tensor, a: Activation) -> Tensor:

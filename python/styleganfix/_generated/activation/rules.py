@@ -1,6 +1,8 @@
 # Generated from spec/activation/rules.py by `python -m opgen`. Do not edit.
 """How an activation's slope changes, in ops that stock autograd differentiates further."""
 
+from dataclasses import replace
+
 from torch import Tensor
 
 from .activation import Activation
@@ -11,20 +13,21 @@ def slope_source(source: Tensor, a: Activation) -> Tensor:
     return source.detach() if a.act in ["linear", "relu", "lrelu"] else source
 
 
+def clamp_alone(a: Activation) -> Activation:
+    """The activation whose slope is 1 inside the clamp, and 0 on it."""
+    return replace(a, act="linear", gain=1.0, is_folded=False)
+
+
 def slope_change(v: Tensor, source: Tensor, a: Activation) -> Tensor:
     """`v` times the derivative of a smooth activation's slope in its source."""
-    y = source
     if a.act == "tanh":
-        change = (v * y).mul_(-2 / a.gain)
-    elif a.act == "sigmoid":
-        change = v.addcmul(v, y * (-2 / a.gain))
-    elif a.act == "softplus":
-        change = v * (y / -a.gain).exp()
-    elif a.act == "swish":
+        return (v * source).mul_(-2 / a.gain)
+    if a.act == "sigmoid":
+        return v * (source * (-2 / a.gain)).add_(1.0)
+    if a.act == "softplus":
+        return v * (source * (-1 / a.gain)).exp()
+    if a.act == "swish":
         s = source.sigmoid()
-        y = source * s
-        change = v * (s * (1 - s)) * (source + 2 - y * 2).mul_(a.gain)
-        y = y * a.gain if a.clamps else y
-    else:
-        change = v.masked_fill(y.gt(0.0), 0.0)
-    return change.masked_fill(y.abs().ge(a.clamp), 0.0) if a.clamps else change
+        rest = (-s).add_(1.0)
+        return v * (rest - s).mul_(source).add_(2.0).mul_(s).mul_(rest).mul_(a.gain)
+    return v * source.le(0.0)

@@ -56,11 +56,11 @@ def write_slope(v: Tensor, source: Tensor, dx: Tensor, a: Activation) -> None:
         aten.elu_backward(v, 1.0, gain, 1.0, True, source, grad_input=dx)
     elif a.act == "selu":
         aten.elu_backward(v, SELU_DEPTH, SELU_SCALE * gain, 1.0, True, source, grad_input=dx)
-    elif a.act == "softplus":
-        torch.mul(source, -1 / gain, out=dx).expm1_().mul_(v).mul_(-gain)
     else:
         if a.act == "relu":
             aten.threshold_backward(v, source, 0.0, grad_input=dx)
+        elif a.act == "softplus":
+            torch.addcmul(v, v, torch.mul(source, -1 / gain, out=dx).exp_(), value=-1, out=dx)
         elif a.act == "lrelu":
             aten.leaky_relu_backward(v, source, a.alpha, False, grad_input=dx)
         elif a.act == "swish":

@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from styleganfix._runtime import Ints, to_ints
+from styleganfix._runtime import Ints, fixed, to_ints
 
 from .checks import check_factors, check_margins, check_named_device
 
@@ -15,7 +15,7 @@ def read_factors(value: Any, name: str) -> Ints:
     """Read a factor for each axis."""
     check_factors(value, name, MOST_FACTOR)
     factors = to_ints(value)
-    return [factors[-1], factors[0]]
+    return [fixed(factors[-1]), fixed(factors[0])]
 
 
 def read_margins(value: Any, name: str) -> tuple[Ints, Ints]:

@@ -5,6 +5,7 @@ Along an axis, result `o` is the sum over taps `k` of `w[k] * u[o * down + k - b
 `u[i * up]` is pixel `i`, the rest of `u` is zero, and `w` is the filter, reversed unless `flip`.
 """
 
+import math
 from dataclasses import dataclass, replace
 
 
@@ -70,8 +71,13 @@ def to_results(a: Axis, first: int, count: int) -> Axis:
     return replace(a, out=count, before=a.before - first * a.down)
 
 
+def period(a: Axis) -> int:
+    """How many results it takes for the same taps to meet pixels again."""
+    return a.up // math.gcd(a.up, a.down)
+
+
 def phase(a: Axis, index: int) -> tuple[int, Axis]:
-    """Every `up`-th result from `index` meets pixels with every `up`-th tap.
+    """Every `period`-th result from `index` meets pixels with every `up`-th tap.
 
     This gives the first of those taps, and the resampling with no upsampling that they make.
     """
@@ -79,9 +85,9 @@ def phase(a: Axis, index: int) -> tuple[int, Axis]:
     tap = -start % a.up
     return tap, Axis(
         size=a.size,
-        out=(a.out - index - 1) // a.up + 1,
+        out=(a.out - index - 1) // period(a) + 1,
         up=1,
-        down=a.down,
+        down=a.down * period(a) // a.up,
         before=-((start + tap) // a.up),
         taps=(a.taps - tap - 1) // a.up + 1,
     )

@@ -3,7 +3,7 @@
 
 from torch import Tensor
 
-from styleganfix._runtime import Ints
+from styleganfix._runtime import Ints, fixed
 
 from ..common.checks import check_device, check_real
 from ..common.images import CHANNELS, LAST, SPACE
@@ -23,7 +23,7 @@ def filter_taps(f: Tensor | None, name: str, x: Tensor) -> Ints:
     check_filter_shape(f.shape, name)
     check_real(f, name)
     check_device(f, name, x, "x")
-    return [f.shape[0], f.shape[LAST]]
+    return [fixed(f.shape[0]), fixed(f.shape[LAST])]
 
 
 def plan_axes(

@@ -12,11 +12,12 @@ from torch import Tensor
 
 from styleganfix._runtime import Ints, convolution_backward
 
-from ..common.images import BATCH, CHANNELS, LAST, SPACE, is_channels_last, widened
+from ..common.images import CHANNELS, LAST, SPACE, widened
 from .geometry import (
     Axis,
     Resampling,
     from_pixels,
+    period,
     phase,
     pixels_read,
     reach,
@@ -83,54 +84,58 @@ def every(x: Tensor, axis: int, first: int, step: int) -> Tensor:
     return x.narrow(axis, first, x.shape[axis] - first).unfold(axis, 1, step).squeeze(LAST)
 
 
+def one_phase(x: Tensor, w: Tensor, i: int, j: int, size: Ints, r: Resampling) -> Tensor:
+    """The results of one phase, filled up with zeros to some `size`."""
+    top, down = phase(r.y, i)
+    left, across = phase(r.x, j)
+    if down.taps == 0 or across.taps == 0:
+        return window(x, [r.y.size, r.x.size], size, [r.y.size, r.x.size])
+    taps = every(every(w, 0, top, r.y.up), 1, left, r.x.up)
+    y = strided(x, taps, replace(r, y=down, x=across))
+    return window(y, [0, 0], size, [down.out, across.out])
+
+
+def woven(parts: list[Tensor], axis: int) -> Tensor:
+    """Images whose pixels take turns along an axis."""
+    return parts[0] if len(parts) == 1 else torch.stack(parts, axis + 1).flatten(axis, axis + 1)
+
+
 def in_phases(x: Tensor, w: Tensor, r: Resampling) -> Tensor:
     """Upsample, correlate and downsample."""
-    most = [(r.y.out - 1) // r.y.up + 1, (r.x.out - 1) // r.x.up + 1]
-    phases = [within(r.y.up, 1, r.y.out), within(r.x.up, 1, r.x.out)]
-    nothing = window(x, [r.y.size, r.x.size], most, [r.y.size, r.x.size])
+    size = [(a.out - 1) // period(a) + 1 for a in [r.y, r.x]]
+    phases = [within(period(a), 1, a.out) for a in [r.y, r.x]]
     rows: list[Tensor] = []
     for i in range(phases[0]):
-        top, down = phase(r.y, i)
-        row = [nothing] * phases[1]
-        for j in range(phases[1] if down.taps > 0 else 0):
-            left, across = phase(r.x, j)
-            if across.taps > 0:
-                taps = every(every(w, 0, top, r.y.up), 1, left, r.x.up)
-                part = strided(x, taps, replace(r, y=down, x=across))
-                row[j] = window(part, [0, 0], most, [down.out, across.out])
-        rows.append(torch.stack(row, LAST))
-    size = [most[0] * phases[0], most[1] * phases[1]]
-    y = torch.stack(rows, WIDTH).reshape([x.shape[BATCH], r.channels, *size])
-    return window(y, [0, 0], [r.y.out, r.x.out], size)
+        rows.append(woven([one_phase(x, w, i, j, size, r) for j in range(phases[1])], WIDTH))
+    whole = [size[0] * phases[0], size[1] * phases[1]]
+    return window(woven(rows, HEIGHT), [0, 0], [r.y.out, r.x.out], whole)
 
 
 def correlate(x: Tensor, w: Tensor, r: Resampling) -> Tensor:
-    """One pass with 2-D taps. It leaves out the pixels and results that meet only padding."""
-    top, height = pixels_read(turned(r.y))
-    left, width = pixels_read(turned(r.x))
-    core = replace(r, y=to_results(r.y, top, height), x=to_results(r.x, left, width))
+    """One pass with 2-D taps."""
     if r.y.up == 1 and r.x.up == 1:
-        y = strided(x, w, core)
-    elif r.y.down == 1 and r.x.down == 1:
-        y = spread_out(x, w, core)
-    else:
-        y = in_phases(x, w, core)
-    return window(y, [-top, -left], [r.y.out, r.x.out], [height, width])
+        return strided(x, w, r)
+    if r.y.down == 1 and r.x.down == 1:
+        return spread_out(x, w, r)
+    return in_phases(x, w, r)
 
 
-def trimmed(x: Tensor, r: Resampling) -> tuple[Tensor, Resampling]:
-    """A view of the pixels that reach a result, and their resampling."""
-    top, height = pixels_read(r.y)
-    left, width = pixels_read(r.x)
-    part = window(x, [top, left], [height, width], [r.y.size, r.x.size])
-    return part, replace(r, y=from_pixels(r.y, top, height), x=from_pixels(r.x, left, width))
+def moved(x: Tensor, r: Resampling) -> Tensor:
+    """With no filter, pixels are only picked or spaced out."""
+    first = [-r.y.before, -r.x.before]
+    if r.y.up == 1 and r.x.up == 1:
+        x = window(x, first, [reach(r.y), reach(r.x)], [r.y.size, r.x.size])
+        return every(every(x, HEIGHT, 0, r.y.down), WIDTH, 0, r.x.down) * r.gain
+    if r.y.down == 1 and r.x.down == 1:
+        cells = (x * r.gain).unsqueeze(WIDTH).unsqueeze(LAST)
+        cells = torch.nn.functional.pad(cells, [0, r.x.up - 1, 0, 0, 0, r.y.up - 1])
+        size = [r.y.size * r.y.up, r.x.size * r.x.up]
+        return window(cells.flatten(-2).flatten(HEIGHT, WIDTH), first, [r.y.out, r.x.out], size)
+    return in_phases(x, x.new_full([1, 1], r.gain), r)
 
 
-def resample(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
-    """The resampled image, in the precision of `x` and in any layout."""
-    x, r = trimmed(x, r)
-    if f is None:
-        return correlate(x, x.new_full([1, 1], r.gain), r)
+def filtered(x: Tensor, f: Tensor, r: Resampling) -> Tensor:
+    """One pass for a 2-D filter, and one along each axis for a separable one."""
     w = f if r.flip else f.flip([*range(f.ndim)])
     if w.ndim == 2:
         return correlate(x, w * r.gain, r)
@@ -138,9 +143,33 @@ def resample(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
     return correlate(x, w.unsqueeze(1) * r.gain, replace(r, x=unchanged(r.x.out)))
 
 
+def resample(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
+    """The resampled image, in the precision of `x` and in any layout.
+
+    It leaves out the pixels that reach no result, and the results that no pixel reaches.
+    """
+    top, height = pixels_read(r.y)
+    left, width = pixels_read(r.x)
+    x = window(x, [top, left], [height, width], [r.y.size, r.x.size])
+    down = from_pixels(r.y, top, height)
+    across = from_pixels(r.x, left, width)
+    top, height = pixels_read(turned(down))
+    left, width = pixels_read(turned(across))
+    core = replace(r, y=to_results(down, top, height), x=to_results(across, left, width))
+    # Stock convolves float64 one channel at a time, and copies each one if they are interleaved.
+    x = x.contiguous() if x.element_size() == 8 else x
+    y = moved(x, core) if f is None else filtered(x, f, core)
+    return window(y, [-top, -left], [r.y.out, r.x.out], [height, width])
+
+
+def is_interleaved(x: Tensor) -> bool:
+    """Whether a pixel's channels are neighbours. Reading a size here would upset a tracer."""
+    return x.stride(CHANNELS) == 1 and x.stride(LAST) > 1
+
+
 def laid_out_as(y: Tensor, x: Tensor) -> Tensor:
     """A dense result in the dtype and layout of the image that it came from."""
-    if is_channels_last(x):
+    if is_interleaved(x):
         return y.type_as(x).movedim(CHANNELS, LAST).contiguous().movedim(LAST, CHANNELS)
     return y.type_as(x).contiguous()
 
@@ -168,12 +197,12 @@ def portable_fir_df(x: Tensor, gy: Tensor, r: Resampling) -> Tensor:
     gy = widened(gy)
     places = torch.arange(r.y.taps * r.x.taps, device=x.device).view([r.y.taps, r.x.taps])
     dw = x.new_zeros([r.y.taps * r.x.taps])
-    for i in range(min(r.y.up, r.y.out)):
+    for i in range(min(period(r.y), r.y.out)):
         top, down = phase(r.y, i)
-        for j in range(min(r.x.up, r.x.out) if down.taps > 0 else 0):
+        for j in range(min(period(r.x), r.x.out) if down.taps > 0 else 0):
             left, across = phase(r.x, j)
             if across.taps > 0:
-                part = every(every(gy, HEIGHT, i, r.y.up), WIDTH, j, r.x.up)
+                part = every(every(gy, HEIGHT, i, period(r.y)), WIDTH, j, period(r.x))
                 own = every(every(places, 0, top, r.y.up), 1, left, r.x.up).reshape([-1])
                 dw = dw.scatter_add(0, own, strided_df(x, part, replace(r, y=down, x=across)))
     return (dw if r.flip else dw.flip([0])).view([r.y.taps, r.x.taps]) * r.gain

@@ -37,7 +37,7 @@ def fir_kernel(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
     """The value of `fir`, from the first row of the table that applies."""
     choice = kernel_choice(x, f)
     if (
-        (pieces_pay(x) if choice == "auto" else choice == "pieces")
+        (f is not None and pieces_pay(x) if choice == "auto" else choice == "pieces")
         and is_plain(x, f)
         and can_cut(x)
     ):

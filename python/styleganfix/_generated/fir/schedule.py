@@ -5,7 +5,7 @@ from torch import Tensor
 
 from styleganfix._runtime import dtype_of, has_x86_onednn
 
-from ..common.images import is_channels_last
+from .portable import is_interleaved
 
 
 def can_cut(x: Tensor) -> bool:
@@ -20,4 +20,4 @@ def has_depthwise_kernel(x: Tensor) -> bool:
 
 def pieces_pay(x: Tensor) -> bool:
     """Whether stock would copy the image to the layout of its kernel."""
-    return has_depthwise_kernel(x) and not is_channels_last(x)
+    return has_depthwise_kernel(x) and not is_interleaved(x)

@@ -1,0 +1,11 @@
+# Generated from spec/fir/portable.py by `python -m opgen`. Do not edit.
+#
+# Resampling on any device, as depthwise convolutions.
+#
+# A strided one computes no pixel that is dropped, and a transposed one multiplies no inserted
+# zero. Where both are needed, each phase of the result is a strided one with its own taps.
+
+# Whether a pixel's channels are neighbours. Reading a size here would upset a tracer.
+is_interleaved <- function(x) {
+  stride_of(x, common_channels) == 1 && stride_of(x, common_last) > 1
+}

@@ -1,0 +1,61 @@
+layers <- function(x, b, f) {
+  x <- upsample2d_gradfix(bias_act_gradfix(x, b, act = "lrelu", clamp = 2), f)
+  x <- filtered_lrelu_gradfix(x, f, f, b, up = 2, down = 2, padding = 3, clamp = 1)
+  bias_act_gradfix(upfirdn2d_gradfix(x, f, up = 2, down = 3), act = "swish")
+}
+
+test_that("a traced graph has stock's ops, with their gradients and a free batch", {
+  skip_without_backend()
+  f <- setup_filter_gradfix(c(1, 3, 3, 1))
+  b <- torch::torch_randn(3)
+  traced <- torch::jit_trace(layers, torch::torch_randn(2, 3, 5, 5), b, f)
+  x <- torch::torch_randn(4, 3, 5, 5, requires_grad = TRUE)
+  results <- function(model) {
+    y <- model(x, b, f)
+    c(y, torch::autograd_grad(penalty(y, x), x))
+  }
+  Map(expect_close, results(traced), results(layers), 1e-4)
+})
+
+test_that("many pieces give the portable result, in the layout of the image", {
+  skip_without_backend()
+  f <- setup_filter_gradfix(1:8)
+  b <- torch::torch_randn(18)
+  x <- torch::torch_randn(1, 18, 130, 40, requires_grad = TRUE)
+  results <- function(choice) {
+    withr::local_envvar(STYLEGANFIX_KERNELS = choice)
+    y <- filtered_lrelu_gradfix(upsample2d_gradfix(x, f), f, f, b, up = 2, down = 2, slope = 1)
+    c(y, torch::autograd_grad(y$square()$sum(), x))
+  }
+  ran <- rows_run_by(found <- results("pieces"))
+  expect_setequal(ran, c("fir_on_pieces", "leak_on_pieces", "leak_gate_on_pieces"))
+  Map(expect_close, found, results("portable"), 1e-5)
+  last <- laid_out(torch::torch_randn(2, 18, 5, 5), list(layout = "channels_last"))
+  expect_true(torch::torch_movedim(layers(last, b, f), 2, -1)$is_contiguous())
+})
+
+test_that("autocast changes nothing", {
+  skip_without_backend()
+  args <- list(torch::torch_randn(2, 3, 5, 5), torch::torch_randn(3), setup_filter_gradfix(1:4))
+  found <- torch::with_autocast(do.call(layers, args), device_type = "cpu")
+  expect_close(found, do.call(layers, args), 0)
+})
+
+test_that("a bias runs along the second axis unless `dim`, which counts from 1, says otherwise", {
+  skip_without_backend()
+  x <- torch::torch_zeros(2, 2)
+  b <- torch::torch_tensor(c(1, 2))
+  expect_equal(as_values(bias_act_gradfix(x, b)), c(1, 2, 1, 2))
+  expect_equal(as_values(bias_act_gradfix(x, b, dim = 1)), c(1, 1, 2, 2))
+})
+
+test_that("setup_filter takes R's vectors and matrices", {
+  skip_without_backend()
+  taps <- rbind(1:3, 4:6)
+  expect_equal(as.array(setup_filter_gradfix(taps, normalize = FALSE)), taps)
+  expect_equal(as.array(setup_filter_gradfix(c(1, 3))), rbind(c(1, 3), c(3, 9)) / 16)
+  expect_equal(dim(setup_filter_gradfix(NULL)), c(1, 1))
+  for (type in c("meta", "cpu")) {
+    expect_identical(setup_filter_gradfix(1:8, torch::torch_device(type))$device$type, type)
+  }
+})
