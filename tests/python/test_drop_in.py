@@ -102,3 +102,33 @@ def test_patch_does_not_break_a_checkpoint():
     with styleganfix.patch():
         y = checkpoint(lambda x: functional.conv2d(x, blur), x, use_reentrant=False)
         torch.testing.assert_close(torch.autograd.grad(penalty(y, [x]), x), expected)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("decorator", [lambda: styleganfix.patch, styleganfix.patch])
+def test_patch_decorates_a_function_or_method(decorator):
+    class Model:
+        @decorator()
+        def step(self, x, depth):
+            """Its own words."""
+            return self.step(x, depth - 1) if depth else functional.conv2d(x, x)
+
+    x = random(1, 1, 2, 2)
+    assert is_ours(Model().step(x, 0)) and is_ours(Model().step(x, depth=2))
+    assert not is_ours(functional.conv2d(x, x))
+    assert Model.step.__doc__ == "Its own words."
+
+
+@pytest.mark.parametrize(
+    ("value", "kind"),
+    [(lambda: (yield), "a generator"), (torch.nn.Conv2d, "a class"), (torch.nn.ReLU(), "ReLU")],
+)
+def test_patch_refuses_to_decorate_what_it_would_not_cover(value, kind):
+    with pytest.raises(styleganfix.ArgumentError, match=kind):
+        styleganfix.patch(value)
+
+
+def test_a_bare_patch_warns_at_its_line():
+    with pytest.warns(RuntimeWarning, match=r"install\(\)") as caught:
+        styleganfix.patch()
+    assert caught[0].filename == __file__
