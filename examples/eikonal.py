@@ -1,13 +1,16 @@
 """Fits a signed distance field to points on a torus, with a tri-plane and an eikonal loss.
 
 The data give only the surface. The loss on the field's gradient fills in the distances, and
-training it differentiates the sampler twice.
+training it differentiates the sampler twice. The planes are read as B-splines, whose gradient
+is smooth across pixels. With `--picture`, it draws the true field and, to its right, the fit.
 """
 
 import argparse
 import math
+from collections.abc import Callable
 
 import torch
+from PIL import Image
 from torch import Tensor, nn
 
 import styleganfix
@@ -35,15 +38,29 @@ class Field(nn.Module):
 
     def forward(self, points: Tensor) -> Tensor:
         grid = torch.stack([points[:, pair] for pair in ([0, 1], [0, 2], [1, 2])])[:, None]
-        features = styleganfix.grid_sample(self.planes, grid, "bicubic", "border", True)
+        features = styleganfix.grid_sample(self.planes, grid, "bspline", "border", True)
         correction: Tensor = self.decode(features.sum(0)[:, 0].T)[:, 0]
         return points.square().sum(1).sqrt() - 0.5 + correction
+
+
+@torch.no_grad()
+def draw(fields: list[Callable[[Tensor], Tensor]], path: str, size: int = 256) -> None:
+    """One column for each field: a slice along the ring, and one across it. A band is 0.1 wide."""
+    axis = torch.linspace(-1, 1, size)
+    flat = torch.cartesian_prod(axis, axis, torch.zeros(1))
+    points = torch.cat([flat, flat[:, [1, 2, 0]]])
+    distance = torch.cat([field(points).reshape(-1, size) for field in fields], 1)[..., None]
+    inside, outside = torch.tensor([230, 120, 60]), torch.tensor([110, 170, 240])
+    shade = 0.8 + 0.2 * (distance * 2 * math.pi / 0.1).cos()
+    Image.fromarray((torch.where(distance < 0, inside, outside) * shade).byte().numpy()).save(path)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=600)
-    steps = parser.parse_args().steps
+    parser.add_argument("--picture", help="a PNG file to write")
+    options = parser.parse_args()
+    steps = options.steps
     torch.manual_seed(0)
     field = Field()
     optimiser = torch.optim.Adam(field.parameters(), 0.01)
@@ -62,6 +79,8 @@ def main() -> None:
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
+    if options.picture:
+        draw([true_distance, field], options.picture)
 
 
 if __name__ == "__main__":
