@@ -4,6 +4,7 @@ from . import _generated, _kernels, conv2d_gradfix, grid_sample_gradfix, nn
 from ._convert import convert
 from ._errors import ArgumentError
 from ._generated import *  # noqa: F403
+from ._install import install, uninstall
 from ._patch import patch
 from ._switch import no_weight_gradients
 
@@ -12,9 +13,11 @@ __all__ = [
     "conv2d_gradfix",
     "convert",
     "grid_sample_gradfix",
+    "install",
     "nn",
     "no_weight_gradients",
     "patch",
+    "uninstall",
 ]
 __all__ += _generated.__all__
 

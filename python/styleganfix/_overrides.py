@@ -1,5 +1,6 @@
 """Our side of torch's `__torch_function__` protocol."""
 
+import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,6 +12,24 @@ from ._kernels import has_subclass, is_tracing
 
 # Our function for each of stock's. `_patch` fills it, once ours exist.
 OURS: dict[Callable[..., Any], Callable[..., Any]] = {}
+
+
+class _Thread(threading.local):
+    wants_stock = False
+
+
+thread = _Thread()
+
+
+def reaching_stock(function: Callable[..., Tensor], *args: Any) -> Tensor:
+    """Call a function whose calls of stock must not come back to us after `install()`."""
+    if torch.compiler.is_compiling():
+        return function(*args)
+    before, thread.wants_stock = thread.wants_stock, True
+    try:
+        return function(*args)
+    finally:
+        thread.wants_stock = before
 
 
 class Redirect(TorchFunctionMode):

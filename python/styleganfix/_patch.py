@@ -55,7 +55,7 @@ class Patch(Redirect):
 
     def __enter__(self) -> "Patch":
         self.is_used = True
-        super().__enter__()
+        super().__enter__()  # type: ignore[no-untyped-call]
         return self
 
     def __call__(self, function: _Function) -> _Function:

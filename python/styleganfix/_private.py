@@ -81,6 +81,23 @@ remove_from_thread_store = _find("_C._remove_obj_from_tls", None)
 # The method that gives `DataParallel` a module's copy for one device.
 REPLICATE = "_replicate_for_data_parallel"
 
+# Where the dispatcher first handles a derivative: under `torch.func`, and on each device.
+DERIVATIVE_KEYS = "FuncTorchDynamicLayerFrontMode", "AutogradCPU", "AutogradCUDA", "AutogradMPS"
+# The public form imports the compiler at once, which takes seconds.
+never_compiled: Callable[[Callable[..., Tensor]], Callable[..., Tensor]]
+never_compiled = _find("_disable_dynamo", torch.compiler.disable)
+
+
+def stock_kernel(operator: str) -> Callable[..., Tensor]:
+    """Stock's own kernel for a composite operator, whatever else is registered for it."""
+    name, _, overload = operator.partition(".")
+    found = _find(f"ops.aten.{name}.{overload or 'default'}._op_dk")
+    return functools.partial(found, _find("_C.DispatchKey.CompositeImplicitAutograd"))
+
+
+def unregister(library: torch.library.Library) -> None:
+    _find("library.Library._destroy")(library)
+
 
 def is_autocasting() -> bool:
     # Torch's own question leaves MPS out.

@@ -22,6 +22,7 @@ from ._kernels import joint_choice as joint_choice
 from ._kernels import kernel_choice as kernel_choice
 from ._kernels import node_choice as node_choice
 from ._memo import probe as probe
+from ._overrides import reaching_stock
 from ._private import aten as aten
 from ._private import convolution_backward as convolution_backward
 from ._private import grid_sampler_2d_backward as grid_sampler_2d_backward
@@ -36,7 +37,9 @@ _CONVOLUTIONS: list[Callable[..., Tensor]] = [torch.conv1d, torch.conv2d, torch.
 _TRANSPOSED: list[Callable[..., Tensor]]
 _TRANSPOSED = [torch.conv_transpose1d, torch.conv_transpose2d, torch.conv_transpose3d]
 
-stock_grid_sample = functional.grid_sample
+
+def stock_grid_sample(x: Tensor, grid: Tensor, mode: str, padding: str, corners: bool) -> Tensor:
+    return reaching_stock(functional.grid_sample, x, grid, mode, padding, corners)
 
 
 def stock_conv(
@@ -53,10 +56,11 @@ def stock_conv(
     """The function that stock's layers call, which is the one that subclasses and tools know."""
     stride, padding, dilation = tuple(stride), tuple(padding), tuple(dilation)
     if transposed:
-        return _TRANSPOSED[len(stride) - 1](
-            x, w, b, stride, padding, tuple(extra), groups, dilation
-        )
-    return _CONVOLUTIONS[len(stride) - 1](x, w, b, stride, padding, dilation, groups)
+        settings = stride, padding, tuple(extra), groups, dilation
+        return reaching_stock(_TRANSPOSED[len(stride) - 1], x, w, b, *settings)
+    return reaching_stock(
+        _CONVOLUTIONS[len(stride) - 1], x, w, b, stride, padding, dilation, groups
+    )
 
 
 def given(x: Tensor | None) -> Tensor:

@@ -71,14 +71,14 @@ def test_python_gan_runs_under_torchrun(tmp_path, monkeypatch):
     )
 
 
-def figures(name, steps):
-    output = r.run([sys.executable, EXAMPLES / name, f"--steps={steps}"])
+def figures(name, steps, *options):
+    output = r.run([sys.executable, EXAMPLES / name, f"--steps={steps}", *options])
     return [float(each) for each in re.findall(r"(?m)(\S+)$", output)]
 
 
-def test_eikonal_example_learns():
-    errors = figures("eikonal.py", 200)
-    assert errors[-1] < errors[0] / 3
+def test_eikonal_example_learns(tmp_path):
+    errors = figures("eikonal.py", 200, f"--picture={tmp_path / 'field.png'}")
+    assert errors[-1] < errors[0] / 3 and (tmp_path / "field.png").exists()
 
 
 def test_synthetic_data_example_learns():

@@ -12,6 +12,9 @@ from torch.utils.checkpoint import checkpoint
 
 import styleganfix
 from styleganfix import conv2d_gradfix, grid_sample_gradfix
+from styleganfix.nvidia import upfirdn2d as nvidia_upfirdn2d
+from styleganfix.nvidia.bias_act import activation_funcs
+from styleganfix.rosinality.fused_act import FusedLeakyReLU
 from support.calls import is_ours, penalty, random, second_order, tent_sample
 from support.r import ROOT
 
@@ -45,29 +48,81 @@ def test_the_attribute_and_the_block_are_one_switch(monkeypatch):
     assert w.grad is None and x.grad is not None
 
 
-@pytest.mark.parametrize("package", ["torch_utils.ops", "op"])
-def test_the_documented_replacement_files(package, tmp_path):
-    folder = tmp_path.joinpath(*package.split("."))
-    folder.mkdir(parents=True)
-    files = re.findall(
-        r"`(\w+_gradfix\.py)`:\n\n```python\n(.*?)```",
-        (ROOT / "docs/switching.md").read_text(),
-        re.S,
-    )
-    assert [len(code.splitlines()) for _, code in files] == [3, 3]
-    for name, code in files:
-        (folder / name).write_text(code)
+def test_the_documented_replacement_files(tmp_path):
+    page = (ROOT / "docs/switching.md").read_text()
+    (example,) = re.findall(r"(?s)```python\n(import sys\n.*?)```", page)
+    rows = re.findall(r"(?m)^\| `(\S+)/(\w+)\.py` \| `(from .*)` \|$", page)
+    assert len(rows) == 8
+    for folder, name, line in rows:
+        (tmp_path / folder).mkdir(parents=True, exist_ok=True)
+        code = example.replace(example.splitlines()[1], line).replace(
+            "= conv2d_gradfix", f"= {name}"
+        )
+        (tmp_path / folder / f"{name}.py").write_text(code)
+    (tmp_path / "op/__init__.py").write_text("from .upfirdn2d import upfirdn2d")
     program = f"""
 import sys; sys.path.append({str(ROOT / "python")!r})
-from {package} import conv2d_gradfix
-import {package}.grid_sample_gradfix as sampler
+from torch_utils.ops import bias_act, conv2d_gradfix, filtered_lrelu
+from torch_utils.ops.upfirdn2d import _get_filter_size, _parse_padding, upsample2d
+import torch_utils.ops.grid_sample_gradfix as sampler
+import op.conv2d_gradfix
+from op.fused_act import FusedLeakyReLU, fused_leaky_relu
 import styleganfix
+for each in bias_act.bias_act, filtered_lrelu.filtered_lrelu, upsample2d, op.upfirdn2d:
+    assert each.__module__.startswith("styleganfix.")
 conv2d_gradfix.enabled = sampler.enabled = False
-conv2d_gradfix.weight_gradients_disabled = True
+op.conv2d_gradfix.weight_gradients_disabled = True
 assert not styleganfix.conv2d_gradfix.enabled and not styleganfix.grid_sample_gradfix.enabled
 assert styleganfix.conv2d_gradfix.weight_gradients_disabled
+styleganfix.install()
 """
-    assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path).returncode == 0
+    done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0 and done.stderr.count(b"styleganfix:") == 1, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("upfirdn2d", {"up": [2, 1], "down": [1, 2]}),
+        ("filter2d", {}),
+        ("upsample2d", {"up": 3}),
+        ("downsample2d", {"down": 3}),
+    ],
+)
+def test_nvidias_resamplers_pass_every_argument_on(name, settings):
+    filtering = {"normalize": False, "flip_filter": True, "gain": 3, "separable": True}
+    f = nvidia_upfirdn2d.setup_filter([1, 2, 4], device=torch.device("cpu"), **filtering)
+    torch.testing.assert_close(f, styleganfix.setup_filter([1, 2, 4], **filtering))
+    x, settings = (
+        random(1, 2, 6, 7),
+        {"padding": [1, 2], "flip_filter": True, "gain": 2, **settings},
+    )
+    found = getattr(nvidia_upfirdn2d, name)(x, f, impl="ref", **settings)
+    torch.testing.assert_close(found, getattr(styleganfix, name)(x, f, **settings))
+
+
+def test_the_helpers_that_nvidias_other_files_import():
+    amounts = [nvidia_upfirdn2d._parse_padding(each) for each in (1, [1, 2], [1, 2, 3, 4])]
+    assert amounts == [(1, 1, 1, 1), (1, 1, 2, 2), (1, 2, 3, 4)]
+    filters = None, torch.ones(3), torch.ones(2, 5)
+    assert list(map(nvidia_upfirdn2d._get_filter_size, filters)) == [(1, 1), (3, 3), (5, 2)]
+
+
+@pytest.mark.parametrize("name", activation_funcs)
+def test_nvidias_table_of_activations_has_our_defaults(name):
+    x, entry = random(2, 8), activation_funcs[name]
+    found = entry.func(x, alpha=entry.def_alpha) * entry.def_gain
+    torch.testing.assert_close(found, styleganfix.bias_act(x, act=name))
+
+
+def test_rosinalitys_activation_layer():
+    layer, x = FusedLeakyReLU(3, negative_slope=0.1, scale=2), torch.randn(2, 3, 4)
+    layer.load_state_dict({"bias": (b := torch.randn(3))})
+    torch.testing.assert_close(layer(x), 2 * functional.leaky_relu(x + b[:, None], 0.1))
+    assert not FusedLeakyReLU(3, bias=False).state_dict()
+    # Older copies of the layer took the slope in this place.
+    with pytest.raises(styleganfix.ArgumentError, match="`bias`"):
+        FusedLeakyReLU(3, 0.1)
 
 
 @pytest.mark.usefixtures("our_nodes")
@@ -106,6 +161,7 @@ def test_patch_does_not_break_a_checkpoint():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("decorator", [lambda: styleganfix.patch, styleganfix.patch])
+@pytest.mark.usefixtures("our_nodes")
 def test_patch_decorates_a_function_or_method(decorator):
     class Model:
         @decorator()

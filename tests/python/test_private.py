@@ -82,6 +82,17 @@ def test_tracing_queries():
     assert seen_inside(trace, lambda x: _private.outside_jit_trace(lambda: type(x.shape[0]))) is int
 
 
+def test_stocks_kernel_is_reached_past_one_of_ours():
+    x, library = torch.ones(1, 1, 2), torch.library.Library("aten", "IMPL")
+    for key in _private.DERIVATIVE_KEYS:
+        library.impl("conv1d", _private.never_compiled(lambda x, w: x.sum() * 0), key)
+    try:
+        assert (torch.conv1d(x, x).item(), _private.stock_kernel("conv1d")(x, x).item()) == (0, 2)
+    finally:
+        _private.unregister(library)
+    assert torch.conv1d(x, x).item() == 2
+
+
 def test_dispatch_queries():
     with kernel_calls():
         assert _private.has_dispatch_mode()

@@ -1,0 +1,28 @@
+"""A drop-in for `torch_utils/ops/filtered_lrelu.py`."""
+
+import math
+from typing import Any
+
+from torch import Tensor
+
+from .. import _generated as ops
+
+__all__ = ["filtered_lrelu"]
+
+
+def filtered_lrelu(
+    x: Tensor,
+    fu: Tensor | None = None,
+    fd: Tensor | None = None,
+    b: Tensor | None = None,
+    up: int = 1,
+    down: int = 1,
+    padding: Any = 0,
+    gain: float = math.sqrt(2),
+    slope: float = 0.2,
+    clamp: float | None = None,
+    flip_filter: bool = False,
+    impl: str = "cuda",
+) -> Tensor:
+    """`styleganfix.filtered_lrelu`."""
+    return ops.filtered_lrelu(x, fu, fd, b, up, down, padding, gain, slope, clamp, flip_filter)

@@ -1,0 +1,17 @@
+"""A drop-in for `op/upfirdn2d.py`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from torch import Tensor
+
+from .. import _generated as ops
+
+__all__ = ["upfirdn2d"]
+
+
+def upfirdn2d(
+    input: Tensor, kernel: Tensor, up: Any = 1, down: Any = 1, pad: Sequence[int] = (0, 0)
+) -> Tensor:
+    """`styleganfix.upfirdn2d`, except that a `pad` of two is (before, after) on both axes."""
+    return ops.upfirdn2d(input, kernel, up, down, (*pad, *pad) if len(pad) == 2 else pad)

@@ -1,0 +1,31 @@
+"""The ops as plain stock torch, for the stand-in projects to fall back on."""
+
+import torch
+from torch.nn import functional
+
+
+def resample(x, f, up, down, padding):
+    """`up` and `down` are (x, y), and `padding` is (left, right, top, bottom)."""
+    batch, channels, height, width = x.shape
+    f = torch.outer(f, f) if f.ndim == 1 else f
+    spread = x.new_zeros(batch, channels, height * up[1], width * up[0])
+    spread[:, :, :: up[1], :: up[0]] = x
+    windows = functional.pad(spread, padding).unfold(2, len(f), 1).unfold(3, f.shape[1], 1)
+    return (windows * f.flip(0, 1)).sum((4, 5))[:, :, :: down[1], :: down[0]]
+
+
+def add_bias(x, b, dim=1):
+    return x if b is None else (x.movedim(dim, -1) + b).movedim(-1, dim)
+
+
+class FirstOrderOnly(torch.autograd.Function):
+    """The identity, which spoils a second derivative as the old samplers do."""
+
+    @staticmethod
+    def forward(ctx, x):
+        return x.clone()
+
+    @staticmethod
+    def backward(ctx, grad):
+        assert not torch.is_grad_enabled(), "no second derivative"
+        return grad

@@ -1,0 +1,281 @@
+"""`install()` on small stand-ins for the StyleGAN projects."""
+
+import importlib
+import inspect
+import pickle
+import shutil
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+import torch
+from torch.utils import cpp_extension
+
+import styleganfix
+from support.calls import is_ours, random, second_order, tent_sample
+from support.r import ROOT
+
+pytestmark = pytest.mark.usefixtures("our_nodes")
+TOP_LEVEL = "definitions", "nvidia_like", "rosinality_like", "torch_utils", "op", "fork"
+NVIDIA = "nvidia_like.torch_utils.ops."
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    shutil.copytree(Path(__file__).with_name("projects"), tmp_path, dirs_exist_ok=True)
+    for each in ("", "nvidia_like", "rosinality_like"):
+        monkeypatch.syspath_prepend(tmp_path / each)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    yield tmp_path
+    styleganfix.uninstall()
+    for name in [name for name in sys.modules if name.partition(".")[0] in TOP_LEVEL]:
+        del sys.modules[name]
+
+
+@pytest.fixture(autouse=True)
+def builds(monkeypatch):
+    """The names of the extensions that reach torch's compiler, which here refuses them."""
+    names = []
+
+    def refuse(name, *args, **kwargs):
+        names.append(name)
+        raise OSError("no compiler")
+
+    monkeypatch.setattr(cpp_extension, "_jit_compile", refuse)
+    return names
+
+
+def fork(folder, name, code):
+    (folder / "fork").mkdir(exist_ok=True)
+    (folder / "fork" / f"{name}.py").write_text(code)
+    importlib.invalidate_caches()
+    return import_module(f"fork.{name}")
+
+
+def nvidia_calls(package):
+    """For each op: a call of the project's function, and its arguments."""
+    f, x = torch.tensor([1.0, 3, 2, 1]) / 7, random(2, 3, 5, 4)
+
+    def op(file, name=None):
+        return getattr(import_module(package + file), name or file)
+
+    act, up, fused = op("bias_act"), op("upfirdn2d", "upsample2d"), op("filtered_lrelu")
+    return [
+        (lambda x, b, **impl: act(x, b, act="lrelu", clamp=1.5, **impl), [x, random(3)]),
+        (lambda x, **impl: up(x, f), [x]),
+        (lambda x, b, **impl: fused(x, f, f, b, 2, 2, [3, 2, 3, 2], **impl), [x, random(3)]),
+    ]
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+@pytest.mark.parametrize("package", ["torch_utils.ops.", NVIDIA])
+def test_nvidia_ops_are_ours_with_the_same_gradients(package, is_late, builds):
+    if not is_late:
+        styleganfix.install()
+    calls = nvidia_calls(package)
+    styleganfix.install()
+    assert all(is_ours(call(*args)) for call, args in calls)
+    found = [second_order(call, args) for call, args in calls]
+    assert builds == []
+
+    styleganfix.uninstall()
+    assert not any(is_ours(call(*args, impl="ref")) for call, args in calls)
+    expected = [second_order(lambda *a, f=call: f(*a, impl="ref"), args) for call, args in calls]
+    torch.testing.assert_close(found, expected, rtol=1e-5, atol=1e-5)
+    with pytest.raises(OSError, match="no compiler"):
+        calls[0][0](*calls[0][1])
+
+
+def test_the_gradfix_files_are_ours_though_switched_off():
+    had_pkg_resources = importlib.util.find_spec("pkg_resources") is not None
+    styleganfix.install()
+    from torch_utils.ops import conv2d_gradfix, grid_sample_gradfix
+
+    assert had_pkg_resources or "pkg_resources" not in sys.modules
+    assert not conv2d_gradfix.enabled and not grid_sample_gradfix.enabled
+    args = [random(1, 2, 4, 4), random(1, 2, 2, 2)]
+    found = second_order(grid_sample_gradfix.grid_sample, args)
+    torch.testing.assert_close(found, second_order(tent_sample, args))
+    x, w = args
+    with conv2d_gradfix.no_weight_gradients():
+        assert conv2d_gradfix.weight_gradients_disabled
+        conv2d_gradfix.conv2d(input=x, weight=w).sum().backward()
+    assert w.grad is None and x.grad is not None
+
+
+def test_rosinality_imports_and_differentiates_with_no_compiler(builds):
+    with pytest.raises(OSError, match="no compiler"):
+        import_module("rosinality_like.op")
+    styleganfix.install()
+    from definitions import add_bias, resample
+    from rosinality_like.non_leaking import augment
+    from rosinality_like.op import fused_leaky_relu, upfirdn2d
+
+    f, args = random(4, 3).detach(), [random(2, 3, 5, 4), random(3), random(2, 3, 3, 2)]
+
+    def project(x, b, grid):
+        return augment(upfirdn2d(fused_leaky_relu(x, b, 0.1), f, 2, pad=(2, 1)), grid)
+
+    def formula(x, b, grid):
+        y = torch.nn.functional.leaky_relu(add_bias(x, b), 0.1) * 2**0.5
+        return tent_sample(resample(y, f, (2, 2), (1, 1), (2, 1, 2, 1)), grid)
+
+    torch.testing.assert_close(second_order(project, args), second_order(formula, args))
+    assert builds == ["fused"]
+
+
+def test_a_fork_can_call_the_extensions_itself(builds):
+    styleganfix.install()
+    from definitions import add_bias, resample
+
+    fused = import_module("op.fused_act").fused
+    x, b, y, f = torch.randn(2, 3, 4, 5), torch.randn(3), torch.randn(2, 3, 4, 5), torch.randn(2, 3)
+    none, slope = x.new_empty(0), torch.where(y > 0, 2.0, 0.2)
+    torch.testing.assert_close(fused.fused_bias_act(x, none, y, 3, 1, 0.1, 2.0), x * slope)
+    torch.testing.assert_close(fused.fused_bias_act(x, b, y, 3, 1, 0.1, 2), add_bias(x, b) * slope)
+    torch.testing.assert_close(fused.fused_bias_act(x, b, none, 1, 0, 0.1, 2), add_bias(x, b) * 2)
+    found = import_module("op.upfirdn2d").extension.upfirdn2d(x, f, 2, 1, 1, 2, 1, 2, 0, 3)
+    expected = resample(x.movedim(3, 1), f, (2, 1), (1, 2), (1, 2, 0, 3)).movedim(1, 3)
+    torch.testing.assert_close(found, expected)
+    assert found.is_contiguous() and builds == []
+    with pytest.raises(OSError, match="no compiler"):
+        fused.added_by_the_fork()
+
+
+def test_other_extensions_build_as_before(builds):
+    styleganfix.install()
+    for name, sources in [("fused", ["fused_adam.cpp", "fused_adam.cu"]), ("raster", "raster.cu")]:
+        with pytest.raises(OSError, match="no compiler"):
+            cpp_extension.load(name, sources, verbose=False)
+    assert builds == ["fused", "raster"]
+
+
+def test_a_forks_additions_keep_working(builds):
+    styleganfix.install()
+    from torch_utils.ops import bias_act
+
+    x = random(2, 3)
+    torch.testing.assert_close(bias_act.bias_act(x, act="sine", gain=2), 2 * x.sin())
+    torch.testing.assert_close(bias_act.bias_act(x, None, 1, "tanh"), 3 * x.tanh())
+    assert is_ours(bias_act.twice(x)) and builds == []
+
+
+@pytest.mark.parametrize(
+    ("signature", "result", "reason"),
+    [
+        ("input, bias, negative_slope=0.2, scale=2**0.5, device='cpu'", "y", "unknown signature"),
+        ("x, bias, negative_slope=0.2, scale=2**0.5", "y", "unknown signature"),
+        ("input, bias, negative_slope=0.2, scale=1.0", "y", "unknown signature"),
+        ("input, bias, negative_slope=0.2, scale=2**0.5", "y + 1", "it computes something else"),
+    ],
+)
+def test_what_is_not_recognised_is_left_and_named(signature, result, reason, folder, capsys):
+    styleganfix.install()
+    code = f"""
+def fused_leaky_relu({signature}):
+    y = ({signature.partition(",")[0]}.movedim(1, -1) + bias).movedim(-1, 1)
+    y = y.where(y > 0, y * negative_slope) * scale
+    return {result}
+"""
+    assert not is_ours(fork(folder, "fused_act", code).fused_leaky_relu(random(2, 3), random(3)))
+    assert f"in fork.fused_act, left fused_leaky_relu ({reason})\n" in capsys.readouterr().err
+
+
+def test_a_function_that_cannot_run_here_is_known_by_its_signature(folder):
+    styleganfix.install()
+    code = "def upfirdn2d(input, kernel, up=1, down=1, pad=(0, 0)): raise RuntimeError('no GPU')"
+    assert is_ours(fork(folder, "upfirdn2d", code).upfirdn2d(random(1, 1, 3, 3), torch.ones(2, 2)))
+
+
+def test_it_says_each_thing_once_and_touches_nothing_else(folder, capsys):
+    files, seed = sorted(folder.rglob("*")), torch.get_rng_state()
+    styleganfix.install()
+    import_module("op")
+    styleganfix.install()
+    assert capsys.readouterr() == (
+        "",
+        "styleganfix: replaced torch's convolutions and grid_sample\n"
+        "styleganfix: in op.fused_act, replaced fused_leaky_relu\n"
+        "styleganfix: in op.upfirdn2d, replaced upfirdn2d\n",
+    )
+    assert sorted(folder.rglob("*")) == files and torch.get_rng_state().equal(seed)
+    styleganfix.uninstall()
+    styleganfix.install(quiet=True)
+    assert capsys.readouterr() == ("", "")
+
+
+def test_undoing_leaves_no_trace_and_installing_again_works():
+    finders, load = list(sys.meta_path), cpp_extension.load.__code__
+    styleganfix.install()
+    from rosinality_like import non_leaking
+    from torch_utils.ops.upfirdn2d import upfirdn2d
+
+    for is_installed in (True, False, False, True):
+        (styleganfix.install if is_installed else styleganfix.uninstall)()
+        assert is_ours(upfirdn2d(random(1, 1, 3, 3), torch.ones(2, 2))) == is_installed
+        assert (non_leaking.grid_sample != non_leaking.Sampler.apply) == is_installed
+        assert (sys.meta_path != finders) == (cpp_extension.load.__code__ != load) == is_installed
+
+
+def test_a_replaced_function_still_pickles_reloads_and_compiles():
+    styleganfix.install()
+    module = importlib.reload(import_module("torch_utils.ops.bias_act"))
+    function, x = module.bias_act, random(2, 3)
+    assert pickle.loads(pickle.dumps(function)) is function and is_ours(module.twice(x))
+    assert "impl" in inspect.signature(function).parameters
+    assert "def twice" in inspect.getsource(module)
+    torch.testing.assert_close(
+        torch.compile(module.twice, fullgraph=True, backend="eager")(x), 2 * x
+    )
+
+
+def test_a_spawned_worker_runs_a_network_from_its_saved_source(folder):
+    """NVIDIA's pickles hold the source of a network, which imports the ops when it is run."""
+    (folder / "train.py").write_text(f"""
+import os, sys
+os.environ["STYLEGANFIX_KERNELS"] = "portable"
+sys.path.append({str(ROOT / "python")!r})
+import styleganfix
+styleganfix.install()
+import torch
+
+def work(rank, source):
+    names = {{}}
+    exec(source, names)
+    for y in names["network"](torch.ones(1, 1, 2, 2).requires_grad_()):
+        print(type(y.grad_fn).__module__)
+
+if __name__ == "__main__":
+    torch.multiprocessing.spawn(work, ["from {NVIDIA}bias_act import twice\\n"
+        "from torch import conv2d\\nnetwork = lambda x: (twice(x), conv2d(x, x))"])
+""")
+    done = subprocess.run([sys.executable, "train.py"], cwd=folder, capture_output=True, text=True)
+    assert done.stdout.split() == ["torch.autograd.function"] * 2, done.stderr
+    assert done.stderr.count("styleganfix:") == 1
+
+
+def test_calls_that_newer_libraries_refuse_are_mended(folder, monkeypatch, capsys):
+    pictures = fork(
+        folder,
+        "pictures",
+        "def make_grid(x, value_range=None): return value_range\n"
+        "def save_image(x, path, **settings): return make_grid(x, **settings)",
+    )
+    monkeypatch.setitem(sys.modules, "torchvision.utils", pictures)
+    styleganfix.install()
+    from nvidia_like.dnnlib import util
+    from nvidia_like.torch_utils.misc import InfiniteSampler
+
+    import_module("op")
+    adam = util.construct_class_by_name([random(1)], class_name="Adam", betas=[0, 0.99])
+    assert list(map(repr, adam.defaults["betas"])) == ["0.0", "0.99"]
+    assert isinstance(InfiniteSampler([]), torch.utils.data.Sampler)
+    assert pictures.save_image(None, "", range=(-1, 1)) == (-1, 1)
+    assert "Adam's betas" in capsys.readouterr().err
+
+    styleganfix.uninstall()
+    assert InfiniteSampler.__bases__ == (torch.utils.data.Sampler,)
+    with pytest.raises(TypeError, match="range"):
+        pictures.save_image(None, "", range=(-1, 1))
