@@ -187,6 +187,6 @@ gate_grads <- function(grad, v, source, a, want_v, want_source) {
   unclamped <- if (want_source) (if (a$clamps) gate(v, identity(y), clamp_alone(a)) else v)
   list(
     if (want_v) gate(grad, source, a),
-    if (want_source) slope_change(grad * identity(unclamped), source, a)
+    if (want_source) slope_change(grad * identity(unclamped), source, a$act, a$gain)
   )
 }

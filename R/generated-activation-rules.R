@@ -13,20 +13,20 @@ clamp_alone <- function(a) {
 }
 
 # `v` times the derivative of a smooth activation's slope in its source.
-slope_change <- function(v, source, a) {
-  if (a$act == "tanh") {
-    return((v * source)$mul_(-2 / a$gain))
+slope_change <- function(v, source, act, gain) {
+  if (act == "tanh") {
+    return((v * source)$mul_(-2 / gain))
   }
-  if (a$act == "sigmoid") {
-    return(v * (source * (-2 / a$gain))$add_(1.0))
+  if (act == "sigmoid") {
+    return(v * (source * (-2 / gain))$add_(1.0))
   }
-  if (a$act == "softplus") {
-    return(v * (source * (-1 / a$gain))$exp())
+  if (act == "softplus") {
+    return(v * (source * (-1 / gain))$exp())
   }
-  if (a$act == "swish") {
+  if (act == "swish") {
     s <- source$sigmoid()
     rest <- (-s)$add_(1.0)
-    return(v * (rest - s)$mul_(source)$add_(2.0)$mul_(s)$mul_(rest)$mul_(a$gain))
+    return(v * (rest - s)$mul_(source)$add_(2.0)$mul_(s)$mul_(rest)$mul_(gain))
   }
   v * source$le(0.0)
 }

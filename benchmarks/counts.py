@@ -52,6 +52,9 @@ class Counting(TorchDispatchMode):
             if args[-1][0]:
                 self.count.add(result[0])
             self.count.add(args, result[0] if args[-1][0] else None, result[1])
+        elif name.startswith("convolution_backward") and not args[-1][1]:
+            # Only the weight's gradient reads the image.
+            self.count.add(args[0], args[2], result[0])
         elif not op.is_view and not name.startswith(FREE):
             read = {key: each for key, each in (kwargs or {}).items() if key != "out"}
             self.count.add(args[1:] if name.startswith(UNREAD) else args, read, result)
@@ -77,10 +80,6 @@ def leaf(*shape: int, dtype: torch.dtype = torch.float32, channels_last: bool = 
     if channels_last:
         x = x.movedim(1, -1).contiguous().movedim(-1, 1)
     return x.requires_grad_()
-
-
-def value(op: Op, leaves: Sequence[Tensor]) -> None:
-    op(*leaves)
 
 
 def first_order(op: Op, leaves: Sequence[Tensor]) -> None:
@@ -115,6 +114,56 @@ def stock_sample(x: Tensor, grid: Tensor) -> Tensor:
     return functional.grid_sample(x, grid, align_corners=False)
 
 
+def plain_bias_act(x: Tensor, b: Tensor) -> Tensor:
+    return (functional.leaky_relu(x + b[:, None, None], 0.2) * math.sqrt(2)).clamp(-256, 256)
+
+
+def plain_upfirdn2d(x: Tensor, f: Tensor, up: int = 1, down: int = 1, padding: int = 0) -> Tensor:
+    """Depthwise convolutions, which skip the inserted zeros and the dropped pixels too."""
+    channels = x.shape[1]
+    for w in [f] if f.ndim == 2 else [f[None], f[:, None]]:
+        weight = w.expand(channels, 1, -1, -1)
+        stride = [max(up, down) if taps > 1 else 1 for taps in w.shape]
+        if up > 1:
+            cut = [taps - 1 - padding if taps > 1 else 0 for taps in w.shape]
+            x = functional.conv_transpose2d(x, weight, None, stride, cut, groups=channels)
+        else:
+            edges = [padding if taps > 1 else 0 for taps in w.shape]
+            x = functional.conv2d(x, weight, None, stride, edges, groups=channels)
+    return x
+
+
+def resampling(name: str, taps: Sequence[int], up: int, down: int, padding: int) -> Step:
+    f = torch.empty(taps, device="meta")
+    return Step(
+        f"`upfirdn2d`, {name}",
+        first_order,
+        lambda x: styleganfix.upfirdn2d(x, f, up, down, padding),
+        lambda x: plain_upfirdn2d(x, f, up, down, padding),
+        [leaf(16, 128, 128, 128)],
+    )
+
+
+def filtering(name: str, down_taps: Sequence[int]) -> Step:
+    fu, fd = torch.empty(12, device="meta"), torch.empty(down_taps, device="meta")
+
+    def plain(x: Tensor, b: Tensor) -> Tensor:
+        wide = plain_upfirdn2d(x + b[:, None, None], fu, up=2, padding=11)
+        return plain_upfirdn2d(functional.leaky_relu(wide, 0.2).clamp(-256, 256), fd, down=2)
+
+    return Step(
+        f"`filtered_lrelu`, {name}",
+        first_order,
+        lambda x, b: styleganfix.filtered_lrelu(x, fu, fd, b, 2, 2, 11, clamp=256),
+        plain,
+        [leaf(16, 128, 148, 148), leaf(128)],
+    )
+
+
+def activate(x: Tensor, b: Tensor) -> Tensor:
+    return styleganfix.bias_act(x, b, act="lrelu", clamp=256)
+
+
 def steps() -> list[Step]:
     sample = styleganfix.grid_sample, stock_sample
     points = leaf(3, 1, 2**20, 2)
@@ -133,6 +182,12 @@ def steps() -> list[Step]:
         Step("Tri-plane, first order, float16", first_order, *sample, half),
         Step("Volume, first order", first_order, *sample, volume),
         Step("Convolution, first order", first_order, styleganfix.conv2d, functional.conv2d, layer),
+        Step("`bias_act`", first_order, activate, plain_bias_act, [layer[0], layer[2]]),
+        resampling("4 x 4 blur", [4, 4], 1, 1, 2),
+        resampling("4 x 4, up by 2", [4, 4], 2, 1, 2),
+        resampling("12 separable, down by 2", [12], 1, 2, 5),
+        filtering("12 separable", [12]),
+        filtering("12 x 12 down", [12, 12]),
     ]
 
 

@@ -52,6 +52,29 @@ def sampler(size, mode, padding, rank, dtype, layout):
     differentiate(y, [x, grid], 3)
 
 
+def activation(size, act, clamp, dtype, shape):
+    channels, rank, channels_last = shape
+    x = leaf([size + 1, channels, *[2 * size] * rank], dtype, channels_last)
+    b = leaf([channels], dtype)
+    differentiate(styleganfix.bias_act(x, b, act=act, clamp=clamp), [b, x], 2)
+
+
+def resampling(size, taps, factors, dtype, layout):
+    channels, channels_last = layout
+    x = leaf([size, channels, 16 * size, 16 * size + size % 16], dtype, channels_last)
+    f = None if taps is None else torch.zeros(taps)
+    differentiate(styleganfix.upfirdn2d(x, f, *factors, padding=size), [x], 1)
+
+
+def filtering(size, filters, dtype, is_coded):
+    (up_taps, up), (down_taps, down) = filters
+    fu, fd = (None if taps is None else torch.zeros(taps) for taps in (up_taps, down_taps))
+    x, b = leaf([size, size, 16 * size, 16 * size + size % 16], dtype), leaf([size], dtype)
+    with torch.set_grad_enabled(is_coded):
+        y = styleganfix.filtered_lrelu(x, fu, fd, b, up, down, size, clamp=256)
+    differentiate(y, [x], int(is_coded))
+
+
 # Each call takes a size, and then one of each list of options.
 CALLS = {
     sampler: [
@@ -60,6 +83,30 @@ CALLS = {
         [2, 3],
         DTYPES,
         [(32, True), (3, False), (5, True)],
+    ],
+    activation: [
+        "lrelu linear relu tanh sigmoid elu selu softplus swish".split(),
+        [256],
+        DTYPES,
+        [(64, 2, False), (64, 2, True), (3, 2, True), (5, 0, False)],
+    ],
+    resampling: [
+        [(4, 4), 12, (12, 12), None],
+        [(2, 1), (1, 2), (1, 1), ((3, 1), (2, 4))],
+        DTYPES,
+        [(64, False), (64, True), (3, True)],
+    ],
+    filtering: [
+        [
+            ((12, 2), (12, 2)),
+            ((24, 4), (12, 2)),
+            ((12, 2), ((12, 12), 2)),
+            ((None, 1), (None, 1)),
+            ((32, 4), (8, 1)),
+            ((32, 8), (32, 4)),
+        ],
+        DTYPES,
+        [True, False],
     ],
 }
 
@@ -88,6 +135,12 @@ def build(launch, card):
     )
     triton.runtime.driver.set_active(driver)
     return kernel.run(*args, grid=(programs,), warmup=True, **constants)
+
+
+def with_huge_sizes(launch):
+    """A launch whose sizes and strides all take 64 bits."""
+    (kernel, programs, *args), constants = launch
+    return (kernel, programs, *[2**33 if type(x) is int else x for x in args]), constants
 
 
 def resources(compiled):
@@ -131,6 +184,8 @@ def main():
                         if spilled:
                             print(f"{title}: {spilled} bytes spill on sm_{card}: {launch[1]}")
                     seen.add(compiled.hash)
+            if list(chosen) == each_option_once(options)[0]:
+                build(with_huge_sizes(launch), CARDS[-1])
             print(f"{title}: registers {[each[0] for each in built.values()]}", flush=True)
     print(f"Triton {triton.__version__} built {len(seen)} kernels, with {faults} faults")
     return int(faults > 0 or not seen)

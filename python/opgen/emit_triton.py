@@ -24,6 +24,7 @@ from typing import Any, NamedTuple
 import triton
 import triton.language as tl
 from styleganfix import _triton_words as words
+from styleganfix._triton_words import libdevice
 '''
 
 
@@ -80,8 +81,8 @@ def _attempt(name: str, helper: model.Helper, entry: model.Entry) -> str:
     tensors = [key for key, kind in helper.args.items() if kind.is_tensor]
     tests = [formula(call_of(f"triton.takes{'_all' * bool(entry.among)}", tensors), place)]
     if entry.among:
-        pairs = (f"want_{a} and want_{b}" for a, b in combinations(entry.among, 2))
-        tests.append(formula(" or ".join(pairs), place))
+        pairs = combinations([f"want_{key}" for key in entry.among], min(len(entry.among), 2))
+        tests.append(formula(" or ".join(map(" and ".join, pairs)), place))
     tests += entry.needs
     if entry.pays:
         tests.append(formula(f"triton.is_named() or {ast.unparse(all_of(entry.pays))}", place))

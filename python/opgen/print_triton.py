@@ -18,23 +18,23 @@ from .source import Place, SpecError
 
 Node = TypeVar("Node", bound=ast.AST)
 
+_SIGNS = {"add_": "+", "eq": "==", "gt": ">", "le": "<=", "lt": "<", "mul_": "*"}
 # Each word as Triton, from its arguments. `words` is styleganfix/_triton_words.py.
 _WORDS = {
-    **{
-        name: f"words.{name}({{all}})"
-        for name in "clamp exp expm1 fmod log1p nan_to_num sigmoid sign tanh".split()
-    },
-    "round": "words.nearest({0})",
+    **{name: f"words.{name}({{all}})" for name in "clamp nan_to_num sigmoid sign".split()},
+    # Triton's own `exp` and `%` are not exact.
+    **{name: f"libdevice.{name}({{all}})" for name in "exp expm1 fmod log1p tanh".split()},
+    **{name: f"({{0}}) {sign} ({{1}})" for name, sign in _SIGNS.items()},
     "abs": "tl.abs({0})",
+    "char": "({0}).to(tl.int8)",
     "floor": "tl.floor({0})",
-    "gt": "({0}) > ({1})",
-    "le": "({0}) <= ({1})",
-    "lt": "({0}) < ({1})",
     "len": "len({0})",
-    "range": "tl.static_range({all})",
     "max": "tl.maximum({all})",
     "new_full": "tl.full(({0}).shape, {2}, ({0}).dtype)",
-    "torch.add": "words.add_product({all})",
+    "range": "tl.static_range({all})",
+    "round": "libdevice.rint({0})",
+    # With `alpha`, which rounds once.
+    "torch.add": "libdevice.fma({1}, {2}, {0})",
     "torch.full_like": "tl.full(({0}).shape, {1}, ({0}).dtype)",
     "torch.minimum": "tl.minimum({all}, tl.PropagateNan.ALL)",
     "torch.ones_like": "tl.full(({0}).shape, 1.0, ({0}).dtype)",
@@ -150,9 +150,8 @@ class TritonPrinter:
             case ast.Compare(left, [ast.In()], [ast.List(items)]) if self.is_jit:
                 tests = (ast.Compare(self.expression(left), [ast.Eq()], [each]) for each in items)
                 return ast.BoolOp(ast.Or(), list(tests))
-            case ast.BinOp(left, ast.Div(), right) if not self.is_fixed(node):
-                parts = [self.expression(left), self.expression(right)]
-                return ast.Call(_parsed("words.divide"), parts, [])
+            case ast.Call(ast.Attribute(ast.Name(name), "add_" | "mul_")) if self.is_jit:
+                raise self.fault(node, f"in Triton, `{name}` cannot be changed in place")
             case ast.Call() if self.is_jit and node in self.notes.words:
                 return self.word(node)
         return self.with_parts_printed(node)

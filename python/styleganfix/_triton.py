@@ -21,7 +21,13 @@ from . import _kernels
 _T = TypeVar("_T")
 
 # The error that a check allows, as a fraction of the largest value.
-_TOLERANCE = {torch.float64: 1e-10, torch.float32: 1e-4, torch.float16: 4e-3, torch.bfloat16: 3e-2}
+_TOLERANCE = {
+    torch.float64: 1e-10,
+    torch.float32: 1e-4,
+    torch.float16: 4e-3,
+    torch.bfloat16: 3e-2,
+    torch.int8: 0.0,
+}
 _OLDEST_CARD = (7, 5)
 
 has_failed = False
@@ -149,7 +155,7 @@ def _check(
     tolerance = max(_TOLERANCE[each.dtype] for each in tiny if isinstance(each, Tensor))
     pairs = [(found, expected)] if isinstance(found, Tensor) else zip(found, expected, strict=True)
     for ours, portable in pairs:
-        if portable is not None:
+        if portable is not None and portable.numel() > 0:
             allowed = tolerance * max(float(portable.abs().max()), 1.0)
             if ours.shape != portable.shape or not (_exact(ours) - portable).abs().max() <= allowed:
                 raise ArithmeticError("its result on a tiny input was wrong")
@@ -157,16 +163,23 @@ def _check(
 
 
 def _exact(value: Any) -> Any:
-    return value.to("cpu", torch.float64) if isinstance(value, Tensor) else value
+    if not isinstance(value, Tensor):
+        return value
+    return value.to("cpu", torch.float64 if value.is_floating_point() else value.dtype)
 
 
 def tiny_like(x: Tensor, shape: Sequence[int]) -> Tensor:
-    """Numbers within 1.25 of zero that every dtype holds, with their axes in the order of `x`."""
+    """Numbers within 1.25 of zero that the dtype of `x` holds, with axes in its order."""
     seed = torch.Generator().manual_seed(math.prod(shape))
     values = torch.randint(-40, 40, tuple(shape), generator=seed, device="cpu") * 2 + 1
     order = sorted(range(x.ndim), key=x.stride().__getitem__, reverse=True)
     result = torch.empty_permuted(tuple(shape), order, dtype=x.dtype, device=x.device)
-    return result.copy_(values / 64)
+    return result.copy_(values / 64 if x.is_floating_point() else values % 3 - 1)
+
+
+def sum_dtype(x: Tensor) -> torch.dtype:
+    """The dtype that a tensor is summed in."""
+    return torch.float64 if x.dtype == torch.float64 else torch.float32
 
 
 def fixed_part(kind: Any, record: Any) -> Any:

@@ -1,8 +1,4 @@
-"""The words of the spec that Triton lacks, and what every loop shares.
-
-Each treats NaN as torch does. Triton's interpreter has no device library, so there a word takes
-a plainer form with the same value.
-"""
+"""The words of the spec that Triton lacks, and what every loop shares. Each keeps torch's NaNs."""
 
 import inspect
 from collections.abc import Callable
@@ -10,9 +6,30 @@ from typing import Any
 
 import triton
 import triton.language as tl
-from triton.language.extra import libdevice
 
-IS_INTERPRETED = tl.constexpr(triton.knobs.runtime.interpret)
+
+class _InterpretedLibrary:
+    """Triton's interpreter has no device library. NumPy has the same functions."""
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        import numpy as np
+
+        def fma(x: Any, y: Any, z: Any) -> Any:
+            return (x.astype(np.longdouble) * y + z).astype(x.dtype)
+
+        def call(*args: Any) -> Any:
+            function = fma if name == "fma" else getattr(np, name)
+            handle = args[0].handle.clone()
+            handle.data = function(*[each.handle.data for each in args])
+            return tl.tensor(handle, args[0].type)
+
+        return call
+
+
+if triton.knobs.runtime.interpret:
+    libdevice: Any = _InterpretedLibrary()
+else:
+    from triton.language.extra import libdevice  # type: ignore[no-redef]
 
 
 class Size(int):
@@ -36,28 +53,8 @@ def widened(x: tl.tensor) -> tl.tensor:
 
 
 @triton.jit
-def add_product(x: tl.tensor, y: tl.tensor, factor: tl.tensor) -> tl.tensor:
-    """`x + y * factor`, rounded once."""
-    if IS_INTERPRETED:
-        # Products of halves of the digits are exact, and their sum is what the product loses.
-        wide, other = y.to(tl.float64), factor.to(tl.float64)
-        product = wide * other
-        high = (wide.to(tl.int64, bitcast=True) & -(2**27)).to(tl.float64, bitcast=True)
-        lost = (high * other - product) + (wide - high) * other
-        return (product + x + tl.where(lost == lost, lost, 0.0)).to(x.dtype)
-    else:
-        return tl.fma(y, factor, x)
-
-
-@triton.jit
 def clamp(x: tl.tensor, low: tl.tensor, high: tl.tensor) -> tl.tensor:
     return tl.where(x < low, low, tl.where(x > high, high, x))
-
-
-@triton.jit
-def fmod(x: tl.tensor, period: tl.tensor) -> tl.tensor:
-    # Compiled, `%` is not exact.
-    return x % period if IS_INTERPRETED else libdevice.fmod(x, period)
 
 
 @triton.jit
@@ -66,14 +63,8 @@ def nan_to_num(x: tl.tensor, value: tl.constexpr) -> tl.tensor:
 
 
 @triton.jit
-def nearest(x: tl.tensor) -> tl.tensor:
-    """The nearest whole number. A tie goes to the even one."""
-    if IS_INTERPRETED:
-        low = tl.floor(x)
-        is_up = (x - low > 0.5) | ((x - low == 0.5) & (low % 2 != 0))
-        return tl.where(is_up, low + 1, low)
-    else:
-        return libdevice.rint(x)
+def sigmoid(x: tl.tensor) -> tl.tensor:
+    return 1 / (1 + libdevice.exp(-x))
 
 
 @triton.jit

@@ -42,10 +42,10 @@ primitives:
       unclamped: gate(v, y, clamp_alone(a)) if a.clamps else v
     grads:
       v: gate(grad, source, a)
-      source: slope_change(grad * unclamped, source, a)
+      source: slope_change(grad * unclamped, source, a.act, a.gain)
     linear: [v]
     tangents:
-      source: slope_change(tangent * unclamped, source, a)
+      source: slope_change(tangent * unclamped, source, a.act, a.gain)
 
 functions:
   bias_act:
@@ -101,6 +101,20 @@ checks:
     message: "`{name}` must be at least 0, not {value}."
 
 kernels:
+  triton:
+    doc: One launch on a GPU, which reads and writes each tensor once.
+    activate: {run: "fused_activate(x, b, a)"}
+    activate_folded: {run: "fused_activate(x, b, a)"}
+    gate: {run: "fused_gate(v, source, a)"}
+    activate.grads:
+      among: [b]
+      run: fused_map(result, None, grad, None, (want_x, True), a)[:2]
+    activate_folded.grads:
+      among: [x]
+      run: fused_map(x, b, grad, None, (True, want_b), a)[:2]
+    gate.grads:
+      among: [source]
+      run: fused_gate_grads(grad, v, source, want_v, a)
   stepwise:
     doc: Stock's kernel for each step, all writing to the one new tensor.
     activate: {run: "stepwise_activate(x, b, a)"}

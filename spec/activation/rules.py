@@ -17,16 +17,16 @@ def clamp_alone(a: Activation) -> Activation:
     return replace(a, act="linear", gain=1.0, is_folded=False)
 
 
-def slope_change(v: Tensor, source: Tensor, a: Activation) -> Tensor:
+def slope_change(v: Tensor, source: Tensor, act: str, gain: float) -> Tensor:
     """`v` times the derivative of a smooth activation's slope in its source."""
-    if a.act == "tanh":
-        return (v * source).mul_(-2 / a.gain)
-    if a.act == "sigmoid":
-        return v * (source * (-2 / a.gain)).add_(1.0)
-    if a.act == "softplus":
-        return v * (source * (-1 / a.gain)).exp()
-    if a.act == "swish":
+    if act == "tanh":
+        return (v * source).mul_(-2 / gain)
+    if act == "sigmoid":
+        return v * (source * (-2 / gain)).add_(1.0)
+    if act == "softplus":
+        return v * (source * (-1 / gain)).exp()
+    if act == "swish":
         s = source.sigmoid()
         rest = (-s).add_(1.0)
-        return v * (rest - s).mul_(source).add_(2.0).mul_(s).mul_(rest).mul_(a.gain)
+        return v * (rest - s).mul_(source).add_(2.0).mul_(s).mul_(rest).mul_(gain)
     return v * source.le(0.0)

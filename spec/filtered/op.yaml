@@ -105,6 +105,12 @@ checks:
     message: "`gain` must be more than 0, not {gain}."
 
 kernels:
+  triton:
+    doc: One launch on a GPU for separable filters, which stores no upsampled image.
+    leak: {run: "fused_leak(x, fu, fd, b, coded, p)"}
+    leak_gate:
+      needs: codes.shape[:SPACE] == v.shape[:SPACE]
+      run: fused_filtering(v, fu, fd, None, codes, True, p)
   pieces:
     doc: On a CPU, every step on one piece while it is in cache. No whole upsampled image is made.
     leak:

@@ -15,16 +15,24 @@ def no_codes(x: Tensor) -> Tensor:
     return x.new_empty([0]).char()
 
 
+def slope_code(z: Tensor, h: Tensor, clamps: bool, clamp: float) -> Tensor:
+    """The code of a point that the activation took from `z` to `h`."""
+    code = z.gt(0.0).char() * 2 - 1
+    return code * h.abs().lt(clamp) if clamps else code
+
+
+def through_codes(z: Tensor, signs: Tensor, slope: float) -> Tensor:
+    """A point times the slope that its code holds, given in the dtype of `z`."""
+    return torch.where(signs.eq(0.0), 0.0, z * curve_slope(signs, "lrelu", slope))
+
+
 def portable_leak(
     x: Tensor, fu: Tensor | None, fd: Tensor | None, b: Tensor | None, coded: bool, p: Filtering
 ) -> tuple[Tensor, Tensor]:
     """The result, and the codes if they are wanted."""
     z = resample(biased(widened(x), b, CHANNELS), fu, p.first)
     h = response(z, "lrelu", p.slope, 1.0, p.clamps, p.clamp)
-    codes = no_codes(x)
-    if coded:
-        codes = z.gt(0.0).char() * 2 - 1
-        codes = codes * h.abs().lt(p.clamp) if p.clamps else codes
+    codes = slope_code(z, h, p.clamps, p.clamp) if coded else no_codes(x)
     return laid_out_as(resample(h, fd, p.second), x), codes
 
 
@@ -35,5 +43,4 @@ def portable_leak_gate(
     z = resample(widened(v), fu, p.first)
     planes = codes.flatten(BATCH, CHANNELS).narrow(0, 0, v.shape[BATCH] * v.shape[CHANNELS])
     signs = planes.reshape([*v.shape[:SPACE], *codes.shape[SPACE:]]).type_as(z)
-    h = torch.where(signs.eq(0.0), 0.0, z * curve_slope(signs, "lrelu", p.slope))
-    return laid_out_as(resample(h, fd, p.second), v)
+    return laid_out_as(resample(through_codes(z, signs, p.slope), fd, p.second), v)

@@ -198,6 +198,9 @@ checks:
     message: "A separable filter runs twice, so its `gain` must be at least 0, not {gain}."
 
 kernels:
+  triton:
+    doc: One launch on a GPU, or two for a separable filter. It skips the inserted zeros.
+    fir: {run: "fused_fir(x, f, r, x.dtype)"}
   pieces:
     doc: On a CPU, pieces that stay in cache, with their planes side by side in the vectors.
     fir:

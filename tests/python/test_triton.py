@@ -17,8 +17,9 @@ CASES = {name: case for name, case in data.CASES.items() if case["op"] in OPS}
 OTHER_DTYPES = ["float64", "float16", "bfloat16"]
 
 
-def assert_matches_oracle(case, dtype, wanted=None, orders=data.ORDERS if IS_FULL else 2):
-    with on_triton() as launches:
+def assert_matches_oracle(case, dtype, wanted=None, checked=IS_FULL):
+    orders = data.ORDERS if IS_FULL else 2
+    with on_triton(checked) as launches:
         found = probe(case, dtype, DEVICE, wanted, orders)
     expected = oracle.expected(case, wanted)
     expected = {key: each for key, each in expected.items() if key == "y" or int(key[-1]) <= orders}
@@ -29,7 +30,11 @@ def assert_matches_oracle(case, dtype, wanted=None, orders=data.ORDERS if IS_FUL
 @pytest.mark.parametrize("dtype", ["float32", *OTHER_DTYPES * IS_FULL])
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_case_matches_oracle(case, dtype):
-    assert_matches_oracle(case, dtype)
+    launches = assert_matches_oracle(case, dtype)
+    # A linear activation with no clamp is made of stock's ops.
+    is_stocks = case["call"] == "bias_act" and case["args"].get("act", "linear") == "linear"
+    is_empty = any(each.size == 0 for each in data.inputs(case).values())
+    assert launches or is_stocks or is_empty or case["call"] == "setup_filter"
 
 
 @pytest.mark.parametrize("seed", range(1, 49 if IS_FULL else 7))
@@ -44,16 +49,12 @@ def test_random_call_matches_oracle(op, seed):
 
 @pytest.mark.parametrize("op", OPS)
 def test_each_entry_passes_its_check_and_runs(op):
-    """An op's first cases reach all its entries, to order 3."""
     module = sys.modules[f"styleganfix._generated.{op}.primitives"]
     left = {name for name in vars(module) if name.endswith("_on_triton")}
     cases = (case for case in CASES.values() if case["op"] == op)
     assert left
     while left:
-        case = next(cases)
-        with on_triton(checked=True) as launches:
-            found = probe(case, "float32", DEVICE)
-        oracle.assert_same(found, oracle.expected(case), "float32")
+        launches = assert_matches_oracle(next(cases), "float32", checked=True)
         left -= {each.entry for each in launches}
 
 

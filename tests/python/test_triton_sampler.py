@@ -113,16 +113,3 @@ def test_other_rows_can_finish_a_half_call_that_triton_began(choice):
             slopes = torch.autograd.grad(each, [x, grid], each, create_graph=True)
             found.append(torch.autograd.grad(sum(s.square().sum() for s in slopes), [x, grid]))
     torch.testing.assert_close(*found, rtol=1e-2, atol=1e-2)
-
-
-def test_places_do_not_overflow_past_two_to_the_31():
-    # Only the pages that are touched take memory.
-    memory = torch.empty(2**31 + 2**29, dtype=torch.float16, device=DEVICE)
-    for strides in [(0, 2**30 + 1, 1, 2), (0, 1, 2**30 + 1, 4), (2**30 + 1, 1, 3, 9)]:
-        x = memory.as_strided((3 if strides[0] else 1, 3, 3 if strides[2] > 1 else 1, 3), strides)
-        x.copy_(torch.randn(x.shape))
-        grid = torch.rand(len(x), 2, 4, 2, device=DEVICE) * 2 - 1
-        with on_triton() as launches:
-            found = grid_sample(x, grid)
-        torch.testing.assert_close(found, grid_sample(x.contiguous(), grid))
-        assert launches

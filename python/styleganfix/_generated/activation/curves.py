@@ -59,6 +59,23 @@ def response(z: Tensor, act: str, alpha: float, gain: float, clamps: bool, clamp
     return y.clamp(-clamp, clamp) if clamps else y
 
 
+def within_clamp(
+    v: Tensor,
+    source: Tensor,
+    is_folded: bool,
+    act: str,
+    alpha: float,
+    gain: float,
+    clamps: bool,
+    clamp: float,
+) -> Tensor:
+    """`v`, or zero where `response` lies on its clamp. `source` is as for `gated`."""
+    if not clamps:
+        return v
+    y = curve(source, act, alpha) * gain if is_folded else source
+    return torch.where(y.abs().lt(clamp), v, 0.0)
+
+
 def gated(
     v: Tensor,
     source: Tensor,
@@ -71,7 +88,4 @@ def gated(
 ) -> Tensor:
     """`v` times the slope of `response`. `source` is its result, or if `is_folded` its input."""
     passed = v * curve_slope(source if is_folded else source / gain, act, alpha) * gain
-    if not clamps:
-        return passed
-    y = curve(source, act, alpha) * gain if is_folded else source
-    return torch.where(y.abs().lt(clamp), passed, 0.0)
+    return within_clamp(passed, source, is_folded, act, alpha, gain, clamps, clamp)

@@ -14,6 +14,7 @@ import torch
 from torch import Tensor
 
 from styleganfix import _autograd as autograd
+from styleganfix import _triton as triton
 from styleganfix._runtime import given, is_plain, is_watched, kernel_choice
 
 from .activation import Activation
@@ -33,8 +34,19 @@ def activate_on_stepwise(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
     return stepwise_activate(x, b, a)
 
 
+def activate_on_triton(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+    """One launch on a GPU, which reads and writes each tensor once."""
+    from .triton_row import fused_activate
+
+    return fused_activate(x, b, a)
+
+
 def activate_kernel(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
     """The value of `activate`, from the first row of the table that applies."""
+    if triton.takes(x, b):
+        fused = triton.attempt(activate_on_triton, activate_kernel, x, b, a)
+        if fused is not None:
+            return fused
     choice = kernel_choice(x, b)
     if choice in ["auto", "stepwise"] and is_plain(x, b):
         return activate_on_stepwise(x, b, a)
@@ -90,10 +102,25 @@ def activate(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
     return activate_node(x, b, a)
 
 
+def activate_grads_on_triton(
+    grad: Tensor, a: Activation, result: Tensor, want_x: bool, want_b: bool
+) -> tuple[Tensor | None, Tensor | None]:
+    """One launch on a GPU, which reads and writes each tensor once."""
+    from .triton_row import fused_map
+
+    return fused_map(result, None, grad, None, (want_x, True), a)[:2]
+
+
 def activate_grads(
     grad: Tensor, a: Activation, result: Tensor, want_x: bool, want_b: bool
 ) -> tuple[Tensor | None, Tensor | None]:
     """The wanted gradients of `activate`."""
+    if triton.takes_all(grad, result) and want_b:
+        fused = triton.attempt(
+            activate_grads_on_triton, activate_grads, grad, a, result, want_x, want_b
+        )
+        if fused is not None:
+            return fused
     dx = gate(grad, slope_source(result, a), a) if want_x or want_b else None
     return (given(dx) if want_x else None, bias_gradient(given(dx), a.axis) if want_b else None)
 
@@ -118,8 +145,19 @@ def activate_folded_on_stepwise(x: Tensor, b: Tensor | None, a: Activation) -> T
     return stepwise_activate(x, b, a)
 
 
+def activate_folded_on_triton(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+    """One launch on a GPU, which reads and writes each tensor once."""
+    from .triton_row import fused_activate
+
+    return fused_activate(x, b, a)
+
+
 def activate_folded_kernel(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
     """The value of `activate_folded`, from the first row of the table that applies."""
+    if triton.takes(x, b):
+        fused = triton.attempt(activate_folded_on_triton, activate_folded_kernel, x, b, a)
+        if fused is not None:
+            return fused
     choice = kernel_choice(x, b)
     if choice in ["auto", "stepwise"] and is_plain(x, b):
         return activate_folded_on_stepwise(x, b, a)
@@ -178,10 +216,25 @@ def activate_folded(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
     return activate_folded_node(x, b, a)
 
 
+def activate_folded_grads_on_triton(
+    grad: Tensor, x: Tensor, b: Tensor | None, a: Activation, want_x: bool, want_b: bool
+) -> tuple[Tensor | None, Tensor | None]:
+    """One launch on a GPU, which reads and writes each tensor once."""
+    from .triton_row import fused_map
+
+    return fused_map(x, b, grad, None, (True, want_b), a)[:2]
+
+
 def activate_folded_grads(
     grad: Tensor, x: Tensor, b: Tensor | None, a: Activation, want_x: bool, want_b: bool
 ) -> tuple[Tensor | None, Tensor | None]:
     """The wanted gradients of `activate_folded`."""
+    if triton.takes_all(grad, x, b) and want_x:
+        fused = triton.attempt(
+            activate_folded_grads_on_triton, activate_folded_grads, grad, x, b, a, want_x, want_b
+        )
+        if fused is not None:
+            return fused
     z = slope_source(biased(x, b, a.axis), a) if want_x or want_b else None
     dx = gate(grad, given(z), a) if want_x or want_b else None
     return (given(dx) if want_x else None, bias_gradient(given(dx), a.axis) if want_b else None)
@@ -213,8 +266,19 @@ def gate_on_stepwise(v: Tensor, source: Tensor, a: Activation) -> Tensor:
     return stepwise_gate(v, source, a)
 
 
+def gate_on_triton(v: Tensor, source: Tensor, a: Activation) -> Tensor:
+    """One launch on a GPU, which reads and writes each tensor once."""
+    from .triton_row import fused_gate
+
+    return fused_gate(v, source, a)
+
+
 def gate_kernel(v: Tensor, source: Tensor, a: Activation) -> Tensor:
     """The value of `gate`, from the first row of the table that applies."""
+    if triton.takes(v, source):
+        fused = triton.attempt(gate_on_triton, gate_kernel, v, source, a)
+        if fused is not None:
+            return fused
     choice = kernel_choice(v, source)
     if choice in ["auto", "stepwise"] and is_plain(v, source):
         return gate_on_stepwise(v, source, a)
@@ -273,10 +337,25 @@ def gate(v: Tensor, source: Tensor, a: Activation) -> Tensor:
     return gate_node(v, source, a)
 
 
+def gate_grads_on_triton(
+    grad: Tensor, v: Tensor, source: Tensor, a: Activation, want_v: bool, want_source: bool
+) -> tuple[Tensor | None, Tensor | None]:
+    """One launch on a GPU, which reads and writes each tensor once."""
+    from .triton_row import fused_gate_grads
+
+    return fused_gate_grads(grad, v, source, want_v, a)
+
+
 def gate_grads(
     grad: Tensor, v: Tensor, source: Tensor, a: Activation, want_v: bool, want_source: bool
 ) -> tuple[Tensor | None, Tensor | None]:
     """The wanted gradients of `gate`."""
+    if triton.takes_all(grad, v, source) and want_source:
+        fused = triton.attempt(
+            gate_grads_on_triton, gate_grads, grad, v, source, a, want_v, want_source
+        )
+        if fused is not None:
+            return fused
     y = (
         (activate_folded(source.detach(), None, a) if a.is_folded and a.clamps else source.detach())
         if want_source
@@ -285,7 +364,7 @@ def gate_grads(
     unclamped = (gate(v, given(y), clamp_alone(a)) if a.clamps else v) if want_source else None
     return (
         gate(grad, source, a) if want_v else None,
-        slope_change(grad * given(unclamped), source, a) if want_source else None,
+        slope_change(grad * given(unclamped), source, a.act, a.gain) if want_source else None,
     )
 
 
@@ -293,7 +372,7 @@ def gate_tangent_source(tangent: Tensor, v: Tensor, source: Tensor, a: Activatio
     """The term of the forward derivative of `gate` that `source` gives."""
     y = activate_folded(source.detach(), None, a) if a.is_folded and a.clamps else source.detach()
     unclamped = gate(v, y, clamp_alone(a)) if a.clamps else v
-    return slope_change(tangent * unclamped, source, a)
+    return slope_change(tangent * unclamped, source, a.act, a.gain)
 
 
 def gate_tangent_v(tangent: Tensor, source: Tensor, a: Activation) -> Tensor:

@@ -14,11 +14,12 @@ import torch
 from torch import Tensor
 
 from styleganfix import _autograd as autograd
+from styleganfix import _triton as triton
 from styleganfix._runtime import given, is_plain, is_watched, kernel_choice
 
 from ..activation.bias import bias_gradient, biased, spread
 from ..activation.primitives import activate
-from ..common.images import CHANNELS, widened
+from ..common.images import CHANNELS, SPACE, widened
 from ..fir.filters import filter_gradient, filter_tangent
 from ..fir.primitives import fir, fir_df
 from ..fir.schedule import can_cut, has_depthwise_kernel
@@ -41,10 +42,23 @@ def leak_on_pieces(
     return leak_in_pieces(x, fu, fd, b, coded, p)
 
 
+def leak_on_triton(
+    x: Tensor, fu: Tensor | None, fd: Tensor | None, b: Tensor | None, coded: bool, p: Filtering
+) -> tuple[Tensor, Tensor]:
+    """One launch on a GPU for separable filters, which stores no upsampled image."""
+    from .triton_row import fused_leak
+
+    return fused_leak(x, fu, fd, b, coded, p)
+
+
 def leak_kernel(
     x: Tensor, fu: Tensor | None, fd: Tensor | None, b: Tensor | None, coded: bool, p: Filtering
 ) -> tuple[Tensor, Tensor]:
     """The value of `leak`, from the first row of the table that applies."""
+    if triton.takes(x, fu, fd, b):
+        fused = triton.attempt(leak_on_triton, leak_kernel, x, fu, fd, b, coded, p)
+        if fused is not None:
+            return fused
     choice = kernel_choice(x, fu, fd, b)
     if (
         (has_depthwise_kernel(x) if choice == "auto" else choice == "pieces")
@@ -205,10 +219,23 @@ def leak_gate_on_pieces(
     return leak_gate_in_pieces(v, fu, fd, codes, p)
 
 
+def leak_gate_on_triton(
+    v: Tensor, fu: Tensor | None, fd: Tensor | None, codes: Tensor, p: Filtering
+) -> Tensor:
+    """One launch on a GPU for separable filters, which stores no upsampled image."""
+    from .triton_row import fused_filtering
+
+    return fused_filtering(v, fu, fd, None, codes, True, p)
+
+
 def leak_gate_kernel(
     v: Tensor, fu: Tensor | None, fd: Tensor | None, codes: Tensor, p: Filtering
 ) -> Tensor:
     """The value of `leak_gate`, from the first row of the table that applies."""
+    if triton.takes(v, fu, fd, codes) and codes.shape[:SPACE] == v.shape[:SPACE]:
+        fused = triton.attempt(leak_gate_on_triton, leak_gate_kernel, v, fu, fd, codes, p)
+        if fused is not None:
+            return fused
     choice = kernel_choice(v, fu, fd, codes)
     if (
         (has_depthwise_kernel(v) if choice == "auto" else choice == "pieces")

@@ -14,6 +14,7 @@ import torch
 from torch import Tensor
 
 from styleganfix import _autograd as autograd
+from styleganfix import _triton as triton
 from styleganfix._runtime import given, is_plain, is_watched, kernel_choice
 
 from .filters import filter_gradient, filter_tangent
@@ -33,8 +34,19 @@ def fir_on_pieces(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
     return fir_in_pieces(x, f, r)
 
 
+def fir_on_triton(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
+    """One launch on a GPU, or two for a separable filter. It skips the inserted zeros."""
+    from .triton_row import fused_fir
+
+    return fused_fir(x, f, r, x.dtype)
+
+
 def fir_kernel(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
     """The value of `fir`, from the first row of the table that applies."""
+    if triton.takes(x, f):
+        fused = triton.attempt(fir_on_triton, fir_kernel, x, f, r)
+        if fused is not None:
+            return fused
     choice = kernel_choice(x, f)
     if (
         (f is not None and pieces_pay(x) if choice == "auto" else choice == "pieces")

@@ -7,6 +7,7 @@ import triton
 import triton.language as tl
 
 from styleganfix import _triton_words as words
+from styleganfix._triton_words import libdevice
 
 
 class Sampling(NamedTuple):
@@ -99,8 +100,8 @@ def to_pixels(coordinate: tl.tensor, size: tl.tensor, g: tl.constexpr) -> Any:
     if g.align_corners:
         return shifted * pixel_scale(size, g)
     elif g.rounds_once:
-        return words.add_product(
-            tl.full(shifted.shape, -0.5, shifted.dtype), shifted, pixel_scale(size, g)
+        return libdevice.fma(
+            shifted, pixel_scale(size, g), tl.full(shifted.shape, -0.5, shifted.dtype)
         )
     else:
         return shifted * pixel_scale(size, g) - 0.5
@@ -116,7 +117,7 @@ def fold_inside(position: tl.tensor, size: tl.tensor, g: tl.constexpr) -> Any:
         low: tl.constexpr = 0.0 if g.align_corners else -0.5
         span = tl.maximum(2 * pixel_scale(size, g), 1.0)
         shifted = position - low
-        phase = words.fmod(tl.abs(shifted), 2 * span)
+        phase = libdevice.fmod(tl.abs(shifted), 2 * span)
         inside = words.clamp(
             tl.minimum(phase, 2 * span - phase, tl.PropagateNan.ALL) + low, 0.0, size - 1
         )
@@ -136,7 +137,7 @@ def locate(coordinate: tl.tensor, size: tl.tensor, g: tl.constexpr) -> Any:
     if g.padding_mode != "zeros" and axis_tap_count(g) < 4:
         position, direction = fold_inside(position, size, g)
         slope = slope * direction
-    pixel = words.nearest(position) if g.mode == "nearest" else tl.floor(position)
+    pixel = libdevice.rint(position) if g.mode == "nearest" else tl.floor(position)
     return (pixel, position - pixel, slope)
 
 

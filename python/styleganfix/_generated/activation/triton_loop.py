@@ -1,0 +1,101 @@
+# Generated from spec/activation/triton_loop.py by `python -m opgen`. Do not edit.
+"""The loop over elements. One pass gives an activation, or a derivative and its sum by channel.
+
+Every tensor is seen as (outer, channel, inner). A program takes a block of channels, and a block
+of columns, which count along the other two axes together.
+"""
+
+import triton
+import triton.language as tl
+
+from styleganfix import _triton_words as words
+
+from .triton_maths import gated, response, slope_change, within_clamp
+
+
+@triton.jit
+def places(index: tl.tuple, strides: tl.tuple, UNIT: tl.constexpr, PACK: tl.constexpr) -> tl.tensor:
+    """Where a block lies. Strides come in units of `PACK`, but for that along the axis `UNIT`."""
+    place = index[0] * strides[0] * PACK
+    for axis in tl.static_range(1, 3):
+        place = place + index[axis] * strides[axis] * (1 if axis == UNIT else PACK)
+    return place
+
+
+@words.loop
+def over_elements(
+    source: tl.tensor,
+    b: tl.tensor,
+    v: tl.tensor,
+    w: tl.tensor,
+    result: tl.tensor,
+    bend: tl.tensor,
+    sums: tl.tensor,
+    alpha: tl.float64,
+    gain: tl.float64,
+    clamp: tl.float64,
+    outer: words.Size,
+    channels: words.Size,
+    inner: words.Size,
+    b_channel: words.Size,
+    result_outer: words.Size,
+    result_channel: words.Size,
+    result_inner: words.Size,
+    source_outer: words.Size,
+    source_channel: words.Size,
+    source_inner: words.Size,
+    v_outer: words.Size,
+    v_channel: words.Size,
+    v_inner: words.Size,
+    w_outer: words.Size,
+    w_channel: words.Size,
+    w_inner: words.Size,
+    ACT: tl.constexpr,
+    CLAMPS: tl.constexpr,
+    IS_FOLDED: tl.constexpr,
+    UNIT: tl.constexpr,
+    PACK: tl.constexpr,
+    CHANNELS: tl.constexpr,
+    COLUMNS: tl.constexpr,
+) -> None:
+    """Fill those of `result`, `bend` and `sums` that are given.
+
+    `result` gets the activation of `source` plus `b`, or else `v` times the slope there. `sums`
+    gets each block's sum of that by channel. `bend` gets `v * w` times the slope's own change.
+    The result's neighbours lie along the axis `UNIT`, whose size comes in units of `PACK`.
+    """
+    if UNIT == 1:
+        channels *= PACK
+    else:
+        inner *= PACK
+    program = tl.program_id(0)
+    groups = (channels - 1) // CHANNELS + 1
+    block = (program // groups).to(tl.int64)
+    channel = (program % groups).to(tl.int64) * CHANNELS + tl.arange(0, CHANNELS)[:, None]
+    column = block * COLUMNS + tl.arange(0, COLUMNS)[None, :]
+    index = (column // inner, channel, column % inner)
+    is_live = (channel < channels) & (index[0] < outer)
+
+    source += places(index, (source_outer, source_channel, source_inner), UNIT, PACK)
+    z = words.widened(tl.load(source, is_live, 0.0))
+    if b is not None:
+        z += words.widened(tl.load(b + channel * b_channel, channel < channels, 0.0))
+    leak, scale = tl.full((), alpha, z.dtype), tl.full((), gain, z.dtype)
+    limit = tl.full((), clamp, z.dtype)
+    place = places(index, (result_outer, result_channel, result_inner), UNIT, PACK)
+    if v is None:
+        value = response(z, ACT, leak, scale, CLAMPS, limit)
+    else:
+        v += places(index, (v_outer, v_channel, v_inner), UNIT, PACK)
+        factor = words.widened(tl.load(v, is_live, 0.0))
+        value = gated(factor, z, IS_FOLDED, ACT, leak, scale, CLAMPS, limit)
+        if bend is not None:
+            w += places(index, (w_outer, w_channel, w_inner), UNIT, PACK)
+            factor *= words.widened(tl.load(w, is_live, 0.0))
+            factor = within_clamp(factor, z, IS_FOLDED, ACT, leak, scale, CLAMPS, limit)
+            tl.store(bend + place, slope_change(factor, z, ACT, scale), is_live)
+    if result is not None:
+        tl.store(result + place, value, is_live)
+    if sums is not None:
+        total = tl.sum(tl.where(is_live, value, 0.0), 1, keep_dims=True)
+        tl.store(sums + block * channels + channel, total, channel < channels)

@@ -1,0 +1,129 @@
+# Generated from spec/activation/ by `python -m opgen`. Do not edit.
+"""The maths of one point, as Triton."""
+
+from typing import Any
+
+import triton
+import triton.language as tl
+
+from styleganfix import _triton_words as words
+from styleganfix._triton_words import libdevice
+
+
+@triton.jit
+def curve(z: tl.tensor, act: tl.constexpr, alpha: tl.tensor) -> Any:
+    """An activation. No branch overflows, even where it is not taken."""
+    if act == "linear":
+        return z
+    elif act == "relu":
+        return tl.where(z <= 0.0, 0.0, z)
+    elif act == "lrelu":
+        return tl.where(z > 0.0, z, z * alpha)
+    elif act == "tanh":
+        return libdevice.tanh(z)
+    elif act == "sigmoid":
+        return words.sigmoid(z)
+    elif act == "swish":
+        return z * words.sigmoid(z)
+    else:
+        low = tl.where(z > 0.0, -z, z)
+        if act == "softplus":
+            return tl.where(z > 0.0, z, 0.0) + libdevice.log1p(libdevice.exp(low))
+        elif act == "elu":
+            return tl.where(z > 0.0, z, libdevice.expm1(low))
+        else:
+            return (
+                tl.where(z > 0.0, z, libdevice.expm1(low) * 1.6732632423543772) * 1.0507009873554805
+            )
+
+
+@triton.jit
+def curve_slope(u: tl.tensor, act: tl.constexpr, alpha: tl.tensor) -> Any:
+    """An activation's slope where its value is `u`. For swish, `u` is its input."""
+    one = tl.full(u.shape, 1.0, u.dtype)
+    if act == "linear":
+        return one
+    elif act == "relu":
+        return tl.where(u > 0.0, one, 0.0)
+    elif act == "lrelu":
+        return tl.where(u > 0.0, one, alpha)
+    elif act == "tanh":
+        return one - u * u
+    elif act == "sigmoid":
+        return u * (one - u)
+    elif act == "swish":
+        return words.sigmoid(u) * (one + u * words.sigmoid(-u))
+    elif act == "softplus":
+        return -libdevice.expm1(-u)
+    elif act == "elu":
+        return tl.where(u > 0.0, one, u + one)
+    else:
+        return tl.where(
+            u > 0.0, one * 1.0507009873554805, u + 1.0507009873554805 * 1.6732632423543772
+        )
+
+
+@triton.jit
+def response(
+    z: tl.tensor,
+    act: tl.constexpr,
+    alpha: tl.tensor,
+    gain: tl.tensor,
+    clamps: tl.constexpr,
+    clamp: tl.tensor,
+) -> Any:
+    """An activation with its gain and clamp."""
+    y = curve(z, act, alpha) * gain
+    return words.clamp(y, -clamp, clamp) if clamps else y
+
+
+@triton.jit
+def within_clamp(
+    v: tl.tensor,
+    source: tl.tensor,
+    is_folded: tl.constexpr,
+    act: tl.constexpr,
+    alpha: tl.tensor,
+    gain: tl.tensor,
+    clamps: tl.constexpr,
+    clamp: tl.tensor,
+) -> Any:
+    """`v`, or zero where `response` lies on its clamp. `source` is as for `gated`."""
+    if not clamps:
+        return v
+    else:
+        y = curve(source, act, alpha) * gain if is_folded else source
+        return tl.where(tl.abs(y) < clamp, v, 0.0)
+
+
+@triton.jit
+def gated(
+    v: tl.tensor,
+    source: tl.tensor,
+    is_folded: tl.constexpr,
+    act: tl.constexpr,
+    alpha: tl.tensor,
+    gain: tl.tensor,
+    clamps: tl.constexpr,
+    clamp: tl.tensor,
+) -> Any:
+    """`v` times the slope of `response`. `source` is its result, or if `is_folded` its input."""
+    passed = v * curve_slope(source if is_folded else source / gain, act, alpha) * gain
+    return within_clamp(passed, source, is_folded, act, alpha, gain, clamps, clamp)
+
+
+@triton.jit
+def slope_change(v: tl.tensor, source: tl.tensor, act: tl.constexpr, gain: tl.tensor) -> Any:
+    """`v` times the derivative of a smooth activation's slope in its source."""
+    if act == "tanh":
+        return v * source * (-2 / gain)
+    elif act == "sigmoid":
+        return v * (source * (-2 / gain) + 1.0)
+    elif act == "softplus":
+        return v * libdevice.exp(source * (-1 / gain))
+    elif act == "swish":
+        s = words.sigmoid(source)
+        rest = -s + 1.0
+        return v * (((rest - s) * source + 2.0) * s * rest * gain)
+    else:
+        return v * (source <= 0.0)

@@ -1,0 +1,9 @@
+# Generated from spec/filtered/ by `python -m opgen`. Do not edit.
+
+from typing import Any
+
+curve: Any
+curve_slope: Any
+response: Any
+slope_code: Any
+through_codes: Any
