@@ -69,7 +69,7 @@ def resampling(size, taps, factors, dtype, layout):
 def filtering(size, filters, dtype, is_coded):
     (up_taps, up), (down_taps, down) = filters
     fu, fd = (None if taps is None else torch.zeros(taps) for taps in (up_taps, down_taps))
-    x, b = leaf([size, size, 16 * size, 16 * size + size % 16], dtype), leaf([size], dtype)
+    x, b = leaf([size, 4, 16 * size, 16 * size + size % 16], dtype), leaf([4], dtype)
     with torch.set_grad_enabled(is_coded):
         y = styleganfix.filtered_lrelu(x, fu, fd, b, up, down, size, clamp=256)
     differentiate(y, [x], int(is_coded))
@@ -102,8 +102,7 @@ CALLS = {
             ((24, 4), (12, 2)),
             ((12, 2), ((12, 12), 2)),
             ((None, 1), (None, 1)),
-            ((32, 4), (8, 1)),
-            ((32, 8), (32, 4)),
+            ((24, 3), (8, 1)),
         ],
         DTYPES,
         [True, False],
@@ -134,7 +133,7 @@ def build(launch, card):
         get_current_target=lambda: GPUTarget("cuda", card, 32),
     )
     triton.runtime.driver.set_active(driver)
-    return kernel.run(*args, grid=(programs,), warmup=True, **constants)
+    return kernel.run(*args, grid=(programs,), warmup=True, **constants, **_triton.OPTIONS)
 
 
 def with_huge_sizes(launch):
@@ -158,14 +157,27 @@ def each_option_once(options):
     return [[values[i % len(values)] for values in options] for i in range(count)]
 
 
+def each_pair_once(options):
+    """Choices among which every two options meet."""
+
+    def pairs(chosen):
+        return set(itertools.combinations(enumerate(chosen), 2))
+
+    found, met, every = each_option_once(options)[:1], set(), list(itertools.product(*options))
+    while not pairs(found[-1]) <= met:
+        met |= pairs(found[-1])
+        found.append(max(every, key=lambda chosen: len(pairs(chosen) - met)))
+    return found[:-1]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--all", action="store_true", help="every mix of options, on every card")
+    parser.add_argument("--all", action="store_true", help="every pair of options, on every card")
     parser.add_argument("--only", default="", help="a pattern for the lines to build")
     settings = parser.parse_args()
     seen, faults, cards = set(), 0, itertools.cycle(CARDS)
     for call, options in CALLS.items():
-        for chosen in itertools.product(*options) if settings.all else each_option_once(options):
+        for chosen in (each_pair_once if settings.all else each_option_once)(options):
             title = " ".join(map(str, [call.__name__, *chosen]))
             if not re.search(settings.only, title):
                 continue

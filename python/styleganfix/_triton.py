@@ -29,6 +29,8 @@ _TOLERANCE = {
     torch.int8: 0.0,
 }
 _OLDEST_CARD = (7, 5)
+# Left to itself, NVIDIA's assembler spills a few registers to fit more threads on the card.
+OPTIONS = {} if torch.version.hip else {"maxnreg": 255}
 
 has_failed = False
 _passed: set[object] = set()
@@ -134,7 +136,7 @@ def launch(kernel: Any, programs: int, *args: Any, **constants: Any) -> None:
         if threading.get_ident() not in _on_trial:
             raise _Unchecked(key)
         _on_trial[threading.get_ident()].append(key)
-    kernel[(programs,)](*args, **constants)
+    kernel[(programs,)](*args, **constants, **OPTIONS)
 
 
 def _check(

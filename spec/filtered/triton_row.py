@@ -24,9 +24,9 @@ from .triton_loop import over_strips
 COLUMNS = 128
 BAND = 32
 # What fits in the registers: the taps of a filter, those to each step of it, and its factor.
-MOST_TAPS = 32
+MOST_TAPS = 24
 MOST_STEPS = 8
-MOST_FACTOR = 8
+MOST_FACTOR = 4
 
 
 def fits_strips(f: Tensor | None, factors: tuple[int, int]) -> bool:
