@@ -39,7 +39,7 @@ class _BiasAct(_Extension):
             return built
         bias, slope = b if b.numel() else None, slope if act == _LEAKY else 1.0
         if order == 0 or act == _LINEAR:
-            return fused_leaky_relu(x, bias, slope, gain).contiguous()
+            return fused_leaky_relu(x, bias, slope, gain)
         x = fused_leaky_relu(x, bias, 1.0, gain)
         return torch.where(y > 0, x, x * slope).contiguous()
 

@@ -13,8 +13,10 @@ from torch.utils.checkpoint import checkpoint
 import styleganfix
 from styleganfix import conv2d_gradfix, grid_sample_gradfix
 from styleganfix.nvidia import upfirdn2d as nvidia_upfirdn2d
-from styleganfix.nvidia.bias_act import activation_funcs
+from styleganfix.nvidia.bias_act import activation_funcs, bias_act
+from styleganfix.nvidia.filtered_lrelu import filtered_lrelu
 from styleganfix.rosinality.fused_act import FusedLeakyReLU
+from styleganfix.rosinality.upfirdn2d import upfirdn2d as rosinality_upfirdn2d
 from support.calls import is_ours, penalty, random, second_order, tent_sample
 from support.r import ROOT
 
@@ -101,6 +103,19 @@ def test_nvidias_resamplers_pass_every_argument_on(name, settings):
     torch.testing.assert_close(found, getattr(styleganfix, name)(x, f, **settings))
 
 
+def test_nvidias_looser_arguments_are_taken():
+    x, f, two, no_limit = (
+        random(1, 2, 4, 4),
+        torch.tensor([1.0, 3]),
+        torch.tensor(2.0),
+        float("inf"),
+    )
+    torch.testing.assert_close(bias_act(x, None, 1, "lrelu", two / 2, two, no_limit), 2 * x)
+    torch.testing.assert_close(filtered_lrelu(x, gain=two, slope=1, clamp=no_limit), 2 * x)
+    found = nvidia_upfirdn2d.upfirdn2d(x, f, flip_filter=1, gain=two)
+    torch.testing.assert_close(found, styleganfix.upfirdn2d(x, f, flip_filter=True, gain=2))
+
+
 def test_the_helpers_that_nvidias_other_files_import():
     amounts = [nvidia_upfirdn2d._parse_padding(each) for each in (1, [1, 2], [1, 2, 3, 4])]
     assert amounts == [(1, 1, 1, 1), (1, 1, 2, 2), (1, 2, 3, 4)]
@@ -113,6 +128,12 @@ def test_nvidias_table_of_activations_has_our_defaults(name):
     x, entry = random(2, 8), activation_funcs[name]
     found = entry.func(x, alpha=entry.def_alpha) * entry.def_gain
     torch.testing.assert_close(found, styleganfix.bias_act(x, act=name))
+
+
+def test_rosinalitys_results_can_be_viewed_flat():
+    x = torch.randn(2, 3, 4, 5).contiguous(memory_format=torch.channels_last)
+    for y in FusedLeakyReLU(3)(x), rosinality_upfirdn2d(x, torch.ones(2, 2), pad=(1, 0)):
+        assert y.view(2, -1).shape == (2, 60)
 
 
 def test_rosinalitys_activation_layer():

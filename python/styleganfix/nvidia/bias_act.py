@@ -6,6 +6,7 @@ from typing import Any
 from torch import Tensor
 
 from .. import _generated as ops
+from ._arguments import limit, number
 
 __all__ = ["activation_funcs", "bias_act"]
 
@@ -21,7 +22,7 @@ def bias_act(
     impl: str = "cuda",
 ) -> Tensor:
     """`styleganfix.bias_act`."""
-    return ops.bias_act(x, b, dim, act, alpha, gain, clamp)
+    return ops.bias_act(x, b, dim, act, number(alpha), number(gain), limit(clamp))
 
 
 class _Activation:

@@ -6,6 +6,7 @@ from typing import Any
 from torch import Tensor
 
 from .. import _generated as ops
+from ._arguments import limit
 
 __all__ = ["filtered_lrelu"]
 
@@ -25,4 +26,5 @@ def filtered_lrelu(
     impl: str = "cuda",
 ) -> Tensor:
     """`styleganfix.filtered_lrelu`."""
-    return ops.filtered_lrelu(x, fu, fd, b, up, down, padding, gain, slope, clamp, flip_filter)
+    settings = float(gain), float(slope), limit(clamp), bool(flip_filter)
+    return ops.filtered_lrelu(x, fu, fd, b, up, down, padding, *settings)

@@ -35,7 +35,7 @@ def upfirdn2d(
     impl: str = "cuda",
 ) -> Tensor:
     """`styleganfix.upfirdn2d`."""
-    return ops.upfirdn2d(x, f, up, down, padding, flip_filter, gain)
+    return ops.upfirdn2d(x, f, up, down, padding, bool(flip_filter), float(gain))
 
 
 def filter2d(
@@ -47,7 +47,7 @@ def filter2d(
     impl: str = "cuda",
 ) -> Tensor:
     """`styleganfix.filter2d`."""
-    return ops.filter2d(x, f, padding, flip_filter, gain)
+    return ops.filter2d(x, f, padding, bool(flip_filter), float(gain))
 
 
 def upsample2d(
@@ -60,7 +60,7 @@ def upsample2d(
     impl: str = "cuda",
 ) -> Tensor:
     """`styleganfix.upsample2d`."""
-    return ops.upsample2d(x, f, up, padding, flip_filter, gain)
+    return ops.upsample2d(x, f, up, padding, bool(flip_filter), float(gain))
 
 
 def downsample2d(
@@ -73,7 +73,7 @@ def downsample2d(
     impl: str = "cuda",
 ) -> Tensor:
     """`styleganfix.downsample2d`."""
-    return ops.downsample2d(x, f, down, padding, flip_filter, gain)
+    return ops.downsample2d(x, f, down, padding, bool(flip_filter), float(gain))
 
 
 # Other files of those projects import these two by name.

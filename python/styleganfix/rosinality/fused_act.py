@@ -18,7 +18,7 @@ def fused_leaky_relu(
     scale: float = math.sqrt(2),
 ) -> Tensor:
     """Add a bias to each channel, apply a leaky ReLU, and multiply by `scale`."""
-    return ops.bias_act(input, bias, 1, "lrelu", negative_slope, scale)
+    return ops.bias_act(input.contiguous(), bias, 1, "lrelu", negative_slope, scale)
 
 
 class FusedLeakyReLU(torch.nn.Module):

@@ -14,4 +14,5 @@ def upfirdn2d(
     input: Tensor, kernel: Tensor, up: Any = 1, down: Any = 1, pad: Sequence[int] = (0, 0)
 ) -> Tensor:
     """`styleganfix.upfirdn2d`, except that a `pad` of two is (before, after) on both axes."""
-    return ops.upfirdn2d(input, kernel, up, down, (*pad, *pad) if len(pad) == 2 else pad)
+    padding = (*pad, *pad) if len(pad) == 2 else pad
+    return ops.upfirdn2d(input.contiguous(), kernel, up, down, padding)

@@ -1,0 +1,12 @@
+"""NVIDIA's functions take anything that Python can turn into a number, and ours are stricter."""
+
+import math
+from typing import Any
+
+
+def number(value: Any) -> float | None:
+    return None if value is None else float(value)
+
+
+def limit(value: Any) -> float | None:
+    return None if value == math.inf else number(value)
