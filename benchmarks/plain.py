@@ -55,7 +55,7 @@ def _sides(padding: Sizes) -> list[int]:
 
 
 def setup_filter(f: Sequence[float], gain: float = 1) -> Tensor:
-    taps = torch.tensor(f, dtype=torch.float32) / sum(f) * gain**0.5
+    taps = torch.tensor(f, dtype=torch.float32) / sum(f) * math.sqrt(gain)
     return taps if len(f) >= 8 else taps.outer(taps)
 
 

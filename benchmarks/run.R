@@ -1,6 +1,7 @@
 # The R half of the benchmark. run.py starts it with a file of jobs and a file for the times.
 
 source("examples/stylegan2.R")
+source("benchmarks/plain.R")
 source("benchmarks/steps.R")
 source("benchmarks/networks.R")
 

@@ -79,8 +79,7 @@ network_step <- function(ops, work, name, device) {
 # Stock's step, or NULL where torch for R has no such op, and ours.
 make_steps <- function(work, name, device) {
   if (work$call == "stylegan2") {
-    stock_ops <- list(conv2d = nnf_conv2d, conv_transpose2d = nnf_conv_transpose2d)
-    return(lapply(list(stock = stock_ops, ours = gradfix_ops), network_step, work, name, device))
+    return(lapply(list(stock = plain_ops, ours = gradfix_ops), network_step, work, name, device))
   }
   tensors <- make_tensors(work, device)
   stock <- get0(paste0("nnf_", work$call))

@@ -15,6 +15,7 @@ from torch import Tensor
 from torch.nn import functional, grad
 
 import networks
+import plain
 import stylegan2
 import styleganfix
 
@@ -46,7 +47,7 @@ def make_steps(work: Workload, name: str, device: str) -> tuple[Step, Step]:
     if work["call"] in networks.NETWORKS:
         return networks.make_step(work, name, False), networks.make_step(work, name, True)
     if work["call"] == "stylegan2":
-        return _network_step(functional, work, name, device), _network_step(
+        return _network_step(plain, work, name, device), _network_step(
             styleganfix, work, name, device
         )
     tensors = _tensors(work, device)

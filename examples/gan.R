@@ -13,6 +13,7 @@ size <- 16
 latent <- 32
 batch <- 32
 penalty_every <- 4
+title_height <- 30
 
 read_options <- function(defaults) {
   for (word in commandArgs(trailingOnly = TRUE)) {
@@ -64,13 +65,25 @@ load_folder <- function(folder) {
   torch_stack(lapply(paths, read_image))
 }
 
-# Write rows of 16 images.
-save_picture <- function(images, path) {
-  rows <- images$clamp(-1, 1)$reshape(c(-1, 16, 3, size, size))$permute(c(1, 4, 2, 5, 3))
-  pixels <- as.array((rows$reshape(c(-1, 16 * size, 3))$cpu() + 1) / 2)
-  grDevices::png(path, 3 * ncol(pixels), 3 * nrow(pixels))
+# Rows of 16 images with white between them, as an array of rows by columns by colours.
+as_rows <- function(images) {
+  cells <- nnf_pad(images$clamp(-1, 1), rep(1, 4), value = 1)
+  rows <- cells$reshape(c(-1, 16, dim(cells)[-1]))$permute(c(1, 4, 2, 5, 3))
+  as.array((rows$reshape(c(-1, 16 * (size + 2), 3))$cpu() + 1) / 2)
+}
+
+# Draw each batch of images under its name.
+save_picture <- function(batches, path) {
+  panels <- lapply(batches, as_rows)
+  heights <- c(rbind(title_height, 3 * vapply(panels, nrow, numeric(1))))
+  grDevices::png(path, 3 * ncol(panels[[1]]), sum(heights))
   on.exit(grDevices::dev.off())
-  grid::grid.raster(pixels, interpolate = FALSE)
+  grid::pushViewport(grid::viewport(layout = grid::grid.layout(length(heights), heights = heights)))
+  for (i in seq_along(panels)) {
+    above <- grid::viewport(layout.pos.row = 2 * i - 1)
+    grid::grid.text(names(panels)[[i]], 0.005, just = "left", gp = grid::gpar(cex = 1.5), vp = above)
+    grid::grid.raster(panels[[i]], interpolate = FALSE, vp = grid::viewport(layout.pos.row = 2 * i))
+  }
 }
 
 descend <- function(loss, optimiser, rate) {
@@ -138,5 +151,5 @@ images <- images$to(device = if (cuda_is_available()) "cuda" else "cpu")
 painter <- train(images, as.integer(settings$steps))
 samples <- with_no_grad(painter(painter$styles(torch_randn(96, latent, device = images$device))))
 reals <- images[sample(nrow(images), 32, replace = TRUE), ..]
-save_picture(torch_cat(list(reals, samples)), settings$output)
+save_picture(list(Real = reals, Generated = samples), settings$output)
 cat("Wrote ", settings$output, ": two rows of real images, then six of samples.\n", sep = "")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 from torch import Tensor, distributed
 from torch.nn.functional import interpolate, pad, softplus
 
@@ -23,6 +23,7 @@ SIZE = 16
 LATENT = 32
 BATCH = 32
 PENALTY_EVERY = 4
+TITLE_HEIGHT = 30
 
 
 def load_digits() -> Tensor:
@@ -57,11 +58,13 @@ def as_pixels(image: Image.Image) -> np.ndarray:
     ]
 
 
-def save_picture(images: Tensor, path: Path) -> None:
-    """Write rows of 16 images."""
+def titled(title: str, images: Tensor) -> np.ndarray:
+    """Rows of 16 images under a title."""
     rows = pad(images.clamp(-1, 1), (1, 1, 1, 1)).unflatten(0, (-1, 16)).permute(0, 3, 1, 4, 2)
     pixels = ((rows.flatten(2, 3).flatten(0, 1) + 1) * 127.5).byte().expand(-1, -1, 3).cpu().numpy()
-    Image.fromarray(pixels.repeat(3, 0).repeat(3, 1)).save(path)
+    head = Image.new("RGB", (3 * pixels.shape[1], TITLE_HEIGHT), "white")
+    ImageDraw.Draw(head).text((6, 4), title, "black", font_size=18)
+    return np.concatenate([np.asarray(head), pixels.repeat(3, 0).repeat(3, 1)])
 
 
 def descend(loss: Tensor, network: torch.nn.Module, optimiser: torch.optim.Optimizer) -> None:
@@ -143,9 +146,9 @@ def main() -> None:
     painter = train(images, options.steps, rank)
     if rank == 0:
         samples = painter(painter.styles(torch.randn(96, LATENT, device=images.device)))
-        save_picture(
-            torch.cat([images[torch.randint(len(images), (32,))], samples]), options.output
-        )
+        reals = images[torch.randint(len(images), (32,))]
+        picture = np.concatenate([titled("Real", reals), titled("Generated", samples)])
+        Image.fromarray(picture).save(options.output)
         print(f"Wrote {options.output}: two rows of real images, then six of samples.")
     if "RANK" in os.environ:
         distributed.destroy_process_group()

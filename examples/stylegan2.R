@@ -1,21 +1,23 @@
 # StyleGAN2-style networks and their two penalties.
 #
-# `ops` lists `conv2d`, `conv_transpose2d` and `grid_sample`, from styleganfix or from torch:
-# the calls are the same. `widths` lists the channels at 4, 8, 16... pixels. Each activation's
-# gain is folded into the next weights.
+# `ops` is `gradfix_ops`, or a list of the same functions. `widths` lists the channels at
+# 4, 8, 16... pixels.
 
 library(torch)
 
 gradfix_ops <- list(
   conv2d = styleganfix::conv2d_gradfix,
   conv_transpose2d = styleganfix::conv_transpose2d_gradfix,
-  grid_sample = styleganfix::grid_sample_gradfix
+  grid_sample = styleganfix::grid_sample_gradfix,
+  bias_act = styleganfix::bias_act_gradfix,
+  setup_filter = styleganfix::setup_filter_gradfix,
+  upfirdn2d = styleganfix::upfirdn2d_gradfix,
+  upsample2d = styleganfix::upsample2d_gradfix,
+  downsample2d = styleganfix::downsample2d_gradfix
 )
 
-# The binomial filter (1, 3, 3, 1) on both axes, once for each channel.
-blur_filter <- function(x, gain = 1) {
-  taps <- outer(c(1, 3, 3, 1), c(1, 3, 3, 1)) * gain / 64
-  torch_tensor(taps, device = x$device)$`repeat`(c(ncol(x), 1, 1, 1))
+blur_filter <- function(ops) {
+  nn_buffer(ops$setup_filter(c(1, 3, 3, 1)), persistent = FALSE)
 }
 
 per_channel <- function(x) {
@@ -24,7 +26,7 @@ per_channel <- function(x) {
 
 # Unit-variance weights that are scaled when used, so that all layers learn at one rate.
 scaled_layer <- nn_module(
-  initialize = function(op, shape, gain = sqrt(2)) {
+  initialize = function(op, shape, gain = 1) {
     self$op <- op
     self$raw <- nn_parameter(torch_randn(shape))
     self$bias <- nn_parameter(torch_zeros(shape[[1]]))
@@ -35,13 +37,27 @@ scaled_layer <- nn_module(
   }
 )
 
+# The same, with a leaky ReLU.
+active_layer <- nn_module(
+  inherit = scaled_layer,
+  initialize = function(ops, shape, gain = sqrt(2)) {
+    super$initialize(if (length(shape) == 2) nnf_linear else ops$conv2d, shape)
+    self$bias_act <- ops$bias_act
+    self$gain <- gain
+  },
+  forward = function(x, ...) {
+    self$bias_act(self$op(x, self$raw * self$scale, ...), self$bias, act = "lrelu", gain = self$gain)
+  }
+)
+
 # A convolution whose input channels a style scales. A 1x1 one paints the image.
 modulated <- nn_module(
   initialize = function(ops, latent, before, after, kernel) {
     self$ops <- ops
     self$kernel <- kernel
-    self$affine <- scaled_layer(nnf_linear, c(before, latent), gain = 1)
-    self$weights <- scaled_layer(ops$conv2d, c(after, before, kernel, kernel), gain = 0.5)
+    self$blur <- blur_filter(ops)
+    self$affine <- scaled_layer(nnf_linear, c(before, latent))
+    self$weights <- scaled_layer(ops$conv2d, c(after, before, kernel, kernel), gain = 0.35)
   },
   forward = function(x, w, upsample = FALSE) {
     style <- self$affine(w) + 1
@@ -52,13 +68,12 @@ modulated <- nn_module(
     weight <- self$weights$raw * self$weights$scale
     if (upsample) {
       x <- self$ops$conv_transpose2d(x, weight$transpose(1, 2), stride = 2)
-      x <- self$ops$conv2d(x, blur_filter(x, 4), padding = 1, groups = ncol(x))
+      x <- self$ops$upfirdn2d(x, self$blur, padding = 1, gain = 4)
     } else {
       x <- self$ops$conv2d(x, weight, padding = 1)
     }
-    variance <- nnf_linear(style$square(), weight$square()$sum(c(3, 4))) / 2
-    x <- torch_addcmul(per_channel(self$weights$bias), x, per_channel((variance + 1e-8)$rsqrt()))
-    nnf_leaky_relu(x, 0.2)
+    variance <- nnf_linear(style$square(), weight$square()$sum(c(3, 4)))
+    self$ops$bias_act(x * per_channel((variance + 1e-8)$rsqrt()), self$weights$bias, act = "lrelu")
   }
 )
 
@@ -69,9 +84,9 @@ generator <- nn_module(
     }
     self$ops <- ops
     self$styles <- nn_sequential(
-      scaled_layer(nnf_linear, c(latent, latent)), nn_leaky_relu(0.2),
-      scaled_layer(nnf_linear, c(latent, latent)), nn_leaky_relu(0.2)
+      active_layer(ops, c(latent, latent)), active_layer(ops, c(latent, latent))
     )
+    self$blur <- blur_filter(ops)
     self$start <- nn_parameter(torch_randn(1, widths[[1]], 4, 4))
     self$ups <- layers(head(widths, -1), widths[-1], 3)
     self$convs <- layers(widths, widths, 3)
@@ -82,11 +97,7 @@ generator <- nn_module(
     image <- self$paints[[1]](x, w)
     for (i in seq_along(self$ups)) {
       x <- self$convs[[i + 1]](self$ups[[i]](x, w, upsample = TRUE), w)
-      image <- self$ops$conv_transpose2d(
-        image, blur_filter(image, 4),
-        stride = 2, padding = 1, groups = ncol(image)
-      )
-      image <- image + self$paints[[i + 1]](x, w)
+      image <- self$ops$upsample2d(image, self$blur) + self$paints[[i + 1]](x, w)
     }
     image
   }
@@ -94,35 +105,34 @@ generator <- nn_module(
 
 down_block <- nn_module(
   initialize = function(ops, before, after) {
-    self$conv <- ops$conv2d
-    self$first <- scaled_layer(ops$conv2d, c(before, before, 3, 3))
-    self$second <- scaled_layer(ops$conv2d, c(after, before, 3, 3), gain = 1)
+    self$ops <- ops
+    self$blur <- blur_filter(ops)
+    self$first <- active_layer(ops, c(before, before, 3, 3))
+    self$second <- active_layer(ops, c(after, before, 3, 3), gain = 1)
     self$skip <- scaled_layer(ops$conv2d, c(after, before, 1, 1), gain = sqrt(0.5))
   },
   forward = function(x) {
-    blur <- blur_filter(x)
-    skip <- self$skip(self$conv(x, blur, stride = 2, padding = 1, groups = ncol(x)))
-    x <- nnf_leaky_relu(self$first(x, padding = 1), 0.2)
-    x <- self$second(self$conv(x, blur, padding = 2, groups = ncol(x)), stride = 2)
-    nnf_leaky_relu(x, 0.2) + skip
+    skip <- self$skip(self$ops$downsample2d(x, self$blur))
+    x <- self$ops$upfirdn2d(self$first(x, padding = 1), self$blur, padding = 2)
+    self$second(x, stride = 2) + skip
   }
 )
 
 discriminator <- nn_module(
   initialize = function(ops, widths, colours) {
     down <- rev(widths)
-    self$read <- scaled_layer(ops$conv2d, c(down[[1]], colours, 1, 1))
+    self$read <- active_layer(ops, c(down[[1]], colours, 1, 1))
     blocks <- Map(function(a, b) down_block(ops, a, b), head(down, -1), down[-1])
     self$blocks <- do.call(nn_sequential, blocks)
-    self$last <- scaled_layer(ops$conv2d, c(widths[[1]], widths[[1]] + 1, 3, 3))
-    self$hidden <- scaled_layer(nnf_linear, c(widths[[1]], widths[[1]] * 16))
-    self$verdict <- scaled_layer(nnf_linear, c(1, widths[[1]]), gain = 1)
+    self$last <- active_layer(ops, c(widths[[1]], widths[[1]] + 1, 3, 3))
+    self$hidden <- active_layer(ops, c(widths[[1]], widths[[1]] * 16))
+    self$verdict <- scaled_layer(nnf_linear, c(1, widths[[1]]))
   },
   forward = function(images) {
-    x <- self$blocks(nnf_leaky_relu(self$read(images), 0.2))
+    x <- self$blocks(self$read(images))
     variety <- (x$var(dim = 1, unbiased = FALSE) + 1e-8)$sqrt()$mean()$expand(c(nrow(x), 1, 4, 4))
-    x <- nnf_leaky_relu(self$last(torch_cat(list(x, variety), 2), padding = 1), 0.2)
-    self$verdict(nnf_leaky_relu(self$hidden(x$flatten(start_dim = 2)), 0.2))
+    x <- self$last(torch_cat(list(x, variety), 2), padding = 1)
+    self$verdict(self$hidden(x$flatten(start_dim = 2)))
   }
 )
 

@@ -1,7 +1,7 @@
 """StyleGAN2-style networks and their two penalties.
 
-`ops` is `styleganfix` or `torch.nn.functional`: the calls are the same. `widths` lists the
-channels at 4, 8, 16... pixels. Each activation's gain is folded into the next weights.
+`ops` is `styleganfix`, or a module with the same functions. `widths` lists the channels at
+4, 8, 16... pixels.
 """
 
 import math
@@ -10,19 +10,13 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import affine_grid, leaky_relu, linear
-
-
-def blur_filter(x: Tensor, gain: float = 1.0) -> Tensor:
-    """The binomial filter [1, 3, 3, 1] on both axes, once for each channel."""
-    taps = 3 - 2 * (torch.arange(4, device=x.device) % 3 == 0).to(x.dtype)
-    return (torch.outer(taps, taps) * (gain / 64)).repeat(x.shape[1], 1, 1, 1)
+from torch.nn.functional import affine_grid, linear
 
 
 class Weights(nn.Module):
     """Unit-variance weights that are scaled when used, so that all layers learn at one rate."""
 
-    def __init__(self, *shape: int, gain: float = math.sqrt(2)) -> None:
+    def __init__(self, *shape: int, gain: float = 1) -> None:
         super().__init__()
         self.raw = nn.Parameter(torch.randn(shape))
         self.bias = nn.Parameter(torch.zeros(shape[0]))
@@ -32,14 +26,34 @@ class Weights(nn.Module):
         return self.raw * self.scale, self.bias
 
 
-class Modulated(nn.Module):
+class Block(nn.Module):
+    """A module that holds its `ops` and the binomial filter `blur`."""
+
+    blur: Tensor
+
+    def __init__(self, ops: Any) -> None:
+        super().__init__()
+        self.ops = ops
+        self.register_buffer("blur", ops.setup_filter([1, 3, 3, 1]), persistent=False)
+
+    def activate(self, x: Tensor, bias: Tensor, gain: float | None = None) -> Tensor:
+        y: Tensor = self.ops.bias_act(x, bias, act="lrelu", gain=gain)
+        return y
+
+    def layer(self, x: Tensor, weights: Weights, gain: float | None = None, **more: int) -> Tensor:
+        """A dense or convolutional layer with its activation."""
+        weight, bias = weights()
+        x = linear(x, weight) if weight.ndim == 2 else self.ops.conv2d(x, weight, **more)
+        return self.activate(x, bias, gain)
+
+
+class Modulated(Block):
     """A convolution whose input channels a style scales. A 1x1 one paints the image."""
 
     def __init__(self, ops: Any, latent: int, before: int, after: int, kernel: int) -> None:
-        super().__init__()
-        self.ops = ops
-        self.affine = Weights(before, latent, gain=1)
-        self.weights = Weights(after, before, kernel, kernel, gain=0.5)
+        super().__init__(ops)
+        self.affine = Weights(before, latent)
+        self.weights = Weights(after, before, kernel, kernel, gain=0.35)
 
     def forward(self, x: Tensor, w: Tensor, upsample: bool = False) -> Tensor:
         style = linear(w, *self.affine()) + 1
@@ -50,18 +64,16 @@ class Modulated(nn.Module):
             return image
         if upsample:
             x = self.ops.conv_transpose2d(x, weight.transpose(0, 1), stride=2)
-            x = self.ops.conv2d(x, blur_filter(x, 4), padding=1, groups=x.shape[1])
+            x = self.ops.upfirdn2d(x, self.blur, padding=1, gain=4)
         else:
             x = self.ops.conv2d(x, weight, padding=1)
-        variance = linear(style.square(), weight.square().sum((2, 3))) / 2
-        x = torch.addcmul(bias[:, None, None], x, (variance + 1e-8).rsqrt()[:, :, None, None])
-        return leaky_relu(x, 0.2)
+        variance = linear(style.square(), weight.square().sum((2, 3)))
+        return self.activate(x * (variance + 1e-8).rsqrt()[:, :, None, None], bias)
 
 
-class Generator(nn.Module):
+class Generator(Block):
     def __init__(self, ops: Any, widths: Sequence[int], latent: int, colours: int) -> None:
-        super().__init__()
-        self.ops = ops
+        super().__init__(ops)
         self.mapping = nn.ModuleList(Weights(latent, latent) for _ in range(2))
         self.start = nn.Parameter(torch.randn(1, widths[0], 4, 4))
         pairs = zip(widths, widths[1:])
@@ -71,7 +83,7 @@ class Generator(nn.Module):
 
     def styles(self, z: Tensor) -> Tensor:
         for weights in self.mapping:
-            z = leaky_relu(linear(z, *weights()), 0.2)
+            z = self.layer(z, weights)
         return z
 
     def forward(self, w: Tensor) -> Tensor:
@@ -79,45 +91,38 @@ class Generator(nn.Module):
         image: Tensor = self.paints[0](x, w)
         for i, up in enumerate(self.ups, 1):
             x = self.convs[i](up(x, w, upsample=True), w)
-            image = self.ops.conv_transpose2d(
-                image, blur_filter(image, 4), stride=2, padding=1, groups=image.shape[1]
-            )
-            image = image + self.paints[i](x, w)
+            image = self.ops.upsample2d(image, self.blur) + self.paints[i](x, w)
         return image
 
 
-class DownBlock(nn.Module):
+class DownBlock(Block):
     def __init__(self, ops: Any, before: int, after: int) -> None:
-        super().__init__()
-        self.ops = ops
+        super().__init__(ops)
         self.first = Weights(before, before, 3, 3)
-        self.second = Weights(after, before, 3, 3, gain=1)
+        self.second = Weights(after, before, 3, 3)
         self.skip = Weights(after, before, 1, 1, gain=math.sqrt(0.5))
 
     def forward(self, x: Tensor) -> Tensor:
-        conv, blur, channels = self.ops.conv2d, blur_filter(x), x.shape[1]
-        skip: Tensor = conv(conv(x, blur, stride=2, padding=1, groups=channels), *self.skip())
-        x = leaky_relu(conv(x, *self.first(), padding=1), 0.2)
-        x = conv(conv(x, blur, padding=2, groups=channels), *self.second(), stride=2)
-        return leaky_relu(x, 0.2) + skip
+        skip: Tensor = self.ops.conv2d(self.ops.downsample2d(x, self.blur), *self.skip())
+        x = self.ops.upfirdn2d(self.layer(x, self.first, padding=1), self.blur, padding=2)
+        return self.layer(x, self.second, gain=1, stride=2) + skip
 
 
-class Discriminator(nn.Module):
+class Discriminator(Block):
     def __init__(self, ops: Any, widths: Sequence[int], colours: int) -> None:
-        super().__init__()
-        self.ops = ops
+        super().__init__(ops)
         self.read = Weights(widths[-1], colours, 1, 1)
         pairs = zip(widths[::-1], widths[-2::-1])
         self.blocks = nn.Sequential(*(DownBlock(ops, a, b) for a, b in pairs))
         self.last = Weights(widths[0], widths[0] + 1, 3, 3)
         self.hidden = Weights(widths[0], widths[0] * 16)
-        self.verdict = Weights(1, widths[0], gain=1)
+        self.verdict = Weights(1, widths[0])
 
     def forward(self, images: Tensor) -> Tensor:
-        x = self.blocks(leaky_relu(self.ops.conv2d(images, *self.read()), 0.2))
+        x = self.blocks(self.layer(images, self.read))
         variety = (x.var(0, correction=0) + 1e-8).sqrt().mean().expand(len(x), 1, 4, 4)
-        x = leaky_relu(self.ops.conv2d(torch.cat([x, variety], 1), *self.last(), padding=1), 0.2)
-        return linear(leaky_relu(linear(x.flatten(1), *self.hidden()), 0.2), *self.verdict())
+        x = self.layer(torch.cat([x, variety], 1), self.last, padding=1)
+        return linear(self.layer(x.flatten(1), self.hidden), *self.verdict())
 
 
 def augment(ops: Any, images: Tensor) -> Tensor:

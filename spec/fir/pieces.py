@@ -56,7 +56,7 @@ def read_piece(groups: Tensor, top: int, rows: int) -> Tensor:
     """A channels-last copy of some rows, in the precision of sums."""
     part = widened(groups.narrow(HEIGHT, top, rows))
     turned = transposed(part.flatten(HEIGHT))
-    return turned.unflatten(1, part.shape[SPACE:]).movedim(LAST, CHANNELS)
+    return turned.view([part.shape[BATCH], rows, -1, part.shape[CHANNELS]]).movedim(LAST, CHANNELS)
 
 
 def fir_in_pieces(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:

@@ -29,20 +29,24 @@ def photos(tmp_path):
     return folder
 
 
-def assert_real_rows_are_grey(path, cell):
+def assert_real_rows_are_grey(path):
+    """The picture has a title, two rows of real images, a title, and six rows of samples."""
     pixels = np.asarray(Image.open(path).convert("RGB"), dtype=int)
-    assert pixels.shape[:2] == (8 * cell, 16 * cell)
-    assert abs(pixels[cell // 2 : 2 * cell : cell, cell // 2 :: cell] - 100).max() <= 2
+    title, cell = 30, pixels.shape[1] // 16
+    assert len(pixels) == 2 * title + 8 * cell
+    assert abs(pixels[title + cell // 2 :: cell, cell // 2 :: cell][:2] - 100).max() <= 2
+    for top in (0, title + 2 * cell):
+        assert 0 < (pixels[top : top + title] < 100).mean() < 0.05
 
 
 def test_python_gan_reads_a_folder(photos, tmp_path):
     r.run([sys.executable, EXAMPLES / "gan.py", "--steps=2", "--images", photos], cwd=tmp_path)
-    assert_real_rows_are_grey(tmp_path / "samples.png", 54)
+    assert_real_rows_are_grey(tmp_path / "samples.png")
 
 
 def test_r_gan_reads_a_folder(r_backend, r_library, photos, tmp_path):
     r.run(["Rscript", EXAMPLES / "gan.R", "--steps=2", f"--images={photos}"], r_library, tmp_path)
-    assert_real_rows_are_grey(tmp_path / "samples-r.png", 48)
+    assert_real_rows_are_grey(tmp_path / "samples-r.png")
 
 
 def test_r_gan_has_images_of_its_own(r_backend, r_library, tmp_path):
