@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+import plain
 import stylegan2
 import styleganfix
 
@@ -158,7 +159,7 @@ def eikonal(work: Workload, name: str, is_ours: bool) -> Step:
 
 def lazy_stylegan2(work: Workload, name: str, is_ours: bool) -> Step:
     """Sixteen iterations, with one R1 step and two path-length steps among them."""
-    ops, widths, batch = styleganfix if is_ours else functional, work["widths"], work["batch"]
+    ops, widths, batch = styleganfix if is_ours else plain, work["widths"], work["batch"]
     maker, judge = stylegan2.Generator(ops, widths, 64, 3), stylegan2.Discriminator(ops, widths, 3)
     making, judging = (torch.optim.Adam(each.parameters(), 1e-4) for each in (maker, judge))
     z, real = torch.randn(batch, 64), torch.randn(batch, 3, *[2 << len(widths)] * 2)

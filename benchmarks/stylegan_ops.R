@@ -1,6 +1,8 @@
 # Times StyleGAN's ops beside their plain composition, as stylegan_ops.py does, and prints a table.
 #
 #   Rscript benchmarks/stylegan_ops.R [text that a call's name must hold] [seconds for each row]
+#
+# It needs the package yaml.
 
 library(torch)
 source("benchmarks/plain.R")
