@@ -20,7 +20,8 @@ from .trees import all_of, formula, names_in
 
 _HEAD = '''"""The maths of one point, as Triton."""
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 import triton
 import triton.language as tl
 from styleganfix import _triton_words as words

@@ -70,7 +70,7 @@ class TritonPrinter:
         read = (name for name in record.fields if name in self.fields[record.key])
         return "\n".join(
             [
-                f"class {record.name}(NamedTuple):",
+                f"@dataclass(frozen=True)\nclass {record.name}:",
                 f'    """The part of a `{record.name}` that a kernel is compiled for."""',
                 *(f"    {name}: {record.fields[name]}" for name in read),
             ]

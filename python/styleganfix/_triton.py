@@ -186,4 +186,4 @@ def sum_dtype(x: Tensor) -> torch.dtype:
 
 def fixed_part(kind: Any, record: Any) -> Any:
     """The fields of a record that a kernel is compiled for."""
-    return kind(*[getattr(record, name) for name in kind._fields])
+    return kind(*[getattr(record, name) for name in kind.__annotations__])

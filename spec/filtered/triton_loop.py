@@ -84,6 +84,7 @@ def over_strips(
     KEPT: tl.constexpr = (UP_TAPS - 1) // UP[0] + 1
     READ: tl.constexpr = (UP_TAPS - 1) // UP[1] + 1
     OPEN: tl.constexpr = (DOWN_TAPS - 1) // DOWN[0] + 1
+    PHASES: tl.constexpr = DOWN[0]
     TAP_BLOCK: tl.constexpr = triton.next_power_of_2(DOWN_TAPS)
     RESULT_BLOCK: tl.constexpr = triton.next_power_of_2(RESULTS)
     up_factor, down_factor = tl.full((), up_gain, DTYPE), tl.full((), down_gain, DTYPE)
@@ -128,7 +129,7 @@ def over_strips(
     unread = first_reading(start, top_whole, top_rest, UP[0], 1)[0]
 
     for step in range(top, tl.minimum(top + BAND, rows) + (OPEN - 1)):
-        for phase in tl.static_range(DOWN[0]):
+        for phase in tl.static_range(PHASES):
             row = step * DOWN[0] + phase + wide_top
             is_inside = has_column & (row >= 0) & (row < wide_height)
             oldest, tap = first_reading(tl.maximum(row, 0), top_whole, top_rest, UP[0], 1)

@@ -26,7 +26,7 @@ COLUMNS = 128
 BAND = 32
 # What fits in the registers: the taps of a filter, those to each step of it, and its factor.
 MOST_TAPS = 24
-MOST_STEPS = 8
+MOST_STEPS = 6
 MOST_FACTOR = 4
 
 

@@ -1,7 +1,8 @@
 # Generated from spec/sampler/ by `python -m opgen`. Do not edit.
 """The maths of one point, as Triton."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import triton
 import triton.language as tl
@@ -10,7 +11,8 @@ from styleganfix import _triton_words as words
 from styleganfix._triton_words import libdevice
 
 
-class Sampling(NamedTuple):
+@dataclass(frozen=True)
+class Sampling:
     """The part of a `Sampling` that a kernel is compiled for."""
 
     mode: str
