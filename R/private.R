@@ -72,12 +72,13 @@ stock_conv <- function(x, w, b, stride, padding, dilation, transposed, extra, gr
   torch_private(convolution_binding)(x, w, b, stride, padding, dilation, transposed, extra, groups)
 }
 
-# A view of a tensor, whose gradient goes through `hook`. Torch never frees a hook, so that must
-# be one function that holds nothing.
-hooked_view <- function(x, hook) {
-  view <- torch_private("cpp_torch_method_alias_self_Tensor")(x)
-  torch_private("cpp_tensor_register_hook")(view, hook)
-  view
+view_of <- function(x) {
+  torch_private("cpp_torch_method_alias_self_Tensor")(x)
+}
+
+# Torch never frees a hook, so this takes one that holds nothing, and wraps no closure around it.
+add_hook <- function(x, hook) {
+  torch_private("cpp_tensor_register_hook")(x, hook)
 }
 
 stock_grid_sample <- function(x, grid, mode, padding_mode, align_corners) {

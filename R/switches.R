@@ -12,6 +12,7 @@ local_no_weight_gradients <- function(.env = parent.frame()) {
   before <- switches$no_weight_gradients
   withr::defer(assign("no_weight_gradients", before, switches), envir = .env)
   switches$no_weight_gradients <- TRUE
+  hook_views()
   invisible(before)
 }
 

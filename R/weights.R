@@ -6,7 +6,27 @@ as_weight <- function(w) {
     return(w)
   }
   note_weight(w)
-  hooked_view(w, drop_in_block)
+  views$values <- views$values + prod(shape_of(w))
+  if (views$values > most_waiting_values || length(views$waiting) >= most_waiting_views) {
+    hook_views()
+  }
+  view <- view_of(w)
+  views$waiting <- c(views$waiting, view)
+  if (weight_gradients_disabled()) hook_views()
+  view
+}
+
+# A hook interrupts the engine for as long as a small layer takes, so a view gets one only when a
+# block begins, or when it has waited so long that its graph is probably gone.
+views <- new.env(parent = emptyenv())
+views$values <- 0
+most_waiting_values <- 2^22
+most_waiting_views <- 256
+
+hook_views <- function() {
+  lapply(views$waiting, add_hook, drop_in_block)
+  views$waiting <- NULL
+  views$values <- 0
 }
 
 drop_in_block <- function(grad) {

@@ -74,7 +74,9 @@ test_that("a node's history can be read", {
 test_that("a hook on a view leaves the tensor's other uses alone", {
   skip_without_backend()
   x <- random(1)
-  (hooked_view(x, function(grad) grad * 10) + x)$backward()
+  view <- view_of(x)
+  add_hook(view, function(grad) grad * 10)
+  (view + x)$backward()
   expect_equal(x$grad$item(), 11)
 })
 
