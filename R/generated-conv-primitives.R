@@ -38,16 +38,18 @@ conv_kernel <- function(x, w, b, is_weight, g) {
 
 conv_node_forward <- function(ctx, x, w, b, is_weight, g) {
   result <- detached(run_kernel(conv_kernel(x, w, b, is_weight, g)))
-  needs <- ctx$needs_input_grad
+  sources <- sources_of(x = x, w = w, b = b)
   facts <- conv_facts(x, w)
   ctx$save_for_backward(
-    x = if (needs$w) x,
-    w = if (needs$x) w,
-    is_weight = is_weight,
-    g = g,
-    x_last = facts[[1]],
-    w_last = facts[[2]],
-    sources = sources_of(x = x, w = w, b = b)
+    x = if (!is.null(sources$w)) x,
+    w = if (!is.null(sources$x)) w,
+    kept = list(
+      is_weight = is_weight,
+      g = g,
+      x_last = facts[[1]],
+      w_last = facts[[2]],
+      sources = sources
+    )
   )
   release_inputs(ctx)
   result
@@ -56,7 +58,8 @@ conv_node_forward <- function(ctx, x, w, b, is_weight, g) {
 conv_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  needs <- wanted(ctx, saved$sources, pass, weight = if (saved$is_weight) "w")
+  saved <- c(saved, saved$kept)
+  needs <- wanted(saved$sources, pass, weight = if (saved$is_weight) "w")
   grads <- conv_grads(
     grad, saved[["x"]], saved[["w"]], saved[["is_weight"]], saved[["g"]], saved[["x_last"]],
     saved[["w_last"]], needs$x, needs$w, needs$b
@@ -161,15 +164,12 @@ conv_dx_kernel <- function(gy, w, x_last, is_weight, g) {
 
 conv_dx_node_forward <- function(ctx, gy, w, x_last, is_weight, g) {
   result <- detached(run_kernel(conv_dx_kernel(gy, w, x_last, is_weight, g)))
-  needs <- ctx$needs_input_grad
+  sources <- sources_of(gy = gy, w = w)
   facts <- conv_dx_facts(w)
   ctx$save_for_backward(
-    gy = if (needs$w) gy,
-    w = if (needs$gy) w,
-    is_weight = is_weight,
-    g = g,
-    w_last = facts[[1]],
-    sources = sources_of(gy = gy, w = w)
+    gy = if (!is.null(sources$w)) gy,
+    w = if (!is.null(sources$gy)) w,
+    kept = list(is_weight = is_weight, g = g, w_last = facts[[1]], sources = sources)
   )
   release_inputs(ctx)
   result
@@ -178,7 +178,8 @@ conv_dx_node_forward <- function(ctx, gy, w, x_last, is_weight, g) {
 conv_dx_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  needs <- wanted(ctx, saved$sources, pass, weight = if (saved$is_weight) "w")
+  saved <- c(saved, saved$kept)
+  needs <- wanted(saved$sources, pass, weight = if (saved$is_weight) "w")
   grads <- conv_dx_grads(
     grad, saved[["gy"]], saved[["w"]], saved[["is_weight"]], saved[["g"]], saved[["w_last"]],
     needs$gy, needs$w
@@ -238,14 +239,12 @@ conv_dw_kernel <- function(x, gy, w_last, g) {
 
 conv_dw_node_forward <- function(ctx, x, gy, w_last, g) {
   result <- detached(run_kernel(conv_dw_kernel(x, gy, w_last, g)))
-  needs <- ctx$needs_input_grad
+  sources <- sources_of(x = x, gy = gy)
   facts <- conv_dw_facts(x)
   ctx$save_for_backward(
-    x = if (needs$gy) x,
-    gy = if (needs$x) gy,
-    g = g,
-    x_last = facts[[1]],
-    sources = sources_of(x = x, gy = gy)
+    x = if (!is.null(sources$gy)) x,
+    gy = if (!is.null(sources$x)) gy,
+    kept = list(g = g, x_last = facts[[1]], sources = sources)
   )
   release_inputs(ctx)
   result
@@ -254,7 +253,8 @@ conv_dw_node_forward <- function(ctx, x, gy, w_last, g) {
 conv_dw_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  needs <- wanted(ctx, saved$sources, pass)
+  saved <- c(saved, saved$kept)
+  needs <- wanted(saved$sources, pass)
   grads <- conv_dw_grads(
     grad, saved[["x"]], saved[["gy"]], saved[["g"]], saved[["x_last"]], needs$x, needs$gy
   )

@@ -91,22 +91,28 @@ higher_orders_pay <- function(x, w, g) {
   g$groups >= node_groups && (has_kernel || (g$groups >= many_groups && !is_half(x)))
 }
 
-# Whether our node would cost a plain step more than it is likely to save.
+# Whether even a plain step gains from the "depthwise" row.
+first_order_pays <- function(x, w, g) {
+  if (g$weight_shape[[2]] != 1 || !is_depthwise(x, g)) {
+    return(FALSE)
+  }
+  has_gain <- planes_pay(TRUE, g) || planes_pay(FALSE, g) || (tiles_pay(g) && is_tracked(w))
+  has_gain && (is_large(g) || expects_second_order(x))
+}
+
+# Whether our node would cost more than it is likely to save.
 stock_node_pays <- function(x, w, g) {
-  if (g$weight_shape[[2]] == 1 && is_depthwise(x, g)) {
-    if (planes_pay(g$transposed, g) || planes_pay(!g$transposed, g)) {
-      return(FALSE)
-    }
-    if (tiles_pay(g) && is_tracked(w)) {
-      return(FALSE)
-    }
+  if (first_order_pays(x, w, g)) {
+    return(FALSE)
   }
   if ((g$groups == 1 && is_even(g)) || can_hand_over()) {
     return(TRUE)
   }
-  # The choice holds for every order. A fixed filter in many groups is the blur of a GAN.
+  # The choice then holds for every order. A fixed filter in many groups is the blur of a GAN.
   if (g$groups >= node_groups && (is_large(g) || !is_tracked(w))) {
-    return(!higher_orders_pay(x, w, g))
+    if (higher_orders_pay(x, w, g) && expects_second_order(x)) {
+      return(FALSE)
+    }
   }
-  is_even(g) || !is_large(g)
+  is_even(g) || prod(g$input_shape) < node_values
 }

@@ -33,15 +33,14 @@ leak_node_forward <- function(ctx, x, fu, fd, b, coded, p) {
   outputs <- run_kernel(leak_kernel(x, fu, fd, b, coded, p))
   result <- detached(outputs[[1]])
   codes <- outputs[[2]]
-  needs <- ctx$needs_input_grad
+  sources <- sources_of(x = x, fu = fu, fd = fd, b = b)
   ctx$save_for_backward(
-    x = if (needs$fu || needs$fd) x,
+    x = if (!is.null(sources$fu) || !is.null(sources$fd)) x,
     fu = fu,
     fd = fd,
-    b = if (needs$fu || needs$fd) b,
-    codes = if (needs$x || needs$fu || needs$b) codes,
-    p = p,
-    sources = sources_of(x = x, fu = fu, fd = fd, b = b)
+    b = if (!is.null(sources$fu) || !is.null(sources$fd)) b,
+    codes = if (!is.null(sources$x) || !is.null(sources$fu) || !is.null(sources$b)) codes,
+    kept = list(p = p, sources = sources)
   )
   release_inputs(ctx)
   result
@@ -50,7 +49,8 @@ leak_node_forward <- function(ctx, x, fu, fd, b, coded, p) {
 leak_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  needs <- wanted(ctx, saved$sources, pass)
+  saved <- c(saved, saved$kept)
+  needs <- wanted(saved$sources, pass)
   grads <- leak_grads(
     grad, saved[["x"]], saved[["fu"]], saved[["fd"]], saved[["b"]], saved[["p"]], saved[["codes"]],
     needs$x, needs$fu, needs$fd, needs$b
@@ -116,14 +116,13 @@ leak_gate_kernel <- function(v, fu, fd, codes, p) {
 
 leak_gate_node_forward <- function(ctx, v, fu, fd, codes, p) {
   result <- detached(run_kernel(leak_gate_kernel(v, fu, fd, codes, p)))
-  needs <- ctx$needs_input_grad
+  sources <- sources_of(v = v, fu = fu, fd = fd, codes = codes)
   ctx$save_for_backward(
-    v = if (needs$fu || needs$fd) v,
-    fu = if (needs$v || needs$fu || needs$fd) fu,
-    fd = if (needs$v || needs$fu || needs$fd) fd,
-    codes = if (needs$v || needs$fu || needs$fd) codes,
-    p = p,
-    sources = sources_of(v = v, fu = fu, fd = fd, codes = codes)
+    v = if (!is.null(sources$fu) || !is.null(sources$fd)) v,
+    fu = if (!is.null(sources$v) || !is.null(sources$fu) || !is.null(sources$fd)) fu,
+    fd = if (!is.null(sources$v) || !is.null(sources$fu) || !is.null(sources$fd)) fd,
+    codes = if (!is.null(sources$v) || !is.null(sources$fu) || !is.null(sources$fd)) codes,
+    kept = list(p = p, sources = sources)
   )
   release_inputs(ctx)
   result
@@ -132,7 +131,8 @@ leak_gate_node_forward <- function(ctx, v, fu, fd, codes, p) {
 leak_gate_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  needs <- wanted(ctx, saved$sources, pass)
+  saved <- c(saved, saved$kept)
+  needs <- wanted(saved$sources, pass)
   grads <- leak_gate_grads(
     grad, saved[["v"]], saved[["fu"]], saved[["fd"]], saved[["codes"]], saved[["p"]], needs$v,
     needs$fu, needs$fd

@@ -59,14 +59,12 @@ gather_kernel <- function(x, grid, mix, order, g) {
 
 gather_node_forward <- function(ctx, x, grid, mix, order, g) {
   result <- detached(run_kernel(gather_kernel(x, grid, mix, order, g)))
-  needs <- ctx$needs_input_grad
+  sources <- sources_of(x = x, grid = grid, mix = mix)
   ctx$save_for_backward(
-    x = if (needs$grid || needs$mix) x,
+    x = if (!is.null(sources$grid) || !is.null(sources$mix)) x,
     grid = grid,
-    mix = if (needs$x || needs$grid) mix,
-    order = order,
-    g = g,
-    sources = sources_of(x = x, grid = grid, mix = mix)
+    mix = if (!is.null(sources$x) || !is.null(sources$grid)) mix,
+    kept = list(order = order, g = g, sources = sources)
   )
   release_inputs(ctx)
   result
@@ -75,7 +73,8 @@ gather_node_forward <- function(ctx, x, grid, mix, order, g) {
 gather_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  needs <- wanted(ctx, saved$sources, pass)
+  saved <- c(saved, saved$kept)
+  needs <- wanted(saved$sources, pass)
   grads <- gather_grads(
     grad, saved[["x"]], saved[["grid"]], saved[["mix"]], saved[["order"]], saved[["g"]], needs$x,
     needs$grid, needs$mix
@@ -246,14 +245,12 @@ scatter_kernel <- function(gy, grid, mix, order, g) {
 
 scatter_node_forward <- function(ctx, gy, grid, mix, order, g) {
   result <- detached(run_kernel(scatter_kernel(gy, grid, mix, order, g)))
-  needs <- ctx$needs_input_grad
+  sources <- sources_of(gy = gy, grid = grid, mix = mix)
   ctx$save_for_backward(
-    gy = if (needs$grid || needs$mix) gy,
+    gy = if (!is.null(sources$grid) || !is.null(sources$mix)) gy,
     grid = grid,
-    mix = if (needs$gy || needs$grid) mix,
-    order = order,
-    g = g,
-    sources = sources_of(gy = gy, grid = grid, mix = mix)
+    mix = if (!is.null(sources$gy) || !is.null(sources$grid)) mix,
+    kept = list(order = order, g = g, sources = sources)
   )
   release_inputs(ctx)
   result
@@ -262,7 +259,8 @@ scatter_node_forward <- function(ctx, gy, grid, mix, order, g) {
 scatter_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  needs <- wanted(ctx, saved$sources, pass)
+  saved <- c(saved, saved$kept)
+  needs <- wanted(saved$sources, pass)
   grads <- scatter_grads(
     grad, saved[["gy"]], saved[["grid"]], saved[["mix"]], saved[["order"]], saved[["g"]], needs$gy,
     needs$grid, needs$mix
@@ -355,14 +353,12 @@ dot_kernel <- function(x, gy, grid, order, g) {
 
 dot_node_forward <- function(ctx, x, gy, grid, order, g) {
   result <- detached(run_kernel(dot_kernel(x, gy, grid, order, g)))
-  needs <- ctx$needs_input_grad
+  sources <- sources_of(x = x, gy = gy, grid = grid)
   ctx$save_for_backward(
-    x = if (needs$gy || needs$grid) x,
-    gy = if (needs$x || needs$grid) gy,
+    x = if (!is.null(sources$gy) || !is.null(sources$grid)) x,
+    gy = if (!is.null(sources$x) || !is.null(sources$grid)) gy,
     grid = grid,
-    order = order,
-    g = g,
-    sources = sources_of(x = x, gy = gy, grid = grid)
+    kept = list(order = order, g = g, sources = sources)
   )
   release_inputs(ctx)
   result
@@ -371,7 +367,8 @@ dot_node_forward <- function(ctx, x, gy, grid, order, g) {
 dot_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  needs <- wanted(ctx, saved$sources, pass)
+  saved <- c(saved, saved$kept)
+  needs <- wanted(saved$sources, pass)
   grads <- dot_grads(
     grad, saved[["x"]], saved[["gy"]], saved[["grid"]], saved[["order"]], saved[["g"]], needs$x,
     needs$gy, needs$grid

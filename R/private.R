@@ -112,6 +112,13 @@ next_nodes <- function(node) {
   Filter(Negate(torch_private("cpp_pointer_is_null")), nodes)
 }
 
+# The node that one argument's gradient goes to, or NULL if it needs none.
+next_node <- function(node, position) {
+  edge <- torch_private("cpp_autograd_node_next_edges")(node)[[position]]
+  found <- torch_private("cpp_autograd_edge_function")(edge)
+  if (!torch_private("cpp_pointer_is_null")(found)) found
+}
+
 # A graph node holds its inputs, and they hold their own nodes. Each garbage collection would
 # free one link of that chain. The node needs only what `forward` saved.
 release_inputs <- function(ctx) {

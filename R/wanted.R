@@ -20,8 +20,8 @@ sources_of <- function(...) {
 
 # For each input of a node, whether its gradient is wanted. `weight` names the one that a
 # no-weight-gradients block applies to.
-wanted <- function(ctx, sources, pass, weight = NULL) {
-  needs <- ctx$needs_input_grad
+wanted <- function(sources, pass, weight = NULL) {
+  needs <- lapply(sources, Negate(is.null))
   if (length(pass$inputs) > 0) {
     asked <- lapply(pass$inputs, shape_of)
     for (name in names(sources)) {
@@ -56,6 +56,26 @@ keeps_axes <- function(node) {
     if (length(pending) == 0) {
       return(TRUE)
     }
+  }
+  FALSE
+}
+
+longest_walk <- 64
+
+# Whether a tensor seems to come from a network's input that needs a gradient, as in a penalty. In a
+# plain step, following each op's main argument ends at one that needs none. Only speed depends on it.
+expects_second_order <- function(x) {
+  if (!requires_grad(x) || is_leaf(x)) {
+    return(requires_grad(x))
+  }
+  node <- node_of(x)
+  for (step in seq_len(longest_walk)) {
+    name <- node_name(node)
+    if (name == "torch::autograd::AccumulateGrad") {
+      return(TRUE)
+    }
+    node <- next_node(node, if (name == "AddmmBackward0") 2 else 1)
+    if (is.null(node)) break
   }
   FALSE
 }

@@ -9,7 +9,7 @@ paths <- commandArgs(trailingOnly = TRUE)
 request <- jsonlite::fromJSON(paths[[1]], simplifyDataFrame = FALSE)
 
 seconds <- function(step) {
-  gc()
+  gc(full = FALSE)
   start <- Sys.time()
   step()
   if (request$device != "cpu") cuda_synchronize()

@@ -134,21 +134,20 @@ def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list
         if len(users) == len(primitive.tensors):
             kept.append(named(key, key))
         elif users:
-            wanted = Infix("||", [f"needs${user}" for user in users])
+            wanted = Infix("||", [f"!is.null(sources${user})" for user in users])
             kept.append(named(key, Choice(wanted, key, None)))
-    if any(0 < len(users) < len(primitive.tensors) for users in node.saved.values()):
-        forward.append("  needs <- ctx$needs_input_grad")
+    sources = Call("sources_of", [named(key, key) for key in primitive.tensors])
+    forward += lines(sources, 1, "sources <- ")
     values = {key: key for key in node.kept}
     if node.facts:
         forward += lines(_call(out, node.facts), 1, "facts <- ")
         values |= {key: f"facts[[{i}]]" for i, key in enumerate(primitive.facts, 1)}
-    kept += [named(key, value) for key, value in values.items() if key in read]
-    kept.append(
-        named("sources", Call("sources_of", [named(key, key) for key in primitive.tensors]))
-    )
+    # Torch's cost grows with each item that is saved, so all but the tensors go as one.
+    others = [named(key, value) for key, value in values.items() if key in read]
+    kept.append(named("kept", Call("list", [*others, named("sources", "sources")])))
     forward += [*lines(Call("ctx$save_for_backward", kept), 1), "  release_inputs(ctx)", "  result"]
 
-    asks: list[Code] = ["ctx", "saved$sources", "pass"]
+    asks: list[Code] = ["saved$sources", "pass"]
     if node.weight:
         asks.append(
             named("weight", Choice(f"saved${node.weight[1]}", literal(node.weight[0]), None))
@@ -164,6 +163,7 @@ def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list
     grads = [
         "  pass <- local_backward(grad)",
         "  saved <- ctx$saved_variables",
+        "  saved <- c(saved, saved$kept)",
         *lines(Call("wanted", asks), 1, "needs <- "),
         *lines(Call(out.flat_names[node.grads.key], args), 1, "grads <- "),
         *lines(Call("stats::setNames", ["grads", literal(primitive.tensors)]), 1),

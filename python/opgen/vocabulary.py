@@ -51,7 +51,7 @@ _LIST = list_of(ANY)
 RUNTIME = {
     **_runtime("is_tensor is_text is_flag is_number is_whole are_whole are_pairs to_flag", BOOL),
     **_runtime("is_autocasting is_deterministic is_finite is_plain is_watched", BOOL),
-    **_runtime("has_x86_onednn can_hand_over is_tracked reads_half", BOOL),
+    **_runtime("has_x86_onednn can_hand_over is_tracked expects_second_order reads_half", BOOL),
     **_runtime("describe dtype_of device_of kernel_choice joint_choice node_choice", STR),
     **_runtime("to_int first_axis fixed", INT),
     **_runtime("to_float", FLOAT),

@@ -109,3 +109,8 @@ def can_hand_over() -> bool:
     if _private.is_in_transform() or _private.is_in_forward_mode():
         return False
     return not _private.hides_saved_tensors()
+
+
+def expects_second_order(x: Tensor) -> bool:
+    """Whether to prepare for one. That costs little, except under a transform, which can tell."""
+    return not _private.is_in_transform() or _private.derivative_levels() > 1

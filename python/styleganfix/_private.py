@@ -67,6 +67,7 @@ _unwrap_batched = _find("_C._functorch._unwrap_batched")
 _add_batch_dim = _find("_C._functorch._add_batch_dim")
 _transforms = _find("_C._functorch.get_interpreter_stack")
 _FUNCTIONALIZE = _find("_C._functorch.TransformType.Functionalize")
+_VMAP = _find("_C._functorch.TransformType.Vmap")
 _will_execute = _find("_C._will_engine_execute_node", _yes)
 _saved_tensor_hooks = _find("_C._autograd._top_saved_tensors_default_hooks", _yes)
 _get_tracing_state = _find("_C._get_tracing_state", _NEEDED if is_jit_tracing is not bool else None)
@@ -128,6 +129,11 @@ def primal(x: Tensor) -> Tensor:
 
 def is_functionalizing() -> bool:
     return any(each.key() == _FUNCTIONALIZE for each in _transforms() or ())
+
+
+def derivative_levels() -> int:
+    """How many of the active transforms differentiate."""
+    return sum(each.key() != _VMAP for each in _transforms() or ())
 
 
 def will_use_gradient(node: Any) -> bool:

@@ -14,6 +14,7 @@ from . import _triton
 from ._errors import describe as describe
 from ._errors import refuse as refuse
 from ._kernels import can_hand_over as can_hand_over
+from ._kernels import expects_second_order as expects_second_order
 from ._kernels import has_x86_onednn as has_x86_onednn
 from ._kernels import is_plain as is_plain
 from ._kernels import is_tracked as is_tracked

@@ -28,6 +28,13 @@ def test_transform_queries():
     ] == [True, False]
 
 
+def test_derivative_levels_are_counted():
+    def nested(function):
+        return vmap(torch.func.jacrev(torch.func.jacfwd(function)))
+
+    assert seen_inside(nested, lambda _: _private.derivative_levels()) == 2
+
+
 def test_legacy_batches_are_recognised():
     x, seen = random(2), []
     y = x * 2

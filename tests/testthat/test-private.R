@@ -69,6 +69,8 @@ test_that("a node's history can be read", {
   y <- random(2)$sin() * random(2, requires_grad = FALSE)
   expect_identical(node_name(node_of(y)), "MulBackward0")
   expect_identical(lapply(next_nodes(node_of(y)), node_name), list("SinBackward0"))
+  expect_identical(node_name(next_node(node_of(y), 1)), "SinBackward0")
+  expect_null(next_node(node_of(y), 2))
 })
 
 test_that("a hook on a view leaves the tensor's other uses alone", {

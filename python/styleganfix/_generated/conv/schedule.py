@@ -5,7 +5,13 @@ import math
 
 from torch import Tensor
 
-from styleganfix._runtime import can_hand_over, dtype_of, has_x86_onednn, is_tracked
+from styleganfix._runtime import (
+    can_hand_over,
+    dtype_of,
+    expects_second_order,
+    has_x86_onednn,
+    is_tracked,
+)
 
 from ..common.images import BATCH, CHANNELS, LAST, SPACE, is_channels_last, is_half
 from .depthwise import can_mirror
@@ -89,16 +95,22 @@ def higher_orders_pay(x: Tensor, w: Tensor, g: Geometry) -> bool:
     return g.groups >= NODE_GROUPS and (has_kernel or g.groups >= MANY_GROUPS and not is_half(x))
 
 
+def first_order_pays(x: Tensor, w: Tensor, g: Geometry) -> bool:
+    """Whether even a plain step gains from the "depthwise" row."""
+    if g.weight_shape[CHANNELS] != 1 or not is_depthwise(x, g):
+        return False
+    has_gain = planes_pay(True, g) or planes_pay(False, g) or (tiles_pay(g) and is_tracked(w))
+    return has_gain and (is_large(g) or expects_second_order(x))
+
+
 def stock_node_pays(x: Tensor, w: Tensor, g: Geometry) -> bool:
-    """Whether our node would cost a plain step more than it is likely to save."""
-    if g.weight_shape[CHANNELS] == 1 and is_depthwise(x, g):
-        if planes_pay(g.transposed, g) or planes_pay(not g.transposed, g):
-            return False
-        if tiles_pay(g) and is_tracked(w):
-            return False
+    """Whether our node would cost more than it is likely to save."""
+    if first_order_pays(x, w, g):
+        return False
     if (g.groups == 1 and is_even(g)) or can_hand_over():
         return True
-    # The choice holds for every order. A fixed filter in many groups is the blur of a GAN.
+    # The choice then holds for every order. A fixed filter in many groups is the blur of a GAN.
     if g.groups >= NODE_GROUPS and (is_large(g) or not is_tracked(w)):
-        return not higher_orders_pay(x, w, g)
-    return is_even(g) or not is_large(g)
+        if higher_orders_pay(x, w, g) and expects_second_order(x):
+            return False
+    return is_even(g) or math.prod(g.input_shape) < NODE_VALUES
