@@ -18,7 +18,7 @@ activate_on_stepwise <- function(x, b, a) {
 }
 
 # The value of `activate`, from the first row of the table that applies.
-activate_kernel <- function(x, b, a) {
+activate_kernel <- function(x, b, a, in_graph) {
   choice <- kernel_choice(x, b)
   if (choice %in% c("auto", "stepwise") && is_plain(x, b)) {
     return(activate_on_stepwise(x, b, a))
@@ -27,8 +27,9 @@ activate_kernel <- function(x, b, a) {
 }
 
 activate_node_forward <- function(ctx, x, b, a) {
-  result <- detached(run_kernel(activate_kernel(x, b, a)))
-  ctx$save_for_backward(result = result, a = a, sources = sources_of(x = x, b = b))
+  result <- detached(run_kernel(activate_kernel(x, b, a, TRUE)))
+  sources <- sources_of(x = x, b = b)
+  ctx$save_for_backward(result = result, kept = list(a = a, sources = sources))
   release_inputs(ctx)
   result
 }
@@ -36,7 +37,8 @@ activate_node_forward <- function(ctx, x, b, a) {
 activate_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  needs <- wanted(ctx, saved$sources, pass)
+  saved <- c(saved, saved$kept)
+  needs <- wanted(saved$sources, pass)
   grads <- activate_grads(grad, saved[["a"]], saved[["result"]], needs$x, needs$b)
   stats::setNames(grads, c("x", "b"))
 }
@@ -44,7 +46,7 @@ activate_node_backward <- function(ctx, grad) {
 # Run `activate`, with a graph node if one is needed.
 activate_node <- function(x, b, a) {
   if (!is_tracked(x, b)) {
-    return(run_kernel(activate_kernel(x, b, a)))
+    return(run_kernel(activate_kernel(x, b, a, FALSE)))
   }
   node <- torch::autograd_function(activate_node_forward, activate_node_backward)
   node(x, b, a)
@@ -75,7 +77,7 @@ activate_folded_on_stepwise <- function(x, b, a) {
 }
 
 # The value of `activate_folded`, from the first row of the table that applies.
-activate_folded_kernel <- function(x, b, a) {
+activate_folded_kernel <- function(x, b, a, in_graph) {
   choice <- kernel_choice(x, b)
   if (choice %in% c("auto", "stepwise") && is_plain(x, b)) {
     return(activate_folded_on_stepwise(x, b, a))
@@ -84,8 +86,9 @@ activate_folded_kernel <- function(x, b, a) {
 }
 
 activate_folded_node_forward <- function(ctx, x, b, a) {
-  result <- detached(run_kernel(activate_folded_kernel(x, b, a)))
-  ctx$save_for_backward(x = x, b = b, a = a, sources = sources_of(x = x, b = b))
+  result <- detached(run_kernel(activate_folded_kernel(x, b, a, TRUE)))
+  sources <- sources_of(x = x, b = b)
+  ctx$save_for_backward(x = x, b = b, kept = list(a = a, sources = sources))
   release_inputs(ctx)
   result
 }
@@ -93,7 +96,8 @@ activate_folded_node_forward <- function(ctx, x, b, a) {
 activate_folded_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  needs <- wanted(ctx, saved$sources, pass)
+  saved <- c(saved, saved$kept)
+  needs <- wanted(saved$sources, pass)
   grads <- activate_folded_grads(grad, saved[["x"]], saved[["b"]], saved[["a"]], needs$x, needs$b)
   stats::setNames(grads, c("x", "b"))
 }
@@ -101,7 +105,7 @@ activate_folded_node_backward <- function(ctx, grad) {
 # Run `activate_folded`, with a graph node if one is needed.
 activate_folded_node <- function(x, b, a) {
   if (!is_tracked(x, b)) {
-    return(run_kernel(activate_folded_kernel(x, b, a)))
+    return(run_kernel(activate_folded_kernel(x, b, a, FALSE)))
   }
   node <- torch::autograd_function(activate_folded_node_forward, activate_folded_node_backward)
   node(x, b, a)
@@ -133,7 +137,7 @@ gate_on_stepwise <- function(v, source, a) {
 }
 
 # The value of `gate`, from the first row of the table that applies.
-gate_kernel <- function(v, source, a) {
+gate_kernel <- function(v, source, a, in_graph) {
   choice <- kernel_choice(v, source)
   if (choice %in% c("auto", "stepwise") && is_plain(v, source)) {
     return(gate_on_stepwise(v, source, a))
@@ -142,13 +146,12 @@ gate_kernel <- function(v, source, a) {
 }
 
 gate_node_forward <- function(ctx, v, source, a) {
-  result <- detached(run_kernel(gate_kernel(v, source, a)))
-  needs <- ctx$needs_input_grad
+  result <- detached(run_kernel(gate_kernel(v, source, a, TRUE)))
+  sources <- sources_of(v = v, source = source)
   ctx$save_for_backward(
-    v = if (needs$source) v,
+    v = if (!is.null(sources$source)) v,
     source = source,
-    a = a,
-    sources = sources_of(v = v, source = source)
+    kept = list(a = a, sources = sources)
   )
   release_inputs(ctx)
   result
@@ -157,7 +160,8 @@ gate_node_forward <- function(ctx, v, source, a) {
 gate_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  needs <- wanted(ctx, saved$sources, pass)
+  saved <- c(saved, saved$kept)
+  needs <- wanted(saved$sources, pass)
   grads <- gate_grads(grad, saved[["v"]], saved[["source"]], saved[["a"]], needs$v, needs$source)
   stats::setNames(grads, c("v", "source"))
 }
@@ -165,7 +169,7 @@ gate_node_backward <- function(ctx, grad) {
 # Run `gate`, with a graph node if one is needed.
 gate_node <- function(v, source, a) {
   if (!is_tracked(v, source)) {
-    return(run_kernel(gate_kernel(v, source, a)))
+    return(run_kernel(gate_kernel(v, source, a, FALSE)))
   }
   node <- torch::autograd_function(gate_node_forward, gate_node_backward)
   node(v, source, a)

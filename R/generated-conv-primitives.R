@@ -22,7 +22,7 @@ conv_on_stock <- function(x, w, b, g) {
 }
 
 # The value of `conv`, from the first row of the table that applies.
-conv_kernel <- function(x, w, b, is_weight, g) {
+conv_kernel <- function(x, w, b, is_weight, g, in_graph) {
   choice <- kernel_choice(x, w, b)
   if (
     (if (choice == "auto") planes_pay(g$transposed, g) else choice == "depthwise") &&
@@ -37,7 +37,7 @@ conv_kernel <- function(x, w, b, is_weight, g) {
 }
 
 conv_node_forward <- function(ctx, x, w, b, is_weight, g) {
-  result <- detached(run_kernel(conv_kernel(x, w, b, is_weight, g)))
+  result <- detached(run_kernel(conv_kernel(x, w, b, is_weight, g, TRUE)))
   sources <- sources_of(x = x, w = w, b = b)
   facts <- conv_facts(x, w)
   ctx$save_for_backward(
@@ -70,7 +70,7 @@ conv_node_backward <- function(ctx, grad) {
 # Run `conv`, with a graph node if one is needed.
 conv_node <- function(x, w, b, is_weight, g) {
   if (!is_tracked(x, w, b)) {
-    return(run_kernel(conv_kernel(x, w, b, is_weight, g)))
+    return(run_kernel(conv_kernel(x, w, b, is_weight, g, FALSE)))
   }
   if (is_weight) note_weight(w)
   node <- torch::autograd_function(conv_node_forward, conv_node_backward)
@@ -151,7 +151,7 @@ conv_dx_on_depthwise <- function(gy, w, g) {
 }
 
 # The value of `conv_dx`, from the first row of the table that applies.
-conv_dx_kernel <- function(gy, w, x_last, is_weight, g) {
+conv_dx_kernel <- function(gy, w, x_last, is_weight, g, in_graph) {
   choice <- kernel_choice(gy, w)
   if (
     (if (choice == "auto") planes_pay(!g$transposed, g) else choice == "depthwise") &&
@@ -163,7 +163,7 @@ conv_dx_kernel <- function(gy, w, x_last, is_weight, g) {
 }
 
 conv_dx_node_forward <- function(ctx, gy, w, x_last, is_weight, g) {
-  result <- detached(run_kernel(conv_dx_kernel(gy, w, x_last, is_weight, g)))
+  result <- detached(run_kernel(conv_dx_kernel(gy, w, x_last, is_weight, g, TRUE)))
   sources <- sources_of(gy = gy, w = w)
   facts <- conv_dx_facts(w)
   ctx$save_for_backward(
@@ -190,7 +190,7 @@ conv_dx_node_backward <- function(ctx, grad) {
 # Run `conv_dx`, with a graph node if one is needed.
 conv_dx_node <- function(gy, w, x_last, is_weight, g) {
   if (!is_tracked(gy, w)) {
-    return(run_kernel(conv_dx_kernel(gy, w, x_last, is_weight, g)))
+    return(run_kernel(conv_dx_kernel(gy, w, x_last, is_weight, g, FALSE)))
   }
   if (is_weight) note_weight(w)
   node <- torch::autograd_function(conv_dx_node_forward, conv_dx_node_backward)
@@ -226,7 +226,7 @@ conv_dw_on_depthwise <- function(x, gy, w_last, g) {
 }
 
 # The value of `conv_dw`, from the first row of the table that applies.
-conv_dw_kernel <- function(x, gy, w_last, g) {
+conv_dw_kernel <- function(x, gy, w_last, g, in_graph) {
   choice <- kernel_choice(x, gy)
   if (
     (if (choice == "auto") tiles_pay(g) else choice == "depthwise") && is_plain(x, gy) &&
@@ -238,7 +238,7 @@ conv_dw_kernel <- function(x, gy, w_last, g) {
 }
 
 conv_dw_node_forward <- function(ctx, x, gy, w_last, g) {
-  result <- detached(run_kernel(conv_dw_kernel(x, gy, w_last, g)))
+  result <- detached(run_kernel(conv_dw_kernel(x, gy, w_last, g, TRUE)))
   sources <- sources_of(x = x, gy = gy)
   facts <- conv_dw_facts(x)
   ctx$save_for_backward(
@@ -264,7 +264,7 @@ conv_dw_node_backward <- function(ctx, grad) {
 # Run `conv_dw`, with a graph node if one is needed.
 conv_dw_node <- function(x, gy, w_last, g) {
   if (!is_tracked(x, gy)) {
-    return(run_kernel(conv_dw_kernel(x, gy, w_last, g)))
+    return(run_kernel(conv_dw_kernel(x, gy, w_last, g, FALSE)))
   }
   node <- torch::autograd_function(conv_dw_node_forward, conv_dw_node_backward)
   node(x, gy, w_last, g)

@@ -114,5 +114,6 @@ stock_node_pays <- function(x, w, g) {
       return(FALSE)
     }
   }
-  is_even(g) || prod(g$input_shape) < node_values
+  # An uneven layer's input is copied. A dense one's is read often, and the copy soon costs more.
+  is_even(g) || prod(g$input_shape) < (if (g$groups > 1) large else small)
 }

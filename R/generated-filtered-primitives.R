@@ -18,7 +18,7 @@ leak_on_pieces <- function(x, fu, fd, b, coded, p) {
 }
 
 # The value of `leak`, from the first row of the table that applies.
-leak_kernel <- function(x, fu, fd, b, coded, p) {
+leak_kernel <- function(x, fu, fd, b, coded, p, in_graph) {
   choice <- kernel_choice(x, fu, fd, b)
   if (
     (if (choice == "auto") has_depthwise_kernel(x) else choice == "pieces") &&
@@ -30,7 +30,7 @@ leak_kernel <- function(x, fu, fd, b, coded, p) {
 }
 
 leak_node_forward <- function(ctx, x, fu, fd, b, coded, p) {
-  outputs <- run_kernel(leak_kernel(x, fu, fd, b, coded, p))
+  outputs <- run_kernel(leak_kernel(x, fu, fd, b, coded, p, TRUE))
   result <- detached(outputs[[1]])
   codes <- outputs[[2]]
   sources <- sources_of(x = x, fu = fu, fd = fd, b = b)
@@ -61,7 +61,7 @@ leak_node_backward <- function(ctx, grad) {
 # Run `leak`, with a graph node if one is needed.
 leak_node <- function(x, fu, fd, b, coded, p) {
   if (!is_tracked(x, fu, fd, b)) {
-    return(run_kernel(leak_kernel(x, fu, fd, b, coded, p))[[1]])
+    return(run_kernel(leak_kernel(x, fu, fd, b, coded, p, FALSE))[[1]])
   }
   node <- torch::autograd_function(leak_node_forward, leak_node_backward)
   node(x, fu, fd, b, coded, p)
@@ -103,7 +103,7 @@ leak_gate_on_pieces <- function(v, fu, fd, codes, p) {
 }
 
 # The value of `leak_gate`, from the first row of the table that applies.
-leak_gate_kernel <- function(v, fu, fd, codes, p) {
+leak_gate_kernel <- function(v, fu, fd, codes, p, in_graph) {
   choice <- kernel_choice(v, fu, fd, codes)
   if (
     (if (choice == "auto") has_depthwise_kernel(v) else choice == "pieces") &&
@@ -115,7 +115,7 @@ leak_gate_kernel <- function(v, fu, fd, codes, p) {
 }
 
 leak_gate_node_forward <- function(ctx, v, fu, fd, codes, p) {
-  result <- detached(run_kernel(leak_gate_kernel(v, fu, fd, codes, p)))
+  result <- detached(run_kernel(leak_gate_kernel(v, fu, fd, codes, p, TRUE)))
   sources <- sources_of(v = v, fu = fu, fd = fd, codes = codes)
   ctx$save_for_backward(
     v = if (!is.null(sources$fu) || !is.null(sources$fd)) v,
@@ -143,7 +143,7 @@ leak_gate_node_backward <- function(ctx, grad) {
 # Run `leak_gate`, with a graph node if one is needed.
 leak_gate_node <- function(v, fu, fd, codes, p) {
   if (!is_tracked(v, fu, fd, codes)) {
-    return(run_kernel(leak_gate_kernel(v, fu, fd, codes, p)))
+    return(run_kernel(leak_gate_kernel(v, fu, fd, codes, p, FALSE)))
   }
   node <- torch::autograd_function(leak_gate_node_forward, leak_gate_node_backward)
   node(v, fu, fd, codes, p)

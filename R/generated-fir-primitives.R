@@ -18,7 +18,7 @@ fir_on_pieces <- function(x, f, r) {
 }
 
 # The value of `fir`, from the first row of the table that applies.
-fir_kernel <- function(x, f, r) {
+fir_kernel <- function(x, f, r, in_graph) {
   choice <- kernel_choice(x, f)
   if (
     (if (choice == "auto") !is.null(f) && pieces_pay(x) else choice == "pieces") &&
@@ -30,9 +30,13 @@ fir_kernel <- function(x, f, r) {
 }
 
 fir_node_forward <- function(ctx, x, f, r) {
-  result <- detached(run_kernel(fir_kernel(x, f, r)))
-  needs <- ctx$needs_input_grad
-  ctx$save_for_backward(x = if (needs$f) x, f = f, r = r, sources = sources_of(x = x, f = f))
+  result <- detached(run_kernel(fir_kernel(x, f, r, TRUE)))
+  sources <- sources_of(x = x, f = f)
+  ctx$save_for_backward(
+    x = if (!is.null(sources$f)) x,
+    f = f,
+    kept = list(r = r, sources = sources)
+  )
   release_inputs(ctx)
   result
 }
@@ -40,7 +44,8 @@ fir_node_forward <- function(ctx, x, f, r) {
 fir_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  needs <- wanted(ctx, saved$sources, pass)
+  saved <- c(saved, saved$kept)
+  needs <- wanted(saved$sources, pass)
   grads <- fir_grads(grad, saved[["x"]], saved[["f"]], saved[["r"]], needs$x, needs$f)
   stats::setNames(grads, c("x", "f"))
 }
@@ -48,7 +53,7 @@ fir_node_backward <- function(ctx, grad) {
 # Run `fir`, with a graph node if one is needed.
 fir_node <- function(x, f, r) {
   if (!is_tracked(x, f)) {
-    return(run_kernel(fir_kernel(x, f, r)))
+    return(run_kernel(fir_kernel(x, f, r, FALSE)))
   }
   node <- torch::autograd_function(fir_node_forward, fir_node_backward)
   node(x, f, r)
@@ -76,18 +81,17 @@ fir_df_on_portable <- function(x, gy, r) {
 }
 
 # The value of `fir_df`, from the first row of the table that applies.
-fir_df_kernel <- function(x, gy, r) {
+fir_df_kernel <- function(x, gy, r, in_graph) {
   fir_df_on_portable(x, gy, r)
 }
 
 fir_df_node_forward <- function(ctx, x, gy, r) {
-  result <- detached(run_kernel(fir_df_kernel(x, gy, r)))
-  needs <- ctx$needs_input_grad
+  result <- detached(run_kernel(fir_df_kernel(x, gy, r, TRUE)))
+  sources <- sources_of(x = x, gy = gy)
   ctx$save_for_backward(
-    x = if (needs$gy) x,
-    gy = if (needs$x) gy,
-    r = r,
-    sources = sources_of(x = x, gy = gy)
+    x = if (!is.null(sources$gy)) x,
+    gy = if (!is.null(sources$x)) gy,
+    kept = list(r = r, sources = sources)
   )
   release_inputs(ctx)
   result
@@ -96,7 +100,8 @@ fir_df_node_forward <- function(ctx, x, gy, r) {
 fir_df_node_backward <- function(ctx, grad) {
   pass <- local_backward(grad)
   saved <- ctx$saved_variables
-  needs <- wanted(ctx, saved$sources, pass)
+  saved <- c(saved, saved$kept)
+  needs <- wanted(saved$sources, pass)
   grads <- fir_df_grads(grad, saved[["x"]], saved[["gy"]], saved[["r"]], needs$x, needs$gy)
   stats::setNames(grads, c("x", "gy"))
 }
@@ -104,7 +109,7 @@ fir_df_node_backward <- function(ctx, grad) {
 # Run `fir_df`, with a graph node if one is needed.
 fir_df_node <- function(x, gy, r) {
   if (!is_tracked(x, gy)) {
-    return(run_kernel(fir_df_kernel(x, gy, r)))
+    return(run_kernel(fir_df_kernel(x, gy, r, FALSE)))
   }
   node <- torch::autograd_function(fir_df_node_forward, fir_df_node_backward)
   node(x, gy, r)

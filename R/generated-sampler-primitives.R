@@ -34,7 +34,7 @@ gather_on_planes <- function(x, grid, mix, order, g) {
 }
 
 # The value of `gather`, from the first row of the table that applies.
-gather_kernel <- function(x, grid, mix, order, g) {
+gather_kernel <- function(x, grid, mix, order, g, in_graph) {
   choice <- kernel_choice(x, grid, mix)
   if (
     (if (choice == "auto") rows_pay(x, order == 0, g) else choice == "rows") &&
@@ -51,14 +51,14 @@ gather_kernel <- function(x, grid, mix, order, g) {
   if (choice %in% c("auto", "stock") && order == 0 && stock_has_mode(g)) {
     return(gather_on_stock(x, grid, g))
   }
-  if (choice %in% c("auto", "planes") && is_plain(x, grid, mix) && can_pass(x, grid, FALSE)) {
+  if (choice %in% c("auto", "planes") && is_plain(x, grid, mix) && all_finite(x, grid, NULL, mix)) {
     return(gather_on_planes(x, grid, mix, order, g))
   }
   gather_on_portable(x, grid, mix, order, g)
 }
 
 gather_node_forward <- function(ctx, x, grid, mix, order, g) {
-  result <- detached(run_kernel(gather_kernel(x, grid, mix, order, g)))
+  result <- detached(run_kernel(gather_kernel(x, grid, mix, order, g, TRUE)))
   sources <- sources_of(x = x, grid = grid, mix = mix)
   ctx$save_for_backward(
     x = if (!is.null(sources$grid) || !is.null(sources$mix)) x,
@@ -85,7 +85,7 @@ gather_node_backward <- function(ctx, grad) {
 # Run `gather`, with a graph node if one is needed.
 gather_node <- function(x, grid, mix, order, g) {
   if (!is_tracked(x, grid, mix)) {
-    return(run_kernel(gather_kernel(x, grid, mix, order, g)))
+    return(run_kernel(gather_kernel(x, grid, mix, order, g, FALSE)))
   }
   node <- torch::autograd_function(gather_node_forward, gather_node_backward)
   node(x, grid, mix, order, g)
@@ -120,7 +120,7 @@ gather <- function(x, grid, mix, order, g) {
   if (
     (
       if (choice == "auto") {
-        !(rows_pay(x, TRUE, g) || (shape_of(grid)[[1]] == 1 && shares_pay(x, g)))
+        !(shares_pay(x, g) || (is_tracked(grid) && rows_beat_stock(x, g)))
       } else {
         choice == "stock_node"
       }
@@ -180,7 +180,7 @@ gather_grads <- function(grad, x, grid, mix, order, g, want_x, want_grid, want_m
   }
   if (
     want_x && want_grid && choice %in% c("auto", "planes") && is_plain(grad, x, grid, mix) &&
-      order == 0 && can_pass(x, grid, FALSE)
+      order == 0 && all_finite(x, grid, grad, NULL)
   ) {
     return(gather_grads_on_planes(grad, x, grid, g))
   }
@@ -223,7 +223,7 @@ scatter_on_in_place <- function(gy, grid, mix, order, g) {
 }
 
 # The value of `scatter`, from the first row of the table that applies.
-scatter_kernel <- function(gy, grid, mix, order, g) {
+scatter_kernel <- function(gy, grid, mix, order, g, in_graph) {
   choice <- kernel_choice(gy, grid, mix)
   if (
     (if (choice == "auto") rows_pay(gy, order == 0, g) else choice == "rows") &&
@@ -234,7 +234,9 @@ scatter_kernel <- function(gy, grid, mix, order, g) {
   if (choice %in% c("auto", "stock") && order == 0 && stock_can_differentiate(grid, g)) {
     return(scatter_on_stock(gy, grid, g))
   }
-  if (choice %in% c("auto", "planes") && is_plain(gy, grid, mix) && can_pass(gy, grid, FALSE)) {
+  if (
+    choice %in% c("auto", "planes") && is_plain(gy, grid, mix) && all_finite(gy, grid, NULL, mix)
+  ) {
     return(scatter_on_planes(gy, grid, mix, order, g))
   }
   if (choice %in% c("auto", "in_place") && is_plain(gy, grid, mix)) {
@@ -244,7 +246,7 @@ scatter_kernel <- function(gy, grid, mix, order, g) {
 }
 
 scatter_node_forward <- function(ctx, gy, grid, mix, order, g) {
-  result <- detached(run_kernel(scatter_kernel(gy, grid, mix, order, g)))
+  result <- detached(run_kernel(scatter_kernel(gy, grid, mix, order, g, TRUE)))
   sources <- sources_of(gy = gy, grid = grid, mix = mix)
   ctx$save_for_backward(
     gy = if (!is.null(sources$grid) || !is.null(sources$mix)) gy,
@@ -271,7 +273,7 @@ scatter_node_backward <- function(ctx, grad) {
 # Run `scatter`, with a graph node if one is needed.
 scatter_node <- function(gy, grid, mix, order, g) {
   if (!is_tracked(gy, grid, mix)) {
-    return(run_kernel(scatter_kernel(gy, grid, mix, order, g)))
+    return(run_kernel(scatter_kernel(gy, grid, mix, order, g, FALSE)))
   }
   node <- torch::autograd_function(scatter_node_forward, scatter_node_backward)
   node(gy, grid, mix, order, g)
@@ -325,14 +327,19 @@ dot_on_planes <- function(x, gy, grid, order, g) {
 }
 
 # The value of `dot`, from the first row of the table that applies.
-dot_kernel <- function(x, gy, grid, order, g) {
+dot_kernel <- function(x, gy, grid, order, g, in_graph) {
   choice <- kernel_choice(x, gy, grid)
   if (choice %in% c("auto", "flat") && g$mode == "nearest") {
     return(dot_on_flat(x, order, g))
   }
   if (
-    (if (choice == "auto") rows_pay(x, order == 1, g) else choice == "rows") &&
-      is_plain(x, gy, grid) && can_pass(x, grid, order == 1)
+    (
+      if (choice == "auto") {
+        rows_pay(x, order == 1, g) || (in_graph && rows_beat_stock(x, g))
+      } else {
+        choice == "rows"
+      }
+    ) && is_plain(x, gy, grid) && can_pass(x, grid, order == 1)
   ) {
     return(dot_on_rows(x, gy, grid, order, g))
   }
@@ -345,14 +352,14 @@ dot_kernel <- function(x, gy, grid, order, g) {
   if (choice %in% c("auto", "stock") && order == 1 && stock_can_differentiate(grid, g)) {
     return(dot_on_stock(x, gy, grid, g))
   }
-  if (choice %in% c("auto", "planes") && is_plain(x, gy, grid) && can_pass(x, grid, FALSE)) {
+  if (choice %in% c("auto", "planes") && is_plain(x, gy, grid) && all_finite(x, grid, gy, NULL)) {
     return(dot_on_planes(x, gy, grid, order, g))
   }
   dot_on_portable(x, gy, grid, order, g)
 }
 
 dot_node_forward <- function(ctx, x, gy, grid, order, g) {
-  result <- detached(run_kernel(dot_kernel(x, gy, grid, order, g)))
+  result <- detached(run_kernel(dot_kernel(x, gy, grid, order, g, TRUE)))
   sources <- sources_of(x = x, gy = gy, grid = grid)
   ctx$save_for_backward(
     x = if (!is.null(sources$gy) || !is.null(sources$grid)) x,
@@ -379,7 +386,7 @@ dot_node_backward <- function(ctx, grad) {
 # Run `dot`, with a graph node if one is needed.
 dot_node <- function(x, gy, grid, order, g) {
   if (!is_tracked(x, gy, grid)) {
-    return(run_kernel(dot_kernel(x, gy, grid, order, g)))
+    return(run_kernel(dot_kernel(x, gy, grid, order, g, FALSE)))
   }
   node <- torch::autograd_function(dot_node_forward, dot_node_backward)
   node(x, gy, grid, order, g)
@@ -432,7 +439,8 @@ dot_grads <- function(grad, x, gy, grid, order, g, want_x, want_gy, want_grid) {
   }
   if (
     ((want_x && want_gy) || (want_x && want_grid) || (want_gy && want_grid)) &&
-      choice %in% c("auto", "planes") && is_plain(grad, x, gy, grid) && can_pass(x, grid, FALSE)
+      choice %in% c("auto", "planes") && is_plain(grad, x, gy, grid) &&
+      all_finite(x, grid, gy, grad)
   ) {
     return(dot_grads_on_planes(grad, x, gy, grid, order, g, want_x, want_gy, want_grid))
   }

@@ -41,31 +41,45 @@ can_pass <- function(x, grid, is_stocks) {
   is_on_cpu(x) && count_of(x) > 0 && count_of(grid) > 0 && (!is_stocks || is_finite(grid))
 }
 
+# Whether a CPU has work to do, on finite values alone.
+all_finite <- function(x, grid, gy, mix) {
+  if (!can_pass(x, grid, TRUE) || !is_finite(x)) {
+    return(FALSE)
+  }
+  (is.null(gy) || is_finite(gy)) && (is.null(mix) || is_finite(mix))
+}
+
 # Whether a sample is read often enough to repay its transpose.
 #
-# Each piece gives a whole image of sums, so its taps must fill one. Stock's kernels are beaten
-# only where a point has many taps, or a list of points misses the cache on every plane.
+# Each piece gives a whole image of sums, so its taps must fill one. The copies take more memory
+# than stock's kernels do, so those keep the results that they can give.
 rows_pay <- function(x, is_stocks, g) {
   channels <- shape_of(x)[[2]]
-  if (channels < row_channels) {
+  if (channels < row_channels || (is_stocks && stock_has_mode(g))) {
     return(FALSE)
   }
   points <- prod(g$output_size)
-  pixels <- prod(g$input_size)
-  taps <- tap_count(g)
-  if (
-    channels * taps * points < row_reads ||
-      taps * min(points, points_per_piece(channels, g)) < pixels
-  ) {
-    return(FALSE)
-  }
-  misses <- min(g$output_size) == 1 && channels * pixels > cached_values
-  beats_stock <- channels * points >= row_reads && taps > 1 && (taps > 8 || misses)
-  beats_stock || !(is_stocks && stock_has_mode(g))
+  fills <- tap_count(g) * min(points, points_per_piece(channels, g)) >= prod(g$input_size)
+  fills && channels * tap_count(g) * points >= row_reads
 }
 
-# Whether a lone sample has enough channels and points to split.
+# Whether a point has many taps, or a list of points misses the cache on every plane.
+#
+# That serves the slope in a penalty, whose next order needs the memory anyway.
+rows_beat_stock <- function(x, g) {
+  channels <- shape_of(x)[[2]]
+  if (!rows_pay(x, FALSE, g) || channels * prod(g$output_size) < row_reads) {
+    return(FALSE)
+  }
+  misses <- min(g$output_size) == 1 && channels * prod(g$input_size) > cached_values
+  tap_count(g) > 8 || (misses && tap_count(g) > 1)
+}
+
+# Whether a lone sample has enough planes and points to split, and threads to take them.
 shares_pay <- function(x, g) {
   channels <- shape_of(x)[[2]]
+  if (shape_of(x)[[1]] != 1 || thread_count() == 1 || is_channels_last(x)) {
+    return(FALSE)
+  }
   share_count(channels) > 1 && channels * prod(g$output_size) >= shared_values
 }

@@ -117,6 +117,10 @@ reads_half <- function(...) {
   FALSE
 }
 
+thread_count <- function() {
+  torch::torch_get_num_threads()
+}
+
 # R has no switch for deterministic algorithms.
 is_deterministic <- function() {
   FALSE

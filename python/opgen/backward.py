@@ -15,7 +15,7 @@ from .trees import filled, formula, names_in
 # Names that the code of a node uses for itself.
 _TAKEN = {
     *"ctx grad tangent tangents result inputs needs saved sources pass choice joint grads".split(),
-    *"stock derivative wanted kept".split(),
+    *"stock derivative wanted kept in_graph".split(),
     "outputs",
 }
 

@@ -171,7 +171,7 @@ def _remember(helper: model.Helper) -> list[str]:
 def _node(name: str, node: backward.Node) -> list[str]:
     primitive = node.primitive
     args = ", ".join(f"{key}: {kind}" for key, kind in primitive.args.items())
-    run = call_of("autograd.run_kernel", [f"{primitive.name}_kernel", *primitive.args])
+    run = call_of("autograd.run_kernel", [f"{primitive.name}_kernel", *primitive.args, "True"])
     output, grads, tangent = "Tensor", "grad: Tensor | None", "Tensor"
     if primitive.keeps:
         output, grads, tangent = "tuple[Tensor, Tensor]", f"{grads}, *_: Any", "tuple[Tensor, None]"

@@ -120,13 +120,14 @@ def _call(out: RPrinter, helper: model.Helper) -> Code:
 
 def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list[str]]:
     primitive, name = node.primitive, out.flat_names[helper.key]
-    kernel = Call(out.flat_names[f"{primitive.key}_kernel"], list(primitive.args))
+    kernel = out.flat_names[f"{primitive.key}_kernel"]
     read = [*node.grads.args, *(node.weight or ())[1:]]
 
-    run: Code = Call("run_kernel", [kernel])
-    forward = lines(Call("detached", [run]), 1, "result <- ")
+    recorded = Call("run_kernel", [Call(kernel, [*primitive.args, "TRUE"])])
+    run: Code = Call("run_kernel", [Call(kernel, [*primitive.args, "FALSE"])])
+    forward = lines(Call("detached", [recorded]), 1, "result <- ")
     if primitive.keeps:
-        forward = lines(run, 1, "outputs <- ")
+        forward = lines(recorded, 1, "outputs <- ")
         forward += ["  result <- detached(outputs[[1]])", f"  {primitive.keeps} <- outputs[[2]]"]
         run = Around("", run, "[[1]]")
     kept = []

@@ -10,7 +10,7 @@ import textwrap
 from collections.abc import Iterable
 
 from . import model, trees
-from .kinds import ANY, INT, NONE, TENSOR, Kind, tuple_of
+from .kinds import ANY, BOOL, INT, NONE, TENSOR, Kind, tuple_of
 from .model import Role
 from .source import SpecError
 from .trees import filled, formula
@@ -113,7 +113,7 @@ def lower_primitive(spec: model.Spec, primitive: model.Primitive) -> None:
         choice[:0] = filled(f"choice = {call_of('kernel_choice', primitive.tensors)}", place)
     doc = f"The value of `{name}`, from the first row of the table that applies."
     body = choice + filled(f"return {portable}", place)
-    define(spec, primitive, f"{name}_kernel", doc, args, gives, body)
+    define(spec, primitive, f"{name}_kernel", doc, args | {"in_graph": BOOL}, gives, body)
 
     doc = f"Run `{name}`, with a graph node if one is needed."
     define(spec, primitive, f"{name}_node", doc, args, TENSOR, [], Role.NODE)

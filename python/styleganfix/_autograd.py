@@ -45,13 +45,13 @@ def with_eager_form(function: _Function) -> _Function:
 def apply(
     function: Any, kernel: Callable[..., _T], tensors: tuple[Tensor | None, ...], *settings: Any
 ) -> _T:
-    """Run a primitive, with a graph node if one is needed."""
+    """Run a primitive, with a graph node if one is needed. The kernel is told whether one is."""
     if not is_tracked(*tensors):
-        return run_kernel(kernel, *tensors, *settings)
+        return run_kernel(kernel, *tensors, *settings, False)
     for each in tensors:
         # `is_grads_batched` would drop our node, so stock autograd records the kernel instead.
         if each is not None and _private.is_legacy_batched(each):
-            return without_autocast(kernel, *tensors, *settings)
+            return without_autocast(kernel, *tensors, *settings, True)
     node = function if _private.is_in_transform() else function.eager
     result: _T = node.apply(*tensors, *settings)
     return result

@@ -38,6 +38,8 @@ _CONVOLUTIONS: list[Callable[..., Tensor]] = [torch.conv1d, torch.conv2d, torch.
 _TRANSPOSED: list[Callable[..., Tensor]]
 _TRANSPOSED = [torch.conv_transpose1d, torch.conv_transpose2d, torch.conv_transpose3d]
 
+thread_count = torch.get_num_threads
+
 
 def stock_grid_sample(x: Tensor, grid: Tensor, mode: str, padding: str, corners: bool) -> Tensor:
     return reaching_stock(functional.grid_sample, x, grid, mode, padding, corners)

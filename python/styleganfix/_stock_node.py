@@ -33,18 +33,10 @@ def hand_over(result: Tensor, order: int, take_over: TakeOver, *settings: Any) -
         result.grad_fn.register_hook(hook)
 
 
-def _used(grads: Sequence[Any]) -> list[bool]:
-    """Which of the running node's results exist, and are of use to the running pass."""
-    edges = _private.current_node().next_functions
-    return [
-        grad is not None and node is not None and _private.will_use_gradient(node)
-        for grad, (node, _) in zip(grads, edges)
-    ]
-
-
 def _first_order(grads: Sequence[Any], grad: Tensor, take_over: TakeOver, settings: Any) -> Any:
     saved = _private.saved_by_current_node
-    ours = without_autocast(take_over, grad, grads, _used(grads), saved, *settings)
+    wanted = [each is not None for each in grads]
+    ours = without_autocast(take_over, grad, grads, wanted, saved, *settings)
     return tuple(ours[: len(grads)])
 
 
@@ -64,7 +56,7 @@ def _second_order(
     nothing = [None] * len(incoming)
     firsts = without_autocast(take_over, saved("grad_output"), nothing, wanted, saved, *settings)
     pairs = [(y, seed) for y, seed in zip(firsts, incoming) if y is not None and y.requires_grad]
-    used = _used(grads)
+    used = [each is not None for each in grads]
     inputs = [view for view, is_used in zip(views.values(), used) if is_used]
     if not pairs or not inputs:
         return None

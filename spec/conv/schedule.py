@@ -112,4 +112,5 @@ def stock_node_pays(x: Tensor, w: Tensor, g: Geometry) -> bool:
     if g.groups >= NODE_GROUPS and (is_large(g) or not is_tracked(w)):
         if higher_orders_pay(x, w, g) and expects_second_order(x):
             return False
-    return is_even(g) or math.prod(g.input_shape) < NODE_VALUES
+    # An uneven layer's input is copied. A dense one's is read often, and the copy soon costs more.
+    return is_even(g) or math.prod(g.input_shape) < (LARGE if g.groups > 1 else SMALL)

@@ -125,7 +125,7 @@ kernels:
     doc: Stock's own graph node, for as long as no graph of a gradient is built.
     gather.node:
       needs: order == 0 and stock_node_serves(x, grid, g)
-      pays: not (rows_pay(x, True, g) or grid.shape[BATCH] == 1 and shares_pay(x, g))
+      pays: not (shares_pay(x, g) or is_tracked(grid) and rows_beat_stock(x, g))
       run: stock
       hand_over:
         saved: {x: input, grid: grid}
@@ -168,7 +168,7 @@ kernels:
       run: scattered(on_rows(scatter_job(gy, grid, mix, order, g), g), g)
     dot:
       needs: can_pass(x, grid, order == 1)
-      pays: rows_pay(x, order == 1, g)
+      pays: rows_pay(x, order == 1, g) or in_graph and rows_beat_stock(x, g)
       run: dotted(on_rows(dot_job(x, gy, grid, order, g), g), g)
     gather.grads:
       among: [x, grid]
@@ -215,21 +215,21 @@ kernels:
   planes:
     doc: One pass on a CPU over cache-sized pieces, which finds their taps once for all results.
     gather:
-      needs: can_pass(x, grid, False)
+      needs: all_finite(x, grid, None, mix)
       run: gathered(on_planes(gather_job(x, grid, mix, order, g), g), g)
     scatter:
-      needs: can_pass(gy, grid, False)
+      needs: all_finite(gy, grid, None, mix)
       run: scattered(on_planes(scatter_job(gy, grid, mix, order, g), g), g)
     dot:
-      needs: can_pass(x, grid, False)
+      needs: all_finite(x, grid, gy, None)
       run: dotted(on_planes(dot_job(x, gy, grid, order, g), g), g)
     gather.grads:
       among: [x, grid]
-      needs: order == 0 and can_pass(x, grid, False)
+      needs: order == 0 and all_finite(x, grid, grad, None)
       run: gather_grads_of(on_planes(gather_grads_job(x, grad, grid, g), g), g)
     dot.grads:
       among: [x, gy, grid]
-      needs: can_pass(x, grid, False)
+      needs: all_finite(x, grid, gy, grad)
       run: >-
         dot_grads_of(on_planes(dot_grads_job(x, gy, grid, grad, order, [want_x, want_gy,
         want_grid], g), g), grad, g)

@@ -1,4 +1,7 @@
-"""The "planes" row, which reads and adds one channel's plane at a time."""
+"""The "planes" row, which reads and adds one channel's plane at a time.
+
+It runs only on finite values, so a tap outside the image needs no mask, just a weight of zero.
+"""
 
 import torch
 from torch import Tensor
@@ -21,10 +24,15 @@ def in_every_channel(index: Tensor, channels: int) -> Tensor:
     return index.reshape([index.shape[BATCH], 1, -1]).expand([-1, channels, -1])
 
 
-def read_planes(x: Tensor, taps: Taps, outside: Tensor) -> Tensor:
-    """The pixels of the taps as (batch, channel, tap, point), with zeros outside the image."""
+def kept_inside(per_tap: Tensor, taps: Taps, g: Sampling) -> Tensor:
+    """Zeros for the taps outside the image. Under other paddings, these have no weight anyway."""
+    return per_tap * taps.inside if g.padding_mode == "zeros" else per_tap
+
+
+def read_planes(x: Tensor, taps: Taps) -> Tensor:
+    """The pixels of the taps as (batch, channel, tap, point)."""
     values = x.gather(LAST, in_every_channel(taps.index, x.shape[CHANNELS]))
-    return values.view([*x.shape[:LAST], *taps.index.shape[TAP:]]).masked_fill_(outside, 0.0)
+    return values.view([*x.shape[:LAST], *taps.index.shape[TAP:]])
 
 
 def write_weighted(y: Tensor, values: Tensor, weights: Tensor) -> None:
@@ -36,9 +44,9 @@ def write_weighted(y: Tensor, values: Tensor, weights: Tensor) -> None:
         y.addcmul_(tap, share)
 
 
-def add_to_planes(dx: Tensor, gy: Tensor, taps: Taps, outside: Tensor, weights: Tensor) -> None:
+def add_to_planes(dx: Tensor, gy: Tensor, taps: Taps, weights: Tensor) -> None:
     """Add each point's share to the pixels of its taps."""
-    shares = (gy.unsqueeze(-2) * weights.unsqueeze(CHANNELS)).masked_fill_(outside, 0.0)
+    shares = gy.unsqueeze(-2) * weights.unsqueeze(CHANNELS)
     places = in_every_channel(taps.index, dx.shape[CHANNELS])
     dx.scatter_add_(LAST, places, shares.reshape(places.shape))
 
@@ -46,17 +54,18 @@ def add_to_planes(dx: Tensor, gy: Tensor, taps: Taps, outside: Tensor, weights: 
 def run_piece(job: Job, g: Sampling) -> None:
     """Carry out a job that is small enough to take at once."""
     taps = find_taps(job.points, max(job.order, job.dot_order), g)
-    outside = taps.inside.logical_not().unsqueeze(CHANNELS)
-    weights = None if job.y is None and job.dx is None else mixed_weights(taps, job.mix, job.order)
+    weights: Tensor | None = None
+    if job.y is not None or job.dx is not None:
+        weights = kept_inside(mixed_weights(taps, job.mix, job.order), taps, g)
     if job.dx is not None:
-        add_to_planes(job.dx, given(job.gy), taps, outside, given(weights))
+        add_to_planes(job.dx, given(job.gy), taps, given(weights))
     if job.x is not None:
-        values = read_planes(job.x, taps, outside)
+        values = read_planes(job.x, taps)
         if job.y is not None:
             write_weighted(job.y, values, given(weights))
         if job.dots is not None:
             products = values.mul_(given(job.gy).unsqueeze(-2)).sum(CHANNELS)
-            job.dots.copy_(weighted_terms(taps, products, job.dot_order, g))
+            job.dots.copy_(weighted_terms(taps, kept_inside(products, taps, g), job.dot_order, g))
 
 
 def on_planes(job: Job, g: Sampling) -> Job:

@@ -55,9 +55,8 @@ def scatter_rows(values: Tensor, picks: Tensor, weights: Tensor, height: int) ->
     counts = picks.bincount(minlength=height)
     points = order.div(weights.shape[TAP], rounding_mode="trunc")
     bags = counts.cumsum(LAST) - counts
-    return torch.embedding_bag(values, points, bags, False, 0, False, as_rows(weights).take(order))[
-        0
-    ]
+    shares = as_rows(weights).take(order)
+    return torch.embedding_bag(values, points, bags, False, 0, False, shares)[0]
 
 
 def write_dots(job: Job, table: Tensor, picks: Tensor, taps: Taps, partner: Tensor) -> None:
@@ -85,6 +84,9 @@ def run_sample(job: Job, most: int, g: Sampling) -> None:
     pixels = math.prod(g.input_size)
     spare = BLOCKS - pixels % BLOCKS
     table = None if job.x is None else as_rows(torch.nn.functional.pad(job.x, [0, spare]))
+    if table is not None and job.y is None and job.dot_order > 0:
+        # A slope's weights sum to zero, so an offset in the image would only cost precision.
+        table.add_(table.select(0, pixels // 2).nan_to_num(0.0, 0.0, 0.0) * -1)
     sums: Tensor | None = None
     for piece in split_job(job, LAST, most):
         taps = find_taps(piece.points, max(job.order, job.dot_order), g)

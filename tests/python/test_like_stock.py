@@ -17,6 +17,15 @@ from support.probe import rows_run
 needs_x86 = pytest.mark.skipif(not has_x86_onednn(), reason="the row is chosen only on x86 oneDNN")
 
 
+@pytest.fixture(autouse=True)
+def two_threads():
+    """Some rows are chosen only where there are threads to share the work."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    yield
+    torch.set_num_threads(before)
+
+
 def convolution(rng, rank, channels, kernel, values, batch=4, stride=1, depthwise=True):
     channels, kernel = rng.choice(channels), rng.choice(kernel)
     side = int((values / batch / channels) ** (1 / rank))
@@ -54,7 +63,6 @@ CALLS = [
     row("conv_dw_on_depthwise", convolution, 2, [24, 40], [4, 5], 200_000),
     row("conv_dw_on_depthwise", convolution, 1, [24], [7, 15], 300_000, stride=2),
     row("conv_on_stock_node", convolution, 2, [16, 32], [1, 3], 150_000, depthwise=False),
-    row("gather_on_rows gather_grads_on_rows", sampler, [2, 40, 120, 120], [1, 60_000]),
     row("gather_on_shares gather_grads_on_shares", sampler, [1, 16, 9, 9, 9], [2, 30, 100]),
     row("gather_on_stock_node", sampler, [2, 3, 30, 30], [40, 40], ["bilinear", "bicubic"]),
 ]
@@ -98,6 +106,19 @@ def test_the_row_runs_within_three_times_stocks_error(kernels, draw, fill):
         allowed = max(3 * (theirs - truth).norm(), 1e-6 * truth.norm(), 1e-9)
         assert (each - truth).norm() <= allowed
         assert each.stride() == theirs.stride()
+
+
+@pytest.mark.parametrize("offset", [0, 100])
+def test_a_penaltys_slope_on_rows_keeps_stocks_precision(offset):
+    draw = functools.partial(sampler, image=[2, 40, 120, 120], points=[1, 60_000])
+    ours, stock, tensors = prepared(draw, offset, lambda shape: torch.rand(shape) + offset)
+    seed = torch.randn(stock(*tensors).shape)
+    with rows_run() as names:
+        found = results(ours, tensors, seed, create_graph=True)[2]
+    exact, theirs = (
+        results(stock, tensors, seed, dtype)[2] for dtype in (torch.double, torch.float)
+    )
+    assert "dot_on_rows" in names and (found - exact).norm() <= 3 * (theirs - exact).norm()
 
 
 def test_a_long_constant_sum_keeps_stocks_precision():

@@ -74,6 +74,7 @@ for (i in seq_along(large_calls)) {
   test_that(paste("large call", i, "takes its row, within three times stock's error"), {
     skip_without_backend()
     skip_if_not(has_x86_onednn(), "the rows are chosen only on x86 oneDNN")
+    skip_if(thread_count() == 1 && names(large_calls)[[i]] == "shares", "it needs two threads")
     about <- large_calls[[i]]
     torch::torch_manual_seed(i)
     tensors <- lapply(about[3:4], function(shape) (torch::torch_rand(shape) * 4096)$ceil() / 4096)

@@ -34,17 +34,17 @@ def activate_on_stepwise(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
     return stepwise_activate(x, b, a)
 
 
-def activate_on_triton(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+def activate_on_triton(x: Tensor, b: Tensor | None, a: Activation, in_graph: bool) -> Tensor:
     """One launch on a GPU, which reads and writes each tensor once."""
     from .triton_row import fused_activate
 
     return fused_activate(x, b, a)
 
 
-def activate_kernel(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+def activate_kernel(x: Tensor, b: Tensor | None, a: Activation, in_graph: bool) -> Tensor:
     """The value of `activate`, from the first row of the table that applies."""
     if triton.takes(x, b):
-        fused = triton.attempt(activate_on_triton, activate_kernel, x, b, a)
+        fused = triton.attempt(activate_on_triton, activate_kernel, x, b, a, in_graph)
         if fused is not None:
             return fused
     choice = kernel_choice(x, b)
@@ -61,7 +61,7 @@ class ActivateNode(torch.autograd.Function):
 
     @staticmethod
     def forward(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
-        return autograd.run_kernel(activate_kernel, x, b, a)
+        return autograd.run_kernel(activate_kernel, x, b, a, True)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
@@ -145,17 +145,17 @@ def activate_folded_on_stepwise(x: Tensor, b: Tensor | None, a: Activation) -> T
     return stepwise_activate(x, b, a)
 
 
-def activate_folded_on_triton(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+def activate_folded_on_triton(x: Tensor, b: Tensor | None, a: Activation, in_graph: bool) -> Tensor:
     """One launch on a GPU, which reads and writes each tensor once."""
     from .triton_row import fused_activate
 
     return fused_activate(x, b, a)
 
 
-def activate_folded_kernel(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+def activate_folded_kernel(x: Tensor, b: Tensor | None, a: Activation, in_graph: bool) -> Tensor:
     """The value of `activate_folded`, from the first row of the table that applies."""
     if triton.takes(x, b):
-        fused = triton.attempt(activate_folded_on_triton, activate_folded_kernel, x, b, a)
+        fused = triton.attempt(activate_folded_on_triton, activate_folded_kernel, x, b, a, in_graph)
         if fused is not None:
             return fused
     choice = kernel_choice(x, b)
@@ -172,7 +172,7 @@ class ActivateFoldedNode(torch.autograd.Function):
 
     @staticmethod
     def forward(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
-        return autograd.run_kernel(activate_folded_kernel, x, b, a)
+        return autograd.run_kernel(activate_folded_kernel, x, b, a, True)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
@@ -266,17 +266,17 @@ def gate_on_stepwise(v: Tensor, source: Tensor, a: Activation) -> Tensor:
     return stepwise_gate(v, source, a)
 
 
-def gate_on_triton(v: Tensor, source: Tensor, a: Activation) -> Tensor:
+def gate_on_triton(v: Tensor, source: Tensor, a: Activation, in_graph: bool) -> Tensor:
     """One launch on a GPU, which reads and writes each tensor once."""
     from .triton_row import fused_gate
 
     return fused_gate(v, source, a)
 
 
-def gate_kernel(v: Tensor, source: Tensor, a: Activation) -> Tensor:
+def gate_kernel(v: Tensor, source: Tensor, a: Activation, in_graph: bool) -> Tensor:
     """The value of `gate`, from the first row of the table that applies."""
     if triton.takes(v, source):
-        fused = triton.attempt(gate_on_triton, gate_kernel, v, source, a)
+        fused = triton.attempt(gate_on_triton, gate_kernel, v, source, a, in_graph)
         if fused is not None:
             return fused
     choice = kernel_choice(v, source)
@@ -293,7 +293,7 @@ class GateNode(torch.autograd.Function):
 
     @staticmethod
     def forward(v: Tensor, source: Tensor, a: Activation) -> Tensor:
-        return autograd.run_kernel(gate_kernel, v, source, a)
+        return autograd.run_kernel(gate_kernel, v, source, a, True)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:

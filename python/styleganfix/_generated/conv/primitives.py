@@ -62,7 +62,9 @@ def conv_on_stock(x: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor
     return stock_conv(x, w, b, g.stride, g.padding, g.dilation, g.transposed, g.remainder, g.groups)
 
 
-def conv_kernel(x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g: Geometry) -> Tensor:
+def conv_kernel(
+    x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g: Geometry, in_graph: bool
+) -> Tensor:
     """The value of `conv`, from the first row of the table that applies."""
     choice = kernel_choice(x, w, b)
     if (
@@ -84,7 +86,7 @@ class ConvNode(torch.autograd.Function):
 
     @staticmethod
     def forward(x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g: Geometry) -> Tensor:
-        return autograd.run_kernel(conv_kernel, x, w, b, is_weight, g)
+        return autograd.run_kernel(conv_kernel, x, w, b, is_weight, g, True)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
@@ -259,7 +261,9 @@ def conv_dx_on_depthwise(gy: Tensor, w: Tensor, g: Geometry) -> Tensor:
     return depthwise_conv(gy, w, None, not g.transposed, g)
 
 
-def conv_dx_kernel(gy: Tensor, w: Tensor, x_last: bool, is_weight: bool, g: Geometry) -> Tensor:
+def conv_dx_kernel(
+    gy: Tensor, w: Tensor, x_last: bool, is_weight: bool, g: Geometry, in_graph: bool
+) -> Tensor:
     """The value of `conv_dx`, from the first row of the table that applies."""
     choice = kernel_choice(gy, w)
     if (
@@ -280,7 +284,7 @@ class ConvDxNode(torch.autograd.Function):
 
     @staticmethod
     def forward(gy: Tensor, w: Tensor, x_last: bool, is_weight: bool, g: Geometry) -> Tensor:
-        return autograd.run_kernel(conv_dx_kernel, gy, w, x_last, is_weight, g)
+        return autograd.run_kernel(conv_dx_kernel, gy, w, x_last, is_weight, g, True)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
@@ -382,7 +386,7 @@ def conv_dw_on_depthwise(x: Tensor, gy: Tensor, w_last: bool, g: Geometry) -> Te
     return depthwise_conv_dw(x, gy, w_last, g)
 
 
-def conv_dw_kernel(x: Tensor, gy: Tensor, w_last: bool, g: Geometry) -> Tensor:
+def conv_dw_kernel(x: Tensor, gy: Tensor, w_last: bool, g: Geometry, in_graph: bool) -> Tensor:
     """The value of `conv_dw`, from the first row of the table that applies."""
     choice = kernel_choice(x, gy)
     if (
@@ -402,7 +406,7 @@ class ConvDwNode(torch.autograd.Function):
 
     @staticmethod
     def forward(x: Tensor, gy: Tensor, w_last: bool, g: Geometry) -> Tensor:
-        return autograd.run_kernel(conv_dw_kernel, x, gy, w_last, g)
+        return autograd.run_kernel(conv_dw_kernel, x, gy, w_last, g, True)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:

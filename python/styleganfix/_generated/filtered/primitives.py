@@ -43,7 +43,13 @@ def leak_on_pieces(
 
 
 def leak_on_triton(
-    x: Tensor, fu: Tensor | None, fd: Tensor | None, b: Tensor | None, coded: bool, p: Filtering
+    x: Tensor,
+    fu: Tensor | None,
+    fd: Tensor | None,
+    b: Tensor | None,
+    coded: bool,
+    p: Filtering,
+    in_graph: bool,
 ) -> tuple[Tensor, Tensor]:
     """One launch on a GPU for separable filters, which stores no upsampled image."""
     from .triton_row import fused_leak
@@ -52,11 +58,17 @@ def leak_on_triton(
 
 
 def leak_kernel(
-    x: Tensor, fu: Tensor | None, fd: Tensor | None, b: Tensor | None, coded: bool, p: Filtering
+    x: Tensor,
+    fu: Tensor | None,
+    fd: Tensor | None,
+    b: Tensor | None,
+    coded: bool,
+    p: Filtering,
+    in_graph: bool,
 ) -> tuple[Tensor, Tensor]:
     """The value of `leak`, from the first row of the table that applies."""
     if triton.takes(x, fu, fd, b):
-        fused = triton.attempt(leak_on_triton, leak_kernel, x, fu, fd, b, coded, p)
+        fused = triton.attempt(leak_on_triton, leak_kernel, x, fu, fd, b, coded, p, in_graph)
         if fused is not None:
             return fused
     choice = kernel_choice(x, fu, fd, b)
@@ -79,7 +91,7 @@ class LeakNode(torch.autograd.Function):
     def forward(
         x: Tensor, fu: Tensor | None, fd: Tensor | None, b: Tensor | None, coded: bool, p: Filtering
     ) -> tuple[Tensor, Tensor]:
-        return autograd.run_kernel(leak_kernel, x, fu, fd, b, coded, p)
+        return autograd.run_kernel(leak_kernel, x, fu, fd, b, coded, p, True)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: tuple[Tensor, Tensor]) -> None:
@@ -220,7 +232,7 @@ def leak_gate_on_pieces(
 
 
 def leak_gate_on_triton(
-    v: Tensor, fu: Tensor | None, fd: Tensor | None, codes: Tensor, p: Filtering
+    v: Tensor, fu: Tensor | None, fd: Tensor | None, codes: Tensor, p: Filtering, in_graph: bool
 ) -> Tensor:
     """One launch on a GPU for separable filters, which stores no upsampled image."""
     from .triton_row import fused_filtering
@@ -229,11 +241,11 @@ def leak_gate_on_triton(
 
 
 def leak_gate_kernel(
-    v: Tensor, fu: Tensor | None, fd: Tensor | None, codes: Tensor, p: Filtering
+    v: Tensor, fu: Tensor | None, fd: Tensor | None, codes: Tensor, p: Filtering, in_graph: bool
 ) -> Tensor:
     """The value of `leak_gate`, from the first row of the table that applies."""
     if triton.takes(v, fu, fd, codes) and codes.shape[:SPACE] == v.shape[:SPACE]:
-        fused = triton.attempt(leak_gate_on_triton, leak_gate_kernel, v, fu, fd, codes, p)
+        fused = triton.attempt(leak_gate_on_triton, leak_gate_kernel, v, fu, fd, codes, p, in_graph)
         if fused is not None:
             return fused
     choice = kernel_choice(v, fu, fd, codes)
@@ -256,7 +268,7 @@ class LeakGateNode(torch.autograd.Function):
     def forward(
         v: Tensor, fu: Tensor | None, fd: Tensor | None, codes: Tensor, p: Filtering
     ) -> Tensor:
-        return autograd.run_kernel(leak_gate_kernel, v, fu, fd, codes, p)
+        return autograd.run_kernel(leak_gate_kernel, v, fu, fd, codes, p, True)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:

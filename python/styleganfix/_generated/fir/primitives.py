@@ -34,17 +34,17 @@ def fir_on_pieces(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
     return fir_in_pieces(x, f, r)
 
 
-def fir_on_triton(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
+def fir_on_triton(x: Tensor, f: Tensor | None, r: Resampling, in_graph: bool) -> Tensor:
     """One launch on a GPU, or two for a separable filter. It skips the inserted zeros."""
     from .triton_row import fused_fir
 
     return fused_fir(x, f, r, x.dtype)
 
 
-def fir_kernel(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
+def fir_kernel(x: Tensor, f: Tensor | None, r: Resampling, in_graph: bool) -> Tensor:
     """The value of `fir`, from the first row of the table that applies."""
     if triton.takes(x, f):
-        fused = triton.attempt(fir_on_triton, fir_kernel, x, f, r)
+        fused = triton.attempt(fir_on_triton, fir_kernel, x, f, r, in_graph)
         if fused is not None:
             return fused
     choice = kernel_choice(x, f)
@@ -65,7 +65,7 @@ class FirNode(torch.autograd.Function):
 
     @staticmethod
     def forward(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
-        return autograd.run_kernel(fir_kernel, x, f, r)
+        return autograd.run_kernel(fir_kernel, x, f, r, True)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
@@ -131,7 +131,7 @@ def fir_df_on_portable(x: Tensor, gy: Tensor, r: Resampling) -> Tensor:
     return portable_fir_df(x, gy, r)
 
 
-def fir_df_kernel(x: Tensor, gy: Tensor, r: Resampling) -> Tensor:
+def fir_df_kernel(x: Tensor, gy: Tensor, r: Resampling, in_graph: bool) -> Tensor:
     """The value of `fir_df`, from the first row of the table that applies."""
     return fir_df_on_portable(x, gy, r)
 
@@ -144,7 +144,7 @@ class FirDfNode(torch.autograd.Function):
 
     @staticmethod
     def forward(x: Tensor, gy: Tensor, r: Resampling) -> Tensor:
-        return autograd.run_kernel(fir_df_kernel, x, gy, r)
+        return autograd.run_kernel(fir_df_kernel, x, gy, r, True)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:

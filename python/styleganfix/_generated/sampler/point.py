@@ -101,9 +101,10 @@ def fold_inside(position: Tensor, size: float, g: Sampling) -> tuple[Tensor, Ten
     # A lone pixel may have no span, and then any period serves.
     span = max(2 * pixel_scale(size, g), 1.0)
     shifted = position - low
-    phase = shifted.abs().fmod(2 * span)
-    inside = (torch.minimum(phase, 2 * span - phase) + low).clamp(0.0, size - 1)
-    return inside, (inside * (size - 1 - inside)).sign() * (shifted * (span - phase)).sign()
+    # The signed distance from the nearest image of the first edge.
+    rest = torch.add(shifted, (shifted / (2 * span)).round(), alpha=-2 * span)
+    inside = (rest.abs() + low).clamp(0.0, size - 1)
+    return inside, (rest * inside * (size - 1 - inside)).sign()
 
 
 def locate(coordinate: Tensor, size: float, g: Sampling) -> tuple[Tensor, Tensor, Tensor]:

@@ -22,6 +22,7 @@ from styleganfix._runtime import (
     can_hand_over,
     is_deterministic,
     is_plain,
+    is_tracked,
     is_watched,
     joint_choice,
     kernel_choice,
@@ -49,7 +50,9 @@ from .portable import portable_dot, portable_gather, portable_scatter
 from .rows import on_rows
 from .sampling import Sampling, stock_has_mode
 from .schedule import (
+    all_finite,
     can_pass,
+    rows_beat_stock,
     rows_pay,
     shares_pay,
     stock_can_differentiate,
@@ -95,7 +98,7 @@ def gather_on_planes(
 
 
 def gather_on_triton(
-    x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling
+    x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling, in_graph: bool
 ) -> Tensor:
     """One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order."""
     from .triton_row import fused_gather
@@ -103,14 +106,16 @@ def gather_on_triton(
     return fused_gather(x, grid, mix, order, g)
 
 
-def gather_kernel(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor:
+def gather_kernel(
+    x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling, in_graph: bool
+) -> Tensor:
     """The value of `gather`, from the first row of the table that applies."""
     if (
         triton.takes(x, grid, mix)
         and order <= 2
         and (triton.is_named() or order > 0 or fusing_beats_stock(x, g))
     ):
-        fused = triton.attempt(gather_on_triton, gather_kernel, x, grid, mix, order, g)
+        fused = triton.attempt(gather_on_triton, gather_kernel, x, grid, mix, order, g, in_graph)
         if fused is not None:
             return fused
     choice = kernel_choice(x, grid, mix)
@@ -131,7 +136,7 @@ def gather_kernel(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sa
         return gather_on_shares(x, grid, g)
     if choice in ["auto", "stock"] and order == 0 and stock_has_mode(g):
         return gather_on_stock(x, grid, g)
-    if choice in ["auto", "planes"] and is_plain(x, grid, mix) and can_pass(x, grid, False):
+    if choice in ["auto", "planes"] and is_plain(x, grid, mix) and all_finite(x, grid, None, mix):
         return gather_on_planes(x, grid, mix, order, g)
     return gather_on_portable(x, grid, mix, order, g)
 
@@ -144,7 +149,7 @@ class GatherNode(torch.autograd.Function):
 
     @staticmethod
     def forward(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor:
-        return autograd.run_kernel(gather_kernel, x, grid, mix, order, g)
+        return autograd.run_kernel(gather_kernel, x, grid, mix, order, g, True)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
@@ -230,7 +235,7 @@ def gather(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling)
     choice = node_choice()
     if (
         (
-            not (rows_pay(x, True, g) or (grid.shape[BATCH] == 1 and shares_pay(x, g)))
+            not (shares_pay(x, g) or (is_tracked(grid) and rows_beat_stock(x, g)))
             if choice == "auto"
             else choice == "stock_node"
         )
@@ -364,7 +369,7 @@ def gather_grads(
         and (choice in ["auto", "planes"])
         and is_plain(grad, x, grid, mix)
         and (order == 0)
-        and can_pass(x, grid, False)
+        and all_finite(x, grid, grad, None)
     ):
         return gather_grads_on_planes(grad, x, grid, g)
     if (
@@ -442,7 +447,7 @@ def scatter_on_in_place(
 
 
 def scatter_on_triton(
-    gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling
+    gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling, in_graph: bool
 ) -> Tensor:
     """One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order."""
     from .triton_row import fused_scatter
@@ -450,10 +455,12 @@ def scatter_on_triton(
     return fused_scatter(gy, grid, mix, order, g)
 
 
-def scatter_kernel(gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor:
+def scatter_kernel(
+    gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling, in_graph: bool
+) -> Tensor:
     """The value of `scatter`, from the first row of the table that applies."""
     if triton.takes(gy, grid, mix) and order <= 2 and (not is_deterministic()):
-        fused = triton.attempt(scatter_on_triton, scatter_kernel, gy, grid, mix, order, g)
+        fused = triton.attempt(scatter_on_triton, scatter_kernel, gy, grid, mix, order, g, in_graph)
         if fused is not None:
             return fused
     choice = kernel_choice(gy, grid, mix)
@@ -465,7 +472,7 @@ def scatter_kernel(gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: 
         return scatter_on_rows(gy, grid, mix, order, g)
     if choice in ["auto", "stock"] and order == 0 and stock_can_differentiate(grid, g):
         return scatter_on_stock(gy, grid, g)
-    if choice in ["auto", "planes"] and is_plain(gy, grid, mix) and can_pass(gy, grid, False):
+    if choice in ["auto", "planes"] and is_plain(gy, grid, mix) and all_finite(gy, grid, None, mix):
         return scatter_on_planes(gy, grid, mix, order, g)
     if choice in ["auto", "in_place"] and is_plain(gy, grid, mix):
         return scatter_on_in_place(gy, grid, mix, order, g)
@@ -480,7 +487,7 @@ class ScatterNode(torch.autograd.Function):
 
     @staticmethod
     def forward(gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor:
-        return autograd.run_kernel(scatter_kernel, gy, grid, mix, order, g)
+        return autograd.run_kernel(scatter_kernel, gy, grid, mix, order, g, True)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
@@ -603,28 +610,36 @@ def dot_on_planes(x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling) 
     return dotted(on_planes(dot_job(x, gy, grid, order, g), g), g)
 
 
-def dot_on_triton(x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor:
+def dot_on_triton(
+    x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling, in_graph: bool
+) -> Tensor:
     """One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order."""
     from .triton_row import fused_dot
 
     return fused_dot(x, gy, grid, order, g)
 
 
-def dot_kernel(x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor:
+def dot_kernel(
+    x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling, in_graph: bool
+) -> Tensor:
     """The value of `dot`, from the first row of the table that applies."""
     if (
         triton.takes(x, gy, grid)
         and order <= 2
         and (triton.is_named() or order > 1 or fusing_beats_stock(x, g) or is_deterministic())
     ):
-        fused = triton.attempt(dot_on_triton, dot_kernel, x, gy, grid, order, g)
+        fused = triton.attempt(dot_on_triton, dot_kernel, x, gy, grid, order, g, in_graph)
         if fused is not None:
             return fused
     choice = kernel_choice(x, gy, grid)
     if choice in ["auto", "flat"] and g.mode == "nearest":
         return dot_on_flat(x, order, g)
     if (
-        (rows_pay(x, order == 1, g) if choice == "auto" else choice == "rows")
+        (
+            rows_pay(x, order == 1, g) or (in_graph and rows_beat_stock(x, g))
+            if choice == "auto"
+            else choice == "rows"
+        )
         and is_plain(x, gy, grid)
         and can_pass(x, grid, order == 1)
     ):
@@ -640,7 +655,7 @@ def dot_kernel(x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling) -> 
         return dot_on_shares(x, gy, grid, g)
     if choice in ["auto", "stock"] and order == 1 and stock_can_differentiate(grid, g):
         return dot_on_stock(x, gy, grid, g)
-    if choice in ["auto", "planes"] and is_plain(x, gy, grid) and can_pass(x, grid, False):
+    if choice in ["auto", "planes"] and is_plain(x, gy, grid) and all_finite(x, grid, gy, None):
         return dot_on_planes(x, gy, grid, order, g)
     return dot_on_portable(x, gy, grid, order, g)
 
@@ -653,7 +668,7 @@ class DotNode(torch.autograd.Function):
 
     @staticmethod
     def forward(x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor:
-        return autograd.run_kernel(dot_kernel, x, gy, grid, order, g)
+        return autograd.run_kernel(dot_kernel, x, gy, grid, order, g, True)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
@@ -814,7 +829,7 @@ def dot_grads(
         (want_x and want_gy or (want_x and want_grid) or (want_gy and want_grid))
         and choice in ["auto", "planes"]
         and is_plain(grad, x, gy, grid)
-        and can_pass(x, grid, False)
+        and all_finite(x, grid, gy, grad)
     ):
         return dot_grads_on_planes(grad, x, gy, grid, order, g, want_x, want_gy, want_grid)
     if (

@@ -5,9 +5,15 @@ import math
 
 from torch import Tensor
 
-from styleganfix._runtime import can_hand_over, is_deterministic, is_finite, is_tracked
+from styleganfix._runtime import (
+    can_hand_over,
+    is_deterministic,
+    is_finite,
+    is_tracked,
+    thread_count,
+)
 
-from ..common.images import CHANNELS
+from ..common.images import BATCH, CHANNELS, is_channels_last
 from .rows import points_per_piece
 from .sampling import Sampling, stock_has_mode
 from .stock import share_count
@@ -48,29 +54,42 @@ def can_pass(x: Tensor, grid: Tensor, is_stocks: bool) -> bool:
     return x.is_cpu and x.numel() > 0 and grid.numel() > 0 and (not is_stocks or is_finite(grid))
 
 
+def all_finite(x: Tensor, grid: Tensor, gy: Tensor | None, mix: Tensor | None) -> bool:
+    """Whether a CPU has work to do, on finite values alone."""
+    if not can_pass(x, grid, True) or not is_finite(x):
+        return False
+    return (gy is None or is_finite(gy)) and (mix is None or is_finite(mix))
+
+
 def rows_pay(x: Tensor, is_stocks: bool, g: Sampling) -> bool:
     """Whether a sample is read often enough to repay its transpose.
 
-    Each piece gives a whole image of sums, so its taps must fill one. Stock's kernels are beaten
-    only where a point has many taps, or a list of points misses the cache on every plane.
+    Each piece gives a whole image of sums, so its taps must fill one. The copies take more memory
+    than stock's kernels do, so those keep the results that they can give.
     """
     channels = x.shape[CHANNELS]
-    if channels < ROW_CHANNELS:
+    if channels < ROW_CHANNELS or (is_stocks and stock_has_mode(g)):
         return False
     points = math.prod(g.output_size)
-    pixels = math.prod(g.input_size)
-    taps = tap_count(g)
-    if (
-        channels * taps * points < ROW_READS
-        or taps * min(points, points_per_piece(channels, g)) < pixels
-    ):
+    fills = tap_count(g) * min(points, points_per_piece(channels, g)) >= math.prod(g.input_size)
+    return fills and channels * tap_count(g) * points >= ROW_READS
+
+
+def rows_beat_stock(x: Tensor, g: Sampling) -> bool:
+    """Whether a point has many taps, or a list of points misses the cache on every plane.
+
+    That serves the slope in a penalty, whose next order needs the memory anyway.
+    """
+    channels = x.shape[CHANNELS]
+    if not rows_pay(x, False, g) or channels * math.prod(g.output_size) < ROW_READS:
         return False
-    misses = min(g.output_size) == 1 and channels * pixels > CACHED_VALUES
-    beats_stock = channels * points >= ROW_READS and taps > 1 and (taps > 8 or misses)
-    return beats_stock or not (is_stocks and stock_has_mode(g))
+    misses = min(g.output_size) == 1 and channels * math.prod(g.input_size) > CACHED_VALUES
+    return tap_count(g) > 8 or (misses and tap_count(g) > 1)
 
 
 def shares_pay(x: Tensor, g: Sampling) -> bool:
-    """Whether a lone sample has enough channels and points to split."""
+    """Whether a lone sample has enough planes and points to split, and threads to take them."""
     channels = x.shape[CHANNELS]
+    if x.shape[BATCH] != 1 or thread_count() == 1 or is_channels_last(x):
+        return False
     return share_count(channels) > 1 and channels * math.prod(g.output_size) >= SHARED_VALUES
