@@ -119,14 +119,9 @@ def fold_inside(position: tl.tensor, size: tl.tensor, g: tl.constexpr) -> Any:
         low: tl.constexpr = 0.0 if g.align_corners else -0.5
         span = tl.maximum(2 * pixel_scale(size, g), 1.0)
         shifted = position - low
-        phase = libdevice.fmod(tl.abs(shifted), 2 * span)
-        inside = words.clamp(
-            tl.minimum(phase, 2 * span - phase, tl.PropagateNan.ALL) + low, 0.0, size - 1
-        )
-        return (
-            inside,
-            words.sign(inside * (size - 1 - inside)) * words.sign(shifted * (span - phase)),
-        )
+        rest = libdevice.fma(libdevice.rint(shifted / (2 * span)), -2 * span, shifted)
+        inside = words.clamp(tl.abs(rest) + low, 0.0, size - 1)
+        return (inside, words.sign(rest * inside * (size - 1 - inside)))
 
 
 @triton.jit
