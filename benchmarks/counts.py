@@ -126,7 +126,8 @@ def plain_upfirdn2d(x: Tensor, f: Tensor, up: int = 1, down: int = 1, padding: i
         stride = [max(up, down) if taps > 1 else 1 for taps in w.shape]
         if up > 1:
             cut = [taps - 1 - padding if taps > 1 else 0 for taps in w.shape]
-            x = functional.conv_transpose2d(x, weight, None, stride, cut, groups=channels)
+            extra = [step - 1 for step in stride]
+            x = functional.conv_transpose2d(x, weight, None, stride, cut, extra, channels)
         else:
             edges = [padding if taps > 1 else 0 for taps in w.shape]
             x = functional.conv2d(x, weight, None, stride, edges, groups=channels)

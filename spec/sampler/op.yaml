@@ -150,7 +150,7 @@ kernels:
       run: fused_gather_grads(x, grad, grid, g)
     dot.grads:
       among: [x, gy, grid]
-      needs: order <= 2 and not (want_x and is_deterministic())
+      needs: order <= highest_joint_order(grid) and not (want_x and is_deterministic())
       run: fused_pass(x, gy, grid, grad, (order, order + 1), [want_x, want_gy, want_grid], g)
   flat:
     doc: Nearest mode has no slope.

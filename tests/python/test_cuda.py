@@ -7,7 +7,9 @@ import torch
 
 import styleganfix
 from reference import data, oracle
+from styleganfix import _triton
 from support.calls import arguments, every_op, second_order
+from support.fused import needs_triton
 from support.probe import DEVICES, probe, rows_run
 
 os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
@@ -50,13 +52,18 @@ def test_deterministic_algorithms_give_the_same_bits(device):
 
 @needs_cuda
 @every_op
-def test_a_penalty_step_is_captured_in_a_cuda_graph(ours, formula, shapes):
+@pytest.mark.parametrize("is_first_use", [False, True])
+def test_a_penalty_step_is_captured_in_a_cuda_graph(
+    ours, formula, shapes, is_first_use, monkeypatch
+):
     args = [x.detach().cuda().requires_grad_() for x in arguments(shapes)]
     stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
     stream.wait_stream(torch.cuda.current_stream())
     with torch.cuda.stream(stream):
         second_order(ours, args)
     torch.cuda.current_stream().wait_stream(stream)
+    if is_first_use:
+        monkeypatch.setattr(_triton, "_passed", set())
     with torch.cuda.graph(graph):
         found = second_order(ours, args)
     with torch.no_grad():
@@ -72,3 +79,15 @@ def test_cuda_takes_no_cpu_row():
     with rows_run() as names:
         styleganfix.conv2d(x, torch.randn(3, 1, 5, 5, device="cuda"), groups=3)
     assert names == {"conv_on_stock"}
+
+
+@needs_cuda
+@needs_triton
+@pytest.mark.skipif(bool(os.environ.get("STYLEGANFIX_KERNELS")), reason="a row is named")
+@pytest.mark.parametrize("index", range(max(torch.cuda.device_count(), 1)))
+def test_cuda_takes_triton_by_default_on_each_device(index):
+    x = torch.randn(2, 3, 4, 5, device=f"cuda:{index}")
+    with rows_run() as names:
+        y = styleganfix.bias_act(x, act="relu", gain=1)
+    assert "activate_on_triton" in names and not _triton.has_failed
+    assert torch.equal(y, x.relu())

@@ -1,5 +1,6 @@
 """The `triton` rows give the oracle's results, and compile for real cards."""
 
+import importlib
 import random
 import subprocess
 import sys
@@ -61,3 +62,15 @@ def test_each_entry_passes_its_check_and_runs(op):
 def test_kernels_compile_for_real_cards_once_and_without_spills():
     done = subprocess.run([sys.executable, ROOT / "tests/build_triton.py"], capture_output=True)
     assert done.returncode == 0, (done.stdout + done.stderr).decode()
+
+
+def test_counts_meet_their_aims(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    for step in importlib.import_module("counts").steps():
+        fused = step.count("triton")
+        if "penalty" in step.name:
+            lean = step.count("portable")
+            assert fused.launches == 4 and lean.launches <= (186 if "Volume" in step.name else 84)
+        elif "float16" not in step.name:
+            stock = step.count("stock")
+            assert fused.launches <= stock.launches and fused.bytes <= stock.bytes, step.name

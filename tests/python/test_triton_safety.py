@@ -21,7 +21,9 @@ from support.r import ROOT
 
 def image_and_grid():
     shapes = (2, 2, 3, 4), (2, 2, 3, 2)
-    return [torch.randn(shape, device=DEVICE, requires_grad=True) for shape in shapes]
+    return [
+        torch.randn(shape, dtype=torch.float64, device=DEVICE).requires_grad_() for shape in shapes
+    ]
 
 
 def run_python(program, **variables):
@@ -207,7 +209,7 @@ def test_transforms_and_forward_mode_stay_right():
 
     with on_triton():
         found = derivatives()
-    torch.testing.assert_close(found, derivatives(), rtol=1e-4, atol=1e-4)
+    torch.testing.assert_close(found, derivatives())
 
 
 def test_without_triton_a_joint_pass_finds_its_taps_once():

@@ -1,13 +1,17 @@
 """The file of results from a real GPU, which every machine compares itself with."""
 
+import functools
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
+import pytest
 import torch
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
 from reference import data, oracle
+from styleganfix import _triton
 
 from .probe import probe
 
@@ -25,7 +29,9 @@ def record(path, device):
     torch.backends.cudnn.allow_tf32 = False
     arrays = {}
     for name, case in data.CASES.items():
-        results = to_order_two(probe(case, "float32", device))
+        # The references come from stock's CUDA kernels, and so wait for no compiler.
+        with mock.patch.object(_triton, "has_failed", True):
+            results = to_order_two(probe(case, "float32", device, orders=2))
         oracle.assert_same(results, to_order_two(oracle.expected(case)), "float32")
         arrays |= {f"{name}/results/{key}": value for key, value in results.items()}
         arrays |= {f"{name}/inputs/{key}": value for key, value in data.inputs(case).items()}
@@ -41,20 +47,23 @@ def record(path, device):
     return path
 
 
-def compare(path, run):
-    """Compare `run(case)` with each recorded case, and return the recording's device."""
+@functools.cache
+def read(path):
+    """The recording's device, and each case's inputs and results."""
     with safe_open(path, "numpy") as file:
         recorded = {}
         for key in file.keys():
             name, part, item = key.split("/")
             recorded.setdefault(name, {}).setdefault(part, {})[item] = file.get_tensor(key)
-        device = file.metadata()["device"]
-    names = recorded.keys() & data.CASES.keys()
-    assert names
-    for name in names:
-        for key, value in data.inputs(data.CASES[name]).items():
-            np.testing.assert_array_equal(value.astype(np.float32), recorded[name]["inputs"][key])
-        oracle.assert_same(
-            to_order_two(run(data.CASES[name])), recorded[name]["results"], "float32"
-        )
+        return file.metadata()["device"], recorded
+
+
+def compare(path, name, run):
+    """Compare `run(case)` with one recorded case, and return the recording's device."""
+    device, recorded = read(path)
+    if name not in recorded:
+        pytest.skip("the case is newer than the CUDA references")
+    for key, value in data.inputs(data.CASES[name]).items():
+        np.testing.assert_array_equal(value.astype(np.float32), recorded[name]["inputs"][key])
+    oracle.assert_same(to_order_two(run(data.CASES[name])), recorded[name]["results"], "float32")
     return device

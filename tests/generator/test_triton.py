@@ -1,0 +1,54 @@
+"""The generator's `triton` rows."""
+
+import pytest
+
+from opgen.__main__ import generate
+from opgen.source import SpecError
+from support.specs import TOY, write_spec
+
+ROW = """
+kernels:
+  triton:
+    doc: Fused.
+    grown: {run: "fused_grown(x, w, rate)"}
+"""
+LAUNCHERS = (
+    "from .triton_maths import point\ndef fused_grown(x, w, rate): ...\ndef tiny_call(call): ...\n"
+)
+POINT = '''from torch import Tensor
+def point(x: Tensor, rate: float, steep: bool) -> Tensor:
+    """A point."""
+    {}
+'''
+
+
+def generated(root, body="return (x * rate).exp()", row=ROW, launchers=LAUNCHERS):
+    spec = write_spec(root, TOY + row, POINT.format(body))
+    (spec / "growth/triton_row.py").write_text(launchers)
+    return generate(root)
+
+
+def test_only_python_sees_the_row_and_its_maths(tmp_path):
+    files = generated(tmp_path)
+    maths = files["python/styleganfix/_generated/growth/triton_maths.py"]
+    assert "def point(x: tl.tensor, rate: tl.tensor, steep: tl.constexpr)" in maths
+    assert "libdevice.exp(x * rate)" in maths
+    assert "grown_on_triton" in files["python/styleganfix/_generated/growth/primitives.py"]
+    for path, text in files.items():
+        assert path.startswith(("python/", "spec/")) or "triton" not in text.lower(), path
+
+
+@pytest.mark.parametrize(
+    ("change", "says"),
+    [
+        ({"body": "return x.cumsum(0)"}, "code.py:5: `cumsum` has no form in Triton"),
+        ({"body": "return x if rate > 0 else -x"}, "code.py:5: .* a condition cannot depend"),
+        ({"body": "return x.mul_(rate)"}, "code.py:5: .* `x` cannot be changed in place"),
+        ({"row": ROW.replace("fused_grown", "fast")}, r"op.yaml:\d+: unknown name `fast`"),
+        ({"launchers": LAUNCHERS.replace("point", "dot")}, "triton_row.py:1: there is no `dot`"),
+        ({"launchers": LAUNCHERS.replace("tiny_call", "other")}, "with `tiny_call`"),
+    ],
+)
+def test_a_fault_is_reported_with_its_place(tmp_path, change, says):
+    with pytest.raises(SpecError, match=says):
+        generated(tmp_path, **change)
