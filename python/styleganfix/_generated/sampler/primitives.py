@@ -31,7 +31,7 @@ from styleganfix._runtime import (
 )
 
 from ..common.images import BATCH
-from .gpu import fusing_beats_stock
+from .gpu import fusing_beats_stock, highest_joint_order
 from .jobs import (
     dot_grads_job,
     dot_grads_of,
@@ -809,7 +809,7 @@ def dot_grads(
     if (
         triton.takes_all(grad, x, gy, grid)
         and (want_x and want_gy or (want_x and want_grid) or (want_gy and want_grid))
-        and (order <= 2)
+        and (order <= highest_joint_order(grid))
         and (not (want_x and is_deterministic()))
     ):
         fused = triton.attempt(
