@@ -14,6 +14,14 @@ self_checks <- list(
   )
 )
 
+# What each penalty step's speed-up should be on a CPU.
+expected_speed <- function(label) {
+  switch(label,
+    blur = "2x or more",
+    "about 1x: stock already runs it near the CPU's peak"
+  )
+}
+
 styleganfix_check <- function() {
   if (!torch::torch_is_installed()) {
     rlang::abort(
@@ -57,6 +65,7 @@ run_self_check <- function(label, about, device) {
   if (about[[1]] != "grid_sample") {
     ratio <- stats::median(replicate(3, seconds(stock) / seconds(ours)))
     speed <- sprintf("%.1fx stock's speed", ratio)
+    if (device == "cpu") speed <- paste0(speed, " (expect ", expected_speed(label), ")")
   }
   message(sprintf("%-24s%s (error %.0e), %s", label, if (ok) "ok" else "MISMATCH", error, speed))
   data.frame(op = label, ok = ok, error = error, speed_up = ratio)

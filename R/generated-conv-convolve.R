@@ -22,6 +22,9 @@ convolve_real <- function(input, w, b, plan) {
 
 # Carry out a plan. A complex product takes three real ones.
 convolve <- function(x, w, b, plan) {
+  if (plan$is_bare && rank_of(x) == rank_of(w)) {
+    return(conv(x, w, b, TRUE, plan$g))
+  }
   if (!plan$is_complex) {
     return(convolve_real(x, w, b, plan))
   }

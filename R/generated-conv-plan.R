@@ -4,6 +4,19 @@
 #
 # What that cannot express, such as uneven padding, becomes padding or cropping around it.
 
+# The plan of a call on tensors of this dtype.
+plan_of <- function(like, g, input_edges, output_edges, mode) {
+  is_complex <- dtype_of(like) %in% complex
+  list(
+    g = g,
+    input_edges = input_edges,
+    output_edges = output_edges,
+    padding_mode = mode,
+    is_complex = is_complex,
+    is_bare = !is_complex && length(input_edges) + length(output_edges) == 0
+  )
+}
+
 # Refuse a filter's shape that cannot serve this rank and these groups.
 check_filter <- function(shape, name, rank, groups) {
   check_weight_rank(shape, name, rank)
@@ -64,13 +77,7 @@ plan_ordinary <- function(like, shape, weight_shape, stride, padding, dilation, 
     output_shape = c(shape[[1]], weight_shape[[1]], kept)
   )
   edges <- edge_list(padding$before - inner, padding$after - inner)
-  list(
-    g = g,
-    input_edges = edges,
-    output_edges = numeric(),
-    padding_mode = padding_mode,
-    is_complex = dtype_of(like) %in% complex
-  )
+  plan_of(like, g, edges, numeric(), padding_mode)
 }
 
 # Check and plan a convolution.
@@ -135,11 +142,6 @@ plan_transposed <- function(input, weight, bias, stride, padding, extra, groups,
     weight_shape = shape_of(weight),
     output_shape = c(shape[[1]], channels, computed)
   )
-  list(
-    g = g,
-    input_edges = edge_list(rep(0, length(size)), added),
-    output_edges = edge_list(rep(0, length(size)), kept - computed),
-    padding_mode = "zeros",
-    is_complex = dtype_of(input) %in% complex
-  )
+  cropped <- edge_list(rep(0, length(size)), kept - computed)
+  plan_of(input, g, edge_list(rep(0, length(size)), added), cropped, "zeros")
 }

@@ -81,14 +81,17 @@ is_large <- function(g) {
 # fixed filter. Ours needs a kernel for that gradient, which oneDNN lacks for most groups.
 higher_orders_pay <- function(x, w, g) {
   if (g$groups == 1) {
-    return(is_large(g))
+    return(g$input_shape[[1]] > 1 && is_large(g))
   }
   if (!is_tracked(w)) {
     return(g$groups >= node_groups || g$weight_shape[[2]] == 1 || is_large(g))
   }
-  has_kernel <- g$weight_shape[[place_in(g$weight_shape, common_last)]] <= narrow_filter &&
+  is_narrow <- g$weight_shape[[place_in(g$weight_shape, common_last)]] <= narrow_filter &&
     length(g$stride) < 3
-  g$groups >= node_groups && (has_kernel || (g$groups >= many_groups && !is_half(x)))
+  if (g$weight_shape[[2]] == 1 && (is_narrow || (tiles_pay(g) && !is_half(x)))) {
+    return(g$groups >= node_groups)
+  }
+  g$groups >= many_groups && !is_half(x)
 }
 
 # Whether even a plain step gains from the "depthwise" row.
@@ -96,8 +99,11 @@ first_order_pays <- function(x, w, g) {
   if (g$weight_shape[[2]] != 1 || !is_depthwise(x, g)) {
     return(FALSE)
   }
-  has_gain <- planes_pay(TRUE, g) || planes_pay(FALSE, g) || (tiles_pay(g) && is_tracked(w))
-  has_gain && (is_large(g) || expects_second_order(x))
+  if (planes_pay(TRUE, g) || planes_pay(FALSE, g)) {
+    return(is_large(g) || expects_second_order(x))
+  }
+  # The tiles of a smaller image would take much more memory than stock does.
+  is_large(g) && tiles_pay(g) && is_tracked(w)
 }
 
 # Whether our node would cost more than it is likely to save.

@@ -23,6 +23,9 @@ CHECKS: dict[str, tuple[str, dict[str, int], Shape, Shape]] = {
     "blur": ("conv2d", {"padding": 1, "groups": 64}, (4, 64, 64, 64), (64, 1, 4, 4)),
     "sampler": ("grid_sample", {"align_corners": False}, (3, 32, 128, 128), (3, 1, 30000, 2)),
 }
+# What each penalty step's speed-up should be on a CPU. Any other is the same as stock's.
+EXPECTED = {"1x1 convolution": "1x to 1.5x", "blur": "2x or more", "sampler": "2x or more"}
+AS_STOCK = "about 1x: stock already runs it near the CPU's peak"
 
 
 def slopes(op: Op, args: list[Tensor], create_graph: bool = False) -> tuple[Tensor, ...]:
@@ -85,10 +88,9 @@ def main() -> int:
         error = mismatch(ours, stock, args, steps)
         failed |= not error < allowed
         verdict = "ok" if error < allowed else "MISMATCH"
-        print(
-            f"{label:24}{verdict} (error {error:.0e}), {speed_up(ours, stock, args, steps)}",
-            flush=True,
-        )
+        speed = speed_up(ours, stock, args, steps)
+        hint = f" (expect {EXPECTED.get(label, AS_STOCK)})" if device == "cpu" else ""
+        print(f"{label:24}{verdict} (error {error:.0e}), {speed}{hint}", flush=True)
     return int(failed)
 
 

@@ -34,6 +34,7 @@ from ._switch import as_weight as as_weight
 Ints: TypeAlias = Sequence[int]
 
 _T = TypeVar("_T")
+_FOLLOWS_AUTOCAST = torch.float32, torch.bfloat16, torch.float16
 _CONVOLUTIONS: list[Callable[..., Tensor]] = [torch.conv1d, torch.conv2d, torch.conv3d]
 _TRANSPOSED: list[Callable[..., Tensor]]
 _TRANSPOSED = [torch.conv_transpose1d, torch.conv_transpose2d, torch.conv_transpose3d]
@@ -180,25 +181,24 @@ def is_finite(x: Tensor) -> bool:
     return is_plain(x) and math.isfinite(torch.linalg.vector_norm(x.detach()).item())
 
 
-def _follows_autocast(x: Tensor) -> bool:
-    device = x.device.type
-    return (
-        x.dtype.is_floating_point
-        and x.dtype != torch.float64
-        and torch.amp.is_autocast_available(device)
-        and torch.is_autocast_enabled(device)
-    )
+def _autocast_dtype(x: Tensor) -> torch.dtype | None:
+    """The dtype that autocast gives a convolution of this tensor, if it applies to it."""
+    device = "cpu" if x.is_cpu else x.device.type
+    if x.dtype in _FOLLOWS_AUTOCAST and (
+        device == "cpu" or torch.amp.is_autocast_available(device)
+    ):
+        return torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else None
+    return None
 
 
-def autocast(x: _T) -> _T:
+def autocast(x: Any) -> Any:
     """Cast as autocast does for a convolution."""
-    if isinstance(x, Tensor) and _follows_autocast(x):
-        return cast(_T, x.to(torch.get_autocast_dtype(x.device.type)))
-    return x
+    dtype = _autocast_dtype(x) if isinstance(x, Tensor) else None
+    return x if dtype is None or dtype == x.dtype else x.to(dtype=dtype)
 
 
 def autocast_wide(x: Tensor, other: Tensor) -> Tensor:
     """Cast as autocast does for the sampler: to float32 on a CPU, else to the wider dtype."""
-    if is_tensor(x) and is_tensor(other) and _follows_autocast(x):
-        return x.float() if x.device.type == "cpu" or other.dtype == torch.float32 else x
+    if is_tensor(x) and is_tensor(other) and _autocast_dtype(x):
+        return x.float() if x.is_cpu or other.dtype == torch.float32 else x
     return x

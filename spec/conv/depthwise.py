@@ -29,6 +29,8 @@ from .portable import output_padding, portable_conv_dw
 LANES = 16
 # Values per piece. Temporaries this small stay in cache and are reused.
 PIECE = 1048576
+# Tiles are copied in about this many pieces at least, so that they add little to the peak memory.
+PIECES = 10
 # The side of a tile in 1, 2 and 3 dimensions. The kernel adds a tile's products one after the
 # other, and more than 64 of them would lose precision.
 TILE_SIDES = [64, 8, 4]
@@ -97,7 +99,8 @@ def sum_over_tiles(wide: Tensor, narrow: Tensor, g: Geometry) -> Tensor:
     span = kernel_span(g.weight_shape[SPACE:], g.dilation)
     reach = [t - s + k for t, s, k in zip(step, g.stride, span)]
     none = [0] * rank
-    most = even_share(wide.shape[0], PIECE // (math.prod(counts) * math.prod(reach)))
+    piece = min(PIECE, max(PIECE // PIECES, wide.numel() // PIECES))
+    most = even_share(wide.shape[0], piece // (math.prod(counts) * math.prod(reach)))
     sums: list[Tensor] = []
     for inputs, gradients in zip(wide.split(most), narrow.split(most)):
         tiles = tiles_of(inputs, g.padding, reach, step, counts).unsqueeze(BATCH)

@@ -35,13 +35,30 @@ from .geometry import COMPLEX, Geometry, kernel_span
 
 @dataclass(slots=True)
 class Plan:
-    """How to run one call. The edges pad the input and crop the output."""
+    """How to run one call. The edges pad the input and crop the output.
+
+    A call `is_bare` if it is real and has neither.
+    """
 
     g: Geometry
     input_edges: Ints
     output_edges: Ints
     padding_mode: str
     is_complex: bool
+    is_bare: bool
+
+
+def plan_of(like: Tensor, g: Geometry, input_edges: Ints, output_edges: Ints, mode: str) -> Plan:
+    """The plan of a call on tensors of this dtype."""
+    is_complex = dtype_of(like) in COMPLEX
+    return Plan(
+        g=g,
+        input_edges=input_edges,
+        output_edges=output_edges,
+        padding_mode=mode,
+        is_complex=is_complex,
+        is_bare=not is_complex and len(input_edges) + len(output_edges) == 0,
+    )
 
 
 def check_filter(shape: Ints, name: str, rank: int, groups: int) -> None:
@@ -111,13 +128,7 @@ def plan_ordinary(
         [n - p for n, p in zip(padding.before, inner)],
         [n - p for n, p in zip(padding.after, inner)],
     )
-    return Plan(
-        g=g,
-        input_edges=edges,
-        output_edges=[],
-        padding_mode=padding_mode,
-        is_complex=dtype_of(like) in COMPLEX,
-    )
+    return plan_of(like, g, edges, [], padding_mode)
 
 
 def plan_conv(
@@ -209,10 +220,5 @@ def plan_transposed(
         weight_shape=weight.shape,
         output_shape=[shape[BATCH], channels, *computed],
     )
-    return Plan(
-        g=g,
-        input_edges=edge_list([0] * len(size), added),
-        output_edges=edge_list([0] * len(size), [m - n for m, n in zip(kept, computed)]),
-        padding_mode="zeros",
-        is_complex=dtype_of(input) in COMPLEX,
-    )
+    cropped = edge_list([0] * len(size), [m - n for m, n in zip(kept, computed)])
+    return plan_of(input, g, edge_list([0] * len(size), added), cropped, "zeros")

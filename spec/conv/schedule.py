@@ -87,19 +87,23 @@ def higher_orders_pay(x: Tensor, w: Tensor, g: Geometry) -> bool:
     fixed filter. Ours needs a kernel for that gradient, which oneDNN lacks for most groups.
     """
     if g.groups == 1:
-        return is_large(g)
+        return g.input_shape[BATCH] > 1 and is_large(g)
     if not is_tracked(w):
         return g.groups >= NODE_GROUPS or g.weight_shape[CHANNELS] == 1 or is_large(g)
-    has_kernel = g.weight_shape[LAST] <= NARROW_FILTER and len(g.stride) < 3
-    return g.groups >= NODE_GROUPS and (has_kernel or g.groups >= MANY_GROUPS and not is_half(x))
+    is_narrow = g.weight_shape[LAST] <= NARROW_FILTER and len(g.stride) < 3
+    if g.weight_shape[CHANNELS] == 1 and (is_narrow or (tiles_pay(g) and not is_half(x))):
+        return g.groups >= NODE_GROUPS
+    return g.groups >= MANY_GROUPS and not is_half(x)
 
 
 def first_order_pays(x: Tensor, w: Tensor, g: Geometry) -> bool:
     """Whether even a plain step gains from the "depthwise" row."""
     if g.weight_shape[CHANNELS] != 1 or not is_depthwise(x, g):
         return False
-    has_gain = planes_pay(True, g) or planes_pay(False, g) or (tiles_pay(g) and is_tracked(w))
-    return has_gain and (is_large(g) or expects_second_order(x))
+    if planes_pay(True, g) or planes_pay(False, g):
+        return is_large(g) or expects_second_order(x)
+    # The tiles of a smaller image would take much more memory than stock does.
+    return is_large(g) and tiles_pay(g) and is_tracked(w)
 
 
 def stock_node_pays(x: Tensor, w: Tensor, g: Geometry) -> bool:

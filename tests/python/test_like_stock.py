@@ -12,7 +12,7 @@ from torch.utils import checkpoint as checkpoints
 
 import styleganfix
 from styleganfix._kernels import has_x86_onednn
-from support.probe import rows_run
+from support.probe import kernels, rows_run
 
 needs_x86 = pytest.mark.skipif(not has_x86_onednn(), reason="the row is chosen only on x86 oneDNN")
 
@@ -47,10 +47,10 @@ def sampler(rng, image, points, modes=("bilinear",)):
     return "grid_sample", [image, [image[0], *points, len(points)]], options
 
 
-def row(kernels, draw, *args, **options):
-    marks = [needs_x86] * ("depthwise" in kernels)
+def row(rows, draw, *args, **options):
+    marks = [needs_x86] * ("depthwise" in rows)
     return pytest.param(
-        set(kernels.split()), lambda rng: draw(rng, *args, **options), marks=marks, id=kernels
+        set(rows.split()), lambda rng: draw(rng, *args, **options), marks=marks, id=rows
     )
 
 
@@ -60,13 +60,13 @@ CALLS = [
     row(PLANES, convolution, 2, [2, 3], [2, 3], 600_000, stride=2),
     row(PLANES, convolution, 2, [40], [3], 8_400_000),
     row(PLANES, convolution, 3, [2, 3], [3], 200_000),
-    row("conv_dw_on_depthwise", convolution, 2, [24, 40], [4, 5], 200_000),
-    row("conv_dw_on_depthwise", convolution, 1, [24], [7, 15], 300_000, stride=2),
+    row("conv_dw_on_depthwise", convolution, 2, [24, 40], [4, 5], 1_100_000),
+    row("conv_dw_on_depthwise", convolution, 1, [24], [7, 15], 1_100_000, stride=2),
     row("conv_on_stock_node", convolution, 2, [16, 32], [1, 3], 150_000, depthwise=False),
     row("gather_on_shares gather_grads_on_shares", sampler, [1, 16, 9, 9, 9], [2, 30, 100]),
     row("gather_on_stock_node", sampler, [2, 3, 30, 30], [40, 40], ["bilinear", "bicubic"]),
 ]
-every_call = pytest.mark.parametrize(("kernels", "draw"), CALLS)
+every_call = pytest.mark.parametrize(("rows", "draw"), CALLS)
 FILLS = {
     "normal": torch.randn,
     "one-signed": torch.rand,
@@ -95,12 +95,12 @@ def results(op, tensors, seed=None, dtype=torch.float32, **options):
 
 @every_call
 @pytest.mark.parametrize("fill", FILLS)
-def test_the_row_runs_within_three_times_stocks_error(kernels, draw, fill):
+def test_the_row_runs_within_three_times_stocks_error(rows, draw, fill):
     ours, stock, tensors = prepared(draw, fill, FILLS[fill])
     seed = None if fill == "constant" else FILLS[fill](stock(*tensors).shape)
     with rows_run() as names:
         found = results(ours, tensors, seed)
-    assert kernels <= names
+    assert rows <= names
     exact = results(stock, tensors, seed, torch.float64)
     for each, theirs, truth in zip(found, results(stock, tensors, seed), exact):
         allowed = max(3 * (theirs - truth).norm(), 1e-6 * truth.norm(), 1e-9)
@@ -130,7 +130,7 @@ def test_a_long_constant_sum_keeps_stocks_precision():
 
 @every_call
 @pytest.mark.parametrize("value", [math.nan, math.inf])
-def test_a_value_that_is_not_finite_spreads_as_in_stock(kernels, draw, value):
+def test_a_value_that_is_not_finite_spreads_as_in_stock(rows, draw, value):
     ours, stock, tensors = prepared(draw, str(value))
     seed = torch.randn(stock(*tensors).shape)
     for spoiled in [tensors[0], seed, *tensors[1:2] * (len(tensors) == 3)]:
@@ -151,7 +151,7 @@ def close(found, expected):
     not hasattr(checkpoints, "create_selective_checkpoint_contexts"),
     reason="this torch has no selective checkpointing",
 )
-def test_a_checkpoint_can_cache_every_op(kernels, draw):
+def test_a_checkpoint_can_cache_every_op(rows, draw):
     ours, stock, tensors = prepared(draw, "checkpoint")
     seed = torch.randn(stock(*tensors).shape)
     contexts = functools.partial(
@@ -168,7 +168,7 @@ def test_a_checkpoint_can_cache_every_op(kernels, draw):
 
 
 @every_call
-def test_a_traced_step_serves_other_values(kernels, draw):
+def test_a_traced_step_serves_other_values(rows, draw):
     ours, stock, tensors = prepared(draw, "trace")
     seed = torch.randn(stock(*tensors).shape)
     traced = make_fx(lambda *args: results(ours, args, seed))(*tensors)
@@ -196,8 +196,9 @@ def laid_out(shape, rng):
     return x
 
 
-@pytest.mark.parametrize("seed", range(120))
-def test_every_gradient_has_stocks_strides(seed):
+@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("choice", ["auto", "stock"])
+def test_every_gradient_has_stocks_strides(seed, choice):
     rng = random.Random(seed)
     draw = functools.partial(
         convolution,
@@ -213,10 +214,11 @@ def test_every_gradient_has_stocks_strides(seed):
     args = [laid_out(x.shape, rng).requires_grad_() for x in tensors[:2]]
     gradient = laid_out(stock(*args).shape, rng)
     for asked, create_graph in [(args, False), (args, True), (args[:1], False), (args[1:], False)]:
-        found, expected = (
-            (y := op(*args), *torch.autograd.grad(y, asked, gradient, create_graph=create_graph))
-            for op in (ours, stock)
-        )
+        with kernels(choice):
+            found, expected = (
+                (y := op(*args), *torch.autograd.grad(y, asked, gradient, None, create_graph))
+                for op in (ours, stock)
+            )
         assert [x.stride() for x in found] == [x.stride() for x in expected]
         close(found, expected)
 
@@ -240,7 +242,7 @@ def test_a_widely_dilated_volume_takes_stocks_memory():
 
 
 @pytest.mark.parametrize(
-    ("kernels", "image", "points"),
+    ("rows", "image", "points"),
     [
         ("dot_grads_on_planes", (2, 3, 30, 30), (2, 400, 400, 2)),
         ("dot_grads_on_planes", (40, 2, 9, 9, 9), (40, 2, 20, 60, 3)),
@@ -248,7 +250,7 @@ def test_a_widely_dilated_volume_takes_stocks_memory():
         ("dot_on_rows dot_grads_on_rows", (2, 40, 120, 120), (2, 1, 60001, 2)),
     ],
 )
-def test_a_large_samplers_second_order_matches_differences_of_stock(kernels, image, points):
+def test_a_large_samplers_second_order_matches_differences_of_stock(rows, image, points):
     x = torch.randn(image, dtype=torch.float64, requires_grad=True)
     grid = (torch.rand(points, dtype=torch.float64) * 2.2 - 1.1).requires_grad_()
     step = torch.randn_like(grid)
@@ -262,7 +264,7 @@ def test_a_large_samplers_second_order_matches_differences_of_stock(kernels, ima
         found = torch.autograd.grad(
             torch.autograd.grad(y, grid, create_graph=True), [x, grid], step
         )
-    assert set(kernels.split()) <= names
+    assert set(rows.split()) <= names
     for each, ahead, behind in zip(found, stock_slope(1e-10), stock_slope(-1e-10)):
         allowed = 1e-4 * each.abs().max().item()
         torch.testing.assert_close(each, (ahead - behind) / 2e-10, rtol=1e-3, atol=allowed)

@@ -27,14 +27,12 @@ from styleganfix._runtime import (
 )
 
 from ..common.images import BATCH, SPACE, is_channels_last
-from .depthwise import depthwise_conv, depthwise_conv_dw
-from .geometry import Geometry
-from .portable import (
-    joint_conv_grads,
-    portable_conv,
-    portable_conv_dw,
-    portable_conv_dx,
+from .depthwise import (
+    depthwise_conv,
+    depthwise_conv_dw,
 )
+from .geometry import Geometry
+from .portable import joint_conv_grads, portable_conv, portable_conv_dw, portable_conv_dx
 from .schedule import (
     gradients_pay,
     higher_orders_pay,
