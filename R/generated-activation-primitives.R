@@ -52,17 +52,35 @@ activate_node <- function(x, b, a) {
   node(x, b, a)
 }
 
+# Stock's own graph nodes, where one of ours costs more than the passes that it saves.
+activate_on_stock_node <- function(x, b, a) {
+  result <- stock_lrelu(x, b, a)
+  result
+}
+
 # An activation of `x` plus a bias, whose slope can be read from its result.
 activate <- function(x, b, a) {
   if (is_watched(x, b)) {
     return(activate_on_portable(x, b, a))
+  }
+  choice <- node_choice()
+  if (
+    (
+      if (choice == "auto") {
+        has_slow_nodes() && count_of(x) < slow_node_values
+      } else {
+        choice == "stock_node"
+      }
+    ) && a$act == "lrelu"
+  ) {
+    return(activate_on_stock_node(x, b, a))
   }
   activate_node(x, b, a)
 }
 
 # The wanted gradients of `activate`.
 activate_grads <- function(grad, a, result, want_x, want_b) {
-  dx <- if (want_x || want_b) gate(grad, slope_source(result, a), a)
+  dx <- if (want_x || want_b) gate(grad, result, a)
   list(if (want_x) identity(dx), if (want_b) bias_gradient(identity(dx), a$axis))
 }
 
@@ -121,7 +139,7 @@ activate_folded <- function(x, b, a) {
 
 # The wanted gradients of `activate_folded`.
 activate_folded_grads <- function(grad, x, b, a, want_x, want_b) {
-  z <- if (want_x || want_b) slope_source(biased(x, b, a$axis), a)
+  z <- if (want_x || want_b) biased(x, b, a$axis)
   dx <- if (want_x || want_b) gate(grad, identity(z), a)
   list(if (want_x) identity(dx), if (want_b) bias_gradient(identity(dx), a$axis))
 }
@@ -185,6 +203,7 @@ gate <- function(v, source, a) {
 
 # The wanted gradients of `gate`.
 gate_grads <- function(grad, v, source, a, want_v, want_source) {
+  want_source <- want_source && !is_piecewise_linear(a$act)
   y <- if (want_source) {
     (if (a$is_folded && a$clamps) activate_folded(source$detach(), NULL, a) else source$detach())
   }

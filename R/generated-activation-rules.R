@@ -2,9 +2,9 @@
 #
 # How an activation's slope changes, in ops that stock autograd differentiates further.
 
-# What `gate` reads the slope from. Nothing flows back through one that is constant.
-slope_source <- function(source, a) {
-  if (a$act %in% c("linear", "relu", "lrelu")) source$detach() else source
+# Whether an activation's slope is constant between its kinks.
+is_piecewise_linear <- function(act) {
+  act %in% c("linear", "relu", "lrelu")
 }
 
 # The activation whose slope is 1 inside the clamp, and 0 on it.

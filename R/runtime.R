@@ -99,6 +99,11 @@ to_device <- function(x, name) {
   if (is.null(name)) x else x$to(device = name)
 }
 
+# A custom graph node costs about a millisecond here.
+has_slow_nodes <- function() {
+  TRUE
+}
+
 first_axis <- function() {
   1
 }

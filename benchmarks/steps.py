@@ -152,6 +152,7 @@ def _network_step(ops: ModuleType, work: Workload, name: str, device: str) -> St
             loss = stylegan2.r1_penalty(output, images) if name == "R1" else output.mean()
         network.zero_grad()
         loss.backward()
-        return [each.grad for each in network.parameters() if each.grad is not None]
+        # Where only a constant slope depends on a parameter, stock gives zeros and we give none.
+        return [torch.zeros_like(p) if p.grad is None else p.grad for p in network.parameters()]
 
     return step

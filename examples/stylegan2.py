@@ -40,7 +40,9 @@ class Block(nn.Module):
         y: Tensor = self.ops.bias_act(x, bias, act="lrelu", gain=gain)
         return y
 
-    def layer(self, x: Tensor, weights: Weights, gain: float | None = None, **more: int) -> Tensor:
+    def layer(
+        self, x: Tensor, weights: nn.Module, gain: float | None = None, **more: int
+    ) -> Tensor:
         """A dense or convolutional layer with its activation."""
         weight, bias = weights()
         x = linear(x, weight) if weight.ndim == 2 else self.ops.conv2d(x, weight, **more)

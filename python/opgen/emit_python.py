@@ -15,7 +15,7 @@ from .emit_docs import banner
 from .formatting import formatted, tidied
 from .lower import call_of
 from .model import Role
-from .trees import packed
+from .trees import names_in, packed
 
 FOLDER = "python/styleganfix/_generated"
 
@@ -206,7 +206,13 @@ def _setup(node: backward.Node) -> list[str]:
         if 0 < len(users) < len(primitive.tensors):
             tensor, target = f"{tensor} if {wanted} else None", "needs = "
         kept.append(tensor if users else "None")
-    prepare = target + call_of("autograd.prepare", ["ctx", *tensors])
+    skips = [
+        f"{primitive.tensors.index(key)}: {ast.unparse(rule)}"
+        for key, rule in primitive.skip.items()
+        if target and not names_in(rule) & primitive.facts.keys()
+    ]
+    skipped = [f"skipped={{{', '.join(skips)}}}"] if skips else []
+    prepare = target + call_of("autograd.prepare", ["ctx", *tensors, *skipped])
     return [*lines, prepare, call_of("ctx.save_for_backward", kept)]
 
 

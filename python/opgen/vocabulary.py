@@ -50,7 +50,9 @@ _LIST = list_of(ANY)
 # These are imported from `styleganfix._runtime`, and R/runtime.R has their twins.
 RUNTIME = {
     **_runtime("is_tensor is_text is_flag is_number is_whole are_whole are_pairs to_flag", BOOL),
-    **_runtime("is_autocasting is_deterministic is_finite is_plain is_watched", BOOL),
+    **_runtime(
+        "is_autocasting is_deterministic is_finite is_plain is_watched has_slow_nodes", BOOL
+    ),
     **_runtime("has_x86_onednn can_hand_over is_tracked expects_second_order reads_half", BOOL),
     **_runtime("describe dtype_of device_of kernel_choice joint_choice node_choice", STR),
     **_runtime("to_int first_axis fixed thread_count", INT),
@@ -86,11 +88,16 @@ FUNCTIONS = {
     "math.floor": Word(INT, "floor", in_kernels=False, takes=(FLOAT,)),
     "math.log2": Word(FLOAT, "log2", in_kernels=False, takes=(FLOAT,)),
     "math.sqrt": Word(FLOAT, "sqrt", takes=(FLOAT,), script="torch.sqrt"),
+    **{
+        f"torch.nn.functional.{n}": Word(TENSOR, f"torch::nnf_{n}", script=f"torch.{n}")
+        for n in ("hardtanh", "leaky_relu")
+    },
+    "torch.zeros_like": Word(TENSOR, "torch::torch_zeros_like"),
     "torch.nn.functional.pad": Word(TENSOR, "torch::nnf_pad", script="torch.pad"),
     **{f"torch.{n}": Word(TENSOR, f"torch::torch_{n}") for n in ("real", "imag", "complex")},
     **_in_kernels(
         """add arange cat channel_shuffle convolution full_like grid_sampler minimum mul
-        stack where zeros_like""",
+        stack where""",
         prefix="torch.",
     ),
     **_in_kernels("addcmul clamp_min div empty_like ones_like sigmoid tanh", prefix="torch."),

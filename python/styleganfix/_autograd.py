@@ -77,13 +77,17 @@ def _own(output: Any) -> Any:
     return output.detach() if _private.is_view(output) else output
 
 
-def prepare(ctx: Any, *tensors: Tensor | None) -> Sequence[bool]:
+def prepare(
+    ctx: Any, *tensors: Tensor | None, skipped: dict[int, bool] | None = None
+) -> Sequence[bool]:
     """Set a node up for both modes, and say which inputs to save tensors for."""
     ctx.set_materialize_grads(False)
     is_transformed = _private.is_in_transform()
     if is_transformed or _private.is_in_forward_mode():
         ctx.save_for_forward(*tensors)
     needs: Sequence[bool] = ctx.needs_input_grad
+    if skipped:
+        needs = [need and not skipped.get(i) for i, need in enumerate(needs)]
     # `vmap` has one record of batch axes for both modes, so both must save the same tensors.
     return [True] * len(needs) if is_transformed else needs
 

@@ -72,6 +72,10 @@ def given(x: Tensor | None) -> Tensor:
     return x
 
 
+def has_slow_nodes() -> bool:
+    return False
+
+
 def first_axis() -> int:
     return 0
 

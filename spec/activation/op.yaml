@@ -11,20 +11,20 @@ primitives:
     doc: An activation of `x` plus a bias, whose slope can be read from its result.
     args: {x: Tensor, b: Tensor | None, a: Activation}
     forward: portable_activate(x, b, a)
-    let: {dx: "gate(grad, slope_source(result, a), a)"}
+    let: {dx: "gate(grad, result, a)"}
     grads:
       x: dx
       b: bias_gradient(dx, a.axis)
     tangents:
-      x: gate(tangent, slope_source(result, a), a)
-      b: gate(spread(tangent, result, a.axis), slope_source(result, a), a)
+      x: gate(tangent, result, a)
+      b: gate(spread(tangent, result, a.axis), result, a)
 
   activate_folded:
     doc: The same for an activation that gives one result at two inputs, and so saves its input.
     args: {x: Tensor, b: Tensor | None, a: Activation}
     forward: portable_activate(x, b, a)
     let:
-      z: slope_source(biased(x, b, a.axis), a)
+      z: biased(x, b, a.axis)
       dx: gate(grad, z, a)
     grads:
       x: dx
@@ -43,9 +43,12 @@ primitives:
     grads:
       v: gate(grad, source, a)
       source: slope_change(grad * unclamped, source, a.act, a.gain)
+    skip: {source: is_piecewise_linear(a.act)}
     linear: [v]
     tangents:
-      source: slope_change(tangent * unclamped, source, a.act, a.gain)
+      source: >-
+        torch.zeros_like(v) if is_piecewise_linear(a.act)
+        else slope_change(tangent * unclamped, source, a.act, a.gain)
 
 functions:
   bias_act:
@@ -101,6 +104,13 @@ checks:
     message: "`{name}` must be at least 0, not {value}."
 
 kernels:
+  stock_node:
+    doc: Stock's own graph nodes, where one of ours costs more than the passes that it saves.
+    pure: true
+    activate.node:
+      needs: a.act == "lrelu"
+      pays: has_slow_nodes() and x.numel() < SLOW_NODE_VALUES
+      run: stock_lrelu(x, b, a)
   triton:
     doc: One launch on a GPU, which reads and writes each tensor once.
     activate: {run: "fused_activate(x, b, a)"}

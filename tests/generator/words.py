@@ -34,6 +34,8 @@ OUTSIDE_KERNELS = [
     "[describe(None), describe([1, 2]), describe('a'), describe(x), dtype_of(x), device_of(x)]",
     "[is_autocasting(), is_deterministic(), is_plain(x), is_watched(x), is_tracked(x)]",
     "reads_half(x, x)",
+    "(torch.nn.functional.leaky_relu(x, 0.1), torch.nn.functional.hardtanh(x, -0.3, 0.7))",
+    "(torch.zeros_like(x), is_flag(has_slow_nodes()))",
     "(fixed(3), to_tensor([1.5, 2.0]), to_tensor(i), to_device(x, 'cpu'), device_name('cpu'))",
     "(is_finite(x), is_finite(x / 0.0), kernel_choice(x), node_choice(), autocast(x))",
     "(autocast_wide(x, y), as_weight(x), has_x86_onednn())",

@@ -93,6 +93,18 @@ def test_a_clamp_that_the_dtype_cannot_hold_still_stops_the_gradient(dtype, clam
         assert y.equal(x.clamp(-clamp, clamp))
 
 
+def test_a_penalty_alone_stays_joined_to_the_bias():
+    """DDP waits for every parameter's hook, and stock's leaky ReLU would call this one."""
+    (x, b), calls = image_and_bias(2, 3), []
+    w = torch.ones(2, 3, requires_grad=True)
+    y = styleganfix.bias_act(x, b, act="lrelu")
+    (slope,), saved = saved_by(lambda: torch.autograd.grad(y, x, w, create_graph=True))
+    assert [each.data_ptr() for each in saved] == [y.data_ptr()]
+    torch.autograd.graph.get_gradient_edge(b).node.register_hook(lambda *_: calls.append(b.grad))
+    slope.square().sum().backward()
+    assert calls == [None]
+
+
 def test_a_fixed_filter_saves_no_image_and_the_leak_only_codes():
     x, b = image_and_bias(2, 8, 10, 10)
     _, saved = saved_by(lambda: CALLS["up"](styleganfix, x, b))

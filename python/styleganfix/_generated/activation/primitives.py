@@ -15,13 +15,21 @@ from torch import Tensor
 
 from styleganfix import _autograd as autograd
 from styleganfix import _triton as triton
-from styleganfix._runtime import given, is_plain, is_watched, kernel_choice
+from styleganfix._runtime import (
+    given,
+    has_slow_nodes,
+    is_plain,
+    is_watched,
+    kernel_choice,
+    node_choice,
+)
 
 from .activation import Activation
 from .bias import bias_gradient, biased, spread
 from .portable import portable_activate, portable_gate
-from .rules import clamp_alone, slope_change, slope_source
+from .rules import clamp_alone, is_piecewise_linear, slope_change
 from .stepwise import stepwise_activate, stepwise_gate
+from .stock_node import SLOW_NODE_VALUES, stock_lrelu
 
 
 def activate_on_portable(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
@@ -95,10 +103,23 @@ def activate_node(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
     return autograd.apply(ActivateNode, activate_kernel, (x, b), a)
 
 
+def activate_on_stock_node(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+    """Stock's own graph nodes, where one of ours costs more than the passes that it saves."""
+    result = stock_lrelu(x, b, a)
+    return result
+
+
 def activate(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
     """An activation of `x` plus a bias, whose slope can be read from its result."""
     if is_watched(x, b):
         return activate_on_portable(x, b, a)
+    choice = node_choice()
+    if (
+        has_slow_nodes() and x.numel() < SLOW_NODE_VALUES
+        if choice == "auto"
+        else choice == "stock_node"
+    ) and a.act == "lrelu":
+        return activate_on_stock_node(x, b, a)
     return activate_node(x, b, a)
 
 
@@ -121,18 +142,18 @@ def activate_grads(
         )
         if fused is not None:
             return fused
-    dx = gate(grad, slope_source(result, a), a) if want_x or want_b else None
+    dx = gate(grad, result, a) if want_x or want_b else None
     return (given(dx) if want_x else None, bias_gradient(given(dx), a.axis) if want_b else None)
 
 
 def activate_tangent_x(tangent: Tensor, a: Activation, result: Tensor) -> Tensor:
     """The term of the forward derivative of `activate` that `x` gives."""
-    return gate(tangent, slope_source(result, a), a)
+    return gate(tangent, result, a)
 
 
 def activate_tangent_b(tangent: Tensor, a: Activation, result: Tensor) -> Tensor:
     """The term of the forward derivative of `activate` that `b` gives."""
-    return gate(spread(tangent, result, a.axis), slope_source(result, a), a)
+    return gate(spread(tangent, result, a.axis), result, a)
 
 
 def activate_folded_on_portable(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
@@ -235,7 +256,7 @@ def activate_folded_grads(
         )
         if fused is not None:
             return fused
-    z = slope_source(biased(x, b, a.axis), a) if want_x or want_b else None
+    z = biased(x, b, a.axis) if want_x or want_b else None
     dx = gate(grad, given(z), a) if want_x or want_b else None
     return (given(dx) if want_x else None, bias_gradient(given(dx), a.axis) if want_b else None)
 
@@ -244,7 +265,7 @@ def activate_folded_tangent_x(
     tangent: Tensor, x: Tensor, b: Tensor | None, a: Activation
 ) -> Tensor:
     """The term of the forward derivative of `activate_folded` that `x` gives."""
-    z = slope_source(biased(x, b, a.axis), a)
+    z = biased(x, b, a.axis)
     return gate(tangent, z, a)
 
 
@@ -252,7 +273,7 @@ def activate_folded_tangent_b(
     tangent: Tensor, x: Tensor, b: Tensor | None, a: Activation
 ) -> Tensor:
     """The term of the forward derivative of `activate_folded` that `b` gives."""
-    z = slope_source(biased(x, b, a.axis), a)
+    z = biased(x, b, a.axis)
     return gate(spread(tangent, x, a.axis), z, a)
 
 
@@ -299,7 +320,7 @@ class GateNode(torch.autograd.Function):
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
         (v, source, a) = inputs
         ctx.a = a
-        needs = autograd.prepare(ctx, v, source)
+        needs = autograd.prepare(ctx, v, source, skipped={1: is_piecewise_linear(a.act)})
         ctx.save_for_backward(v if needs[1] else None, source)
 
     @staticmethod
@@ -350,6 +371,7 @@ def gate_grads(
     grad: Tensor, v: Tensor, source: Tensor, a: Activation, want_v: bool, want_source: bool
 ) -> tuple[Tensor | None, Tensor | None]:
     """The wanted gradients of `gate`."""
+    want_source = want_source and (not is_piecewise_linear(a.act))
     if triton.takes_all(grad, v, source) and want_source:
         fused = triton.attempt(
             gate_grads_on_triton, gate_grads, grad, v, source, a, want_v, want_source
@@ -372,7 +394,11 @@ def gate_tangent_source(tangent: Tensor, v: Tensor, source: Tensor, a: Activatio
     """The term of the forward derivative of `gate` that `source` gives."""
     y = activate_folded(source.detach(), None, a) if a.is_folded and a.clamps else source.detach()
     unclamped = gate(v, y, clamp_alone(a)) if a.clamps else v
-    return slope_change(tangent * unclamped, source, a.act, a.gain)
+    return (
+        torch.zeros_like(v)
+        if is_piecewise_linear(a.act)
+        else slope_change(tangent * unclamped, source, a.act, a.gain)
+    )
 
 
 def gate_tangent_v(tangent: Tensor, source: Tensor, a: Activation) -> Tensor:

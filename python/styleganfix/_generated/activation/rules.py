@@ -8,9 +8,9 @@ from torch import Tensor
 from .activation import Activation
 
 
-def slope_source(source: Tensor, a: Activation) -> Tensor:
-    """What `gate` reads the slope from. Nothing flows back through one that is constant."""
-    return source.detach() if a.act in ["linear", "relu", "lrelu"] else source
+def is_piecewise_linear(act: str) -> bool:
+    """Whether an activation's slope is constant between its kinks."""
+    return act in ["linear", "relu", "lrelu"]
 
 
 def clamp_alone(a: Activation) -> Activation:

@@ -675,7 +675,13 @@ class DotNode(torch.autograd.Function):
         (x, gy, grid, order, g) = inputs
         ctx.order = order
         ctx.g = g
-        needs = autograd.prepare(ctx, x, gy, grid)
+        needs = autograd.prepare(
+            ctx,
+            x,
+            gy,
+            grid,
+            skipped={0: g.mode == "nearest", 1: g.mode == "nearest", 2: g.mode == "nearest"},
+        )
         ctx.save_for_backward(
             x if needs[1] or needs[2] else None, gy if needs[0] or needs[2] else None, grid
         )
