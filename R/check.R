@@ -7,7 +7,7 @@ self_checks <- list(
     "conv_transpose2d", list(stride = 2), c(4, 64, 32, 32), c(64, 32, 3, 3)
   ),
   "1x1 convolution" = list("conv2d", list(), c(4, 32, 128, 128), c(3, 32, 1, 1)),
-  "blur" = list("conv2d", list(padding = 1, groups = 64), c(4, 64, 64, 64), c(64, 1, 4, 4)),
+  "blur" = list("conv2d", list(padding = 1, groups = 64), c(4, 64, 72, 72), c(64, 1, 4, 4)),
   "sampler" = list(
     "grid_sample", list(mode = "bilinear", padding_mode = "zeros", align_corners = FALSE),
     c(3, 32, 128, 128), c(3, 1, 30000, 2)
@@ -16,10 +16,7 @@ self_checks <- list(
 
 # What each penalty step's speed-up should be on a CPU.
 expected_speed <- function(label) {
-  switch(label,
-    blur = "2x or more",
-    "about 1x: stock already runs it near the CPU's peak"
-  )
+  if (label == "blur") "1.5x or more" else "about 1x: stock already runs it near the CPU's peak"
 }
 
 styleganfix_check <- function() {

@@ -27,7 +27,7 @@ grid <- torch_rand(2, 16, 16, 2, requires_grad = TRUE)
 
 step <- function() {
   y <- model(if (is_soak) grid_sample_gradfix(x, grid) else x)
-  slope <- with_no_weight_gradients(autograd_grad(y$sum(), x, create_graph = TRUE)[[1]])
+  slope <- autograd_grad(y$sum(), x, create_graph = TRUE)[[1]]
   model$zero_grad()
   slope$square()$sum()$backward()
 }

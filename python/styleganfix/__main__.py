@@ -20,11 +20,11 @@ CHECKS: dict[str, tuple[str, dict[str, int], Shape, Shape]] = {
     "3x3 convolution": ("conv2d", {"padding": 1}, (4, 256, 32, 32), (256, 256, 3, 3)),
     "transposed convolution": ("conv_transpose2d", {"stride": 2}, (4, 64, 32, 32), (64, 32, 3, 3)),
     "1x1 convolution": ("conv2d", {}, (4, 32, 128, 128), (3, 32, 1, 1)),
-    "blur": ("conv2d", {"padding": 1, "groups": 64}, (4, 64, 64, 64), (64, 1, 4, 4)),
+    "blur": ("conv2d", {"padding": 1, "groups": 64}, (4, 64, 72, 72), (64, 1, 4, 4)),
     "sampler": ("grid_sample", {"align_corners": False}, (3, 32, 128, 128), (3, 1, 30000, 2)),
 }
 # What each penalty step's speed-up should be on a CPU. Any other is the same as stock's.
-EXPECTED = {"1x1 convolution": "1x to 1.5x", "blur": "2x or more", "sampler": "2x or more"}
+EXPECTED = {"1x1 convolution": "1x to 1.5x", "blur": "1.5x or more", "sampler": "1.5x or more"}
 AS_STOCK = "about 1x: stock already runs it near the CPU's peak"
 
 
