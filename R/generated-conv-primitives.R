@@ -90,7 +90,7 @@ conv_on_stock_node <- function(x, w, b, is_weight, g) {
   result <- even_conv(x, w, b, g)
   if (higher_orders_pay(x, w, g) && can_hand_over()) {
     conv_hand_over(result, 1, is_weight, g)
-  } else if (!is_even(g) && can_hand_over()) {
+  } else if (!stock_has_every_order(x, w, g) && can_hand_over()) {
     conv_hand_over(result, 2, is_weight, g)
   }
   result
@@ -108,7 +108,7 @@ conv <- function(x, w, b, is_weight, g) {
   choice <- node_choice()
   if (
     (if (choice == "auto") stock_node_pays(x, w, g) else choice == "stock_node") && is_on_cpu(x) &&
-      (is_even(g) || !g$transposed || can_hand_over())
+      (stock_has_every_order(x, w, g) || !g$transposed || can_hand_over())
   ) {
     return(conv_on_stock_node(x, w, b, is_weight, g))
   }

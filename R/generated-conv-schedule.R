@@ -111,7 +111,7 @@ stock_node_pays <- function(x, w, g) {
   if (first_order_pays(x, w, g)) {
     return(FALSE)
   }
-  if ((g$groups == 1 && is_even(g)) || can_hand_over()) {
+  if ((g$groups == 1 && stock_has_every_order(x, w, g)) || can_hand_over()) {
     return(TRUE)
   }
   # The choice then holds for every order. A fixed filter in many groups is the blur of a GAN.
@@ -120,6 +120,6 @@ stock_node_pays <- function(x, w, g) {
       return(FALSE)
     }
   }
-  # An uneven layer's input is copied. A dense one's is read often, and the copy soon costs more.
-  is_even(g) || prod(g$input_shape) < (if (g$groups > 1) large else small)
+  # Making a stride even copies the input, which for a large one costs more than our node.
+  stock_has_every_order(x, w, g) || prod(g$input_shape) < large
 }

@@ -305,12 +305,12 @@ kernels:
     doc: Stock's own graph node, which costs nothing.
     pure: true
     conv.node:
-      needs: x.is_cpu and (is_even(g) or not g.transposed or can_hand_over())
+      needs: x.is_cpu and (stock_has_every_order(x, w, g) or not g.transposed or can_hand_over())
       pays: stock_node_pays(x, w, g)
       run: even_conv(x, w, b, g)
       hand_over:
         when: higher_orders_pay(x, w, g)
-        later: not is_even(g)
+        later: not stock_has_every_order(x, w, g)
         saved: {x: input, w: weight}
         known: {conv_dx: grad_x, conv_dw: grad_w}
   depthwise:

@@ -15,7 +15,7 @@ from styleganfix._runtime import (
 from ..common.images import BATCH, CHANNELS, LAST, SPACE, is_channels_last, is_half
 from .depthwise import can_mirror
 from .geometry import Geometry
-from .stock_node import is_even
+from .stock_node import stock_has_every_order
 
 # Below this many values, a row's extra calls cost more than it saves.
 SMALL = 131072
@@ -110,11 +110,11 @@ def stock_node_pays(x: Tensor, w: Tensor, g: Geometry) -> bool:
     """Whether our node would cost more than it is likely to save."""
     if first_order_pays(x, w, g):
         return False
-    if (g.groups == 1 and is_even(g)) or can_hand_over():
+    if (g.groups == 1 and stock_has_every_order(x, w, g)) or can_hand_over():
         return True
     # The choice then holds for every order. A fixed filter in many groups is the blur of a GAN.
     if g.groups >= NODE_GROUPS and (is_large(g) or not is_tracked(w)):
         if higher_orders_pay(x, w, g) and expects_second_order(x):
             return False
-    # An uneven layer's input is copied. A dense one's is read often, and the copy soon costs more.
-    return is_even(g) or math.prod(g.input_shape) < (LARGE if g.groups > 1 else SMALL)
+    # Making a stride even copies the input, which for a large one costs more than our node.
+    return stock_has_every_order(x, w, g) or math.prod(g.input_shape) < LARGE

@@ -17,7 +17,7 @@ hands_over = pytest.mark.skipif(
 def derivative(op, args, order):
     loss = op(*args).sin().sum()
     for _ in range(order):
-        slopes = torch.autograd.grad(loss, args, create_graph=True)
+        slopes = torch.autograd.grad(loss, [x for x in args if x.requires_grad], create_graph=True)
         loss = sum((slope * slope.detach().cos()).sum() for slope in slopes) / 100
     return slopes
 
@@ -33,9 +33,10 @@ def derivative(op, args, order):
     ],
 )
 @pytest.mark.parametrize("hooked", [False, True])
-def test_order_five_is_our_nodes(name, size, options, hooked):
+@pytest.mark.parametrize("wanted", [[0, 1], [0], [1]])
+def test_order_five_is_our_nodes(name, size, options, hooked, wanted):
     """Under saved-tensor hooks, our nodes cannot take over."""
-    args = [random(1, 1, size), random(1, 1, 3)]
+    args = [random(1, 1, n).requires_grad_(i in wanted) for i, n in enumerate([size, 3])]
 
     def op(*args):
         if not hooked:

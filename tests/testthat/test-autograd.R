@@ -47,6 +47,13 @@ for (name in names(ops)) {
   })
 }
 
+test_that("an uneven stride has order 5, where stock raises an error", {
+  skip_without_backend()
+  torch::torch_manual_seed(1)
+  loss <- function(xs) (conv1d_gradfix(xs[[1]], xs[[2]], stride = 2, padding = 1) / 4)$sin()$sum()
+  expect_differences(loss, list(random(1, 1, 6), random(1, 1, 3)), 5)
+})
+
 test_that("a fixed filter does not keep the input on our node", {
   skip_without_backend()
   withr::local_envvar(STYLEGANFIX_KERNELS = "portable")

@@ -42,7 +42,7 @@ from .schedule import (
     stock_node_pays,
     tiles_pay,
 )
-from .stock_node import even_conv, is_even
+from .stock_node import even_conv, stock_has_every_order
 
 
 def conv_on_portable(x: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
@@ -164,7 +164,7 @@ def conv_on_stock_node(
     result = even_conv(x, w, b, g)
     if higher_orders_pay(x, w, g) and can_hand_over():
         conv_hand_over(result, 1, is_weight, g)
-    elif not is_even(g) and can_hand_over():
+    elif not stock_has_every_order(x, w, g) and can_hand_over():
         conv_hand_over(result, 2, is_weight, g)
     return result
 
@@ -182,7 +182,7 @@ def conv(x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g: Geometry) -
     if (
         (stock_node_pays(x, w, g) if choice == "auto" else choice == "stock_node")
         and x.is_cpu
-        and (is_even(g) or not g.transposed or can_hand_over())
+        and (stock_has_every_order(x, w, g) or not g.transposed or can_hand_over())
     ):
         return conv_on_stock_node(x, w, b, is_weight, g)
     return conv_node(x, w, b, is_weight, g)
