@@ -62,7 +62,7 @@ def test_a_plain_step_runs_none_of_our_kernels(groups):
 
 @hands_over
 def test_our_nodes_take_over_without_computing_anything_again():
-    x, w = random(1, 32, 5, 5), random(32, 2, 3, 3)
+    x, w = random(1, 16, 5, 5), random(16, 1, 3, 3)
     y = styleganfix.conv2d(x, w, groups=16)
     with kernel_calls() as counts:
         (slope,) = torch.autograd.grad(y.square().sum(), x, create_graph=True)
