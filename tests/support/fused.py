@@ -81,8 +81,17 @@ def _quick_interpreter():
         is_ours = self.fn.__module__.startswith("styleganfix.")
         return self.rewrite()(*args, **kwargs) if is_ours else usual(self, *args, **kwargs)
 
+    def patch_tensor(tensor, *args):
+        # Triton 3.6 reads a loop's bounds in a way that NumPy 2.4 refuses.
+        patch_lang_tensor(tensor, *args)
+        tensor.__index__ = lambda self: self.handle.data.item()
+
+    patch_lang_tensor = interpreter._patch_lang_tensor
     usual, builder = interpreter.InterpretedFunction.__call__, interpreter.interpreter_builder
     options = dataclasses.replace(builder.options, sanitize_overflow=False)
-    with mock.patch.object(interpreter.InterpretedFunction, "__call__", call):
-        with mock.patch.object(builder, "options", options):
-            yield
+    with (
+        mock.patch.object(interpreter.InterpretedFunction, "__call__", call),
+        mock.patch.object(interpreter, "_patch_lang_tensor", patch_tensor),
+        mock.patch.object(builder, "options", options),
+    ):
+        yield
