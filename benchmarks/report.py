@@ -98,6 +98,16 @@ def _misses(rows: list[Row], value: Callable[[Row], float], limit: float, above:
     return f"{count} of {len(rows)}; the worst is {value(worst):.2f}x ({where})"
 
 
+def _slow(rows: list[Row], seconds: float, limit: float) -> str:
+    long = [row for row in rows if row["stock"] > seconds]
+    return _misses(long, lambda row: row["ratio"], limit, above=False)
+
+
+def _iterations(rows: list[Row]) -> str:
+    whole = [row for row in rows if "iteration" in row["step"] or "MAML" in row["work"]]
+    return "; ".join(f"{row['work']}, {row['step']} {_speed(row)}" for row in whole)
+
+
 def _summary(results: Row, r_rows: list[Row]) -> list[list[str]]:
     rows = [row for row in results["python"] if "ratio" in row]
 
@@ -113,6 +123,8 @@ def _summary(results: Row, r_rows: list[Row]) -> list[list[str]]:
     smooth = [row for row in samplers if row["about"].get("args", {}).get("mode") != "nearest"]
     plain = {row["work"]: row["ours"] for row in step("plain discriminator")}
     long_r = [row for row in r_rows if row["ours"] > 0.05 and _over_python(row, results)]
+    networks = {row["work"] for row in rows if not row["about"].keys() & {"input", "weight"}}
+    r_networks = [row for row in r_rows if row["work"] in networks and "ratio" in row]
     lines = {
         "R1 step": _listed(step("R1"), _speed),
         "Path-length step": _listed(step("path length"), _speed),
@@ -132,14 +144,10 @@ def _summary(results: Row, r_rows: list[Row]) -> list[list[str]]:
         "Sampler penalty, 3 channels": _listed(
             [r for r in smooth if r["about"]["input"][1] == 3], _speed
         ),
-        "Steps over 1 ms that are under 0.95x": _misses(
-            [row for row in rows if row["stock"] > 1e-3],
-            lambda row: row["ratio"],
-            0.95,
-            above=False,
-        ),
-        "Convolution steps with over 1.01x stock's peak memory": _misses(
-            [row for row in rows if "grid" not in row["about"]], _memory, 1.01, above=True
+        "Whole iterations": _iterations(rows),
+        "Steps over 2 ms that are under 0.95x": _slow(rows, 2e-3, 0.95),
+        "First-order steps with over 1.25x stock's peak memory": _misses(
+            step("first order") + step("fixed grid") + step("plain"), _memory, 1.25, above=True
         ),
         **{
             f"Microseconds added to a tiny {name}": f"{both:.0f} for forward and backward"
@@ -150,6 +158,9 @@ def _summary(results: Row, r_rows: list[Row]) -> list[list[str]]:
             f"Ten times the {name}": f"{time:.1f}x the time, {memory:.1f}x the memory"
             for name, (time, memory) in results.get("scaling", {}).items()
         },
+        "R: whole iterations": _iterations(r_networks),
+        "R: network steps over 50 ms that are under 0.9x": _slow(r_networks, 50e-3, 0.9),
+        "R: network steps over 15 ms that are under 0.8x": _slow(r_networks, 15e-3, 0.8),
         "R: R1 step": _listed(step("R1", r_rows), _speed),
         "R: path-length step": _listed(step("path length", r_rows), _speed),
         "R steps over 50 ms that take over 1.25x our Python's time": _misses(

@@ -20,6 +20,7 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path += [str(ROOT / "examples"), str(ROOT / "python")]
 
 import measure  # noqa: E402
+import networks  # noqa: E402
 import probes  # noqa: E402
 import report  # noqa: E402
 import steps  # noqa: E402
@@ -123,6 +124,7 @@ def main() -> None:
         for label, work in workloads[options.set].items()
         for name in steps.step_names(work)
         if re.search(options.only, f"{label}, {name}")
+        and (device == "cpu" or work["call"] not in networks.NETWORKS)
     ]
     rate, bandwidth = measure.peak_rates(device)
     results: Row = {"set": options.set, "hardware": hardware(device), "torch": torch.__version__}

@@ -126,4 +126,5 @@ smoke:
   StyleGAN2 8 px: {call: stylegan2, widths: [8, 8], batch: 2}
   dense: {kind: dense, call: conv2d, input: [2, 4, 8, 8], weight: [4, 4, 3, 3], args: {padding: 1}}
   input gradient: {call: conv1d_input, weight: [4, 4, 3], grad_output: [2, 4, 6], args: {input_size: [2, 4, 8]}}
+  critic: {call: critic, style: blur, widths: [8, 8], size: 8, batch: 2}
   image: {call: grid_sample, input: [2, 3, 8, 8], grid: [2, 8, 8, 2], points: warp}

@@ -97,6 +97,12 @@ def test_benchmark_writes_its_report(tmp_path):
     assert (tmp_path / "cpu-smoke.png").exists()
 
 
+def test_the_sweep_reports_each_setting():
+    options = ["--count=4", "--seconds=0", "--settings=one-avx2", "--only=inference|first"]
+    output = r.run([sys.executable, "benchmarks/sweep.py", *options])
+    assert "== one-avx2" in output and "Peak memory over 1.25x" in output
+
+
 def test_r_soak_has_flat_memory(r_backend, r_library):
     peaks = (
         r.run(["Rscript", "benchmarks/memory.R", "soak", "800"], r_library)
