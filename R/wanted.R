@@ -62,8 +62,9 @@ keeps_axes <- function(node) {
 
 longest_walk <- 64
 
-# Whether a tensor seems to come from a network's input that needs a gradient, as in a penalty. In a
-# plain step, following each op's main argument ends at one that needs none. Only speed depends on it.
+# Whether a tensor seems to come from a network's input that needs a gradient, as in a penalty.
+# In a plain step, following each op's main argument ends at one that needs none. Only speed
+# depends on the answer.
 expects_second_order <- function(x) {
   if (!requires_grad(x) || is_leaf(x)) {
     return(requires_grad(x))

@@ -114,7 +114,7 @@ def maml(work: Workload, name: str, is_ours: bool) -> Step:
         return nn.Sequential(*body, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(64, 5))
 
     network = _switched(work, is_ours, learner)
-    start = dict(network.named_parameters())
+    start: dict[str, Tensor] = dict(network.named_parameters())
     tasks, labels = torch.randn(work["tasks"], 2, 5, 1, 28, 28), torch.arange(5)
 
     def loss(weights: dict[str, Tensor], x: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""Convolutions and `grid_sample` with fast gradients of any order."""
+"""Convolutions, `grid_sample` and StyleGAN's other ops, with gradients of any order."""
 
 from . import _generated, _kernels, conv2d_gradfix, grid_sample_gradfix, nn
 from ._convert import convert

@@ -4,6 +4,7 @@ A plain pass thus runs no Python beyond one test, and every higher order is stil
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import torch
@@ -26,7 +27,7 @@ def hand_over(result: Tensor, order: int, take_over: TakeOver, *settings: Any) -
         if order == 1:
             return _first_order(grads, incoming[0], take_over, settings)
         for node in {each.grad_fn for each in grads if each is not None} - {None}:
-            node.register_hook(lambda *args: _second_order(*args, take_over, settings))
+            node.register_hook(partial(_second_order, take_over=take_over, settings=settings))
         return None
 
     if result.grad_fn is not None:

@@ -88,7 +88,7 @@ rows_run_by <- function(code) {
       real(...)
     }
   })
-  do.call(testthat::local_mocked_bindings, c(noting, .package = "styleganfix", .env = environment()))
+  testthat::local_mocked_bindings(!!!noting, .package = "styleganfix")
   force(code)
   seen
 }
