@@ -39,8 +39,9 @@ run_bias_act <- function(x, b, dim, act, alpha, gain, clamp) {
 
 # Add a bias, then apply an activation, a gain and a clamp.
 bias_act_gradfix <- function(x, b = NULL, dim = 2,
-                             act = c("linear", "relu", "lrelu", "tanh", "sigmoid", "elu", "selu", "softplus", "swish"),
-                             alpha = NULL, gain = NULL, clamp = NULL) {
+                             act = c("linear", "relu", "lrelu", "tanh", "sigmoid", "elu", "selu",
+                                     "softplus", "swish"), alpha = NULL, gain = NULL,
+                             clamp = NULL) {
   act <- match_choice(
     act, c("linear", "relu", "lrelu", "tanh", "sigmoid", "elu", "selu", "softplus", "swish")
   )

@@ -27,23 +27,19 @@ plan_axes <- function(size, name, taps, up, down, padding) {
   check_countable(spans, most_pixels)
   padded <- size * up + before + after
   check_filter_fits(name, taps, padded)
-  map_each(
-    "list",
-    function(n, span, k, u, d, p) list(
-      size = n,
-      out = (span - k) %/% d + 1,
-      up = u,
-      down = d,
-      before = p,
-      taps = k
-    ),
-    size,
-    padded,
-    taps,
-    up,
-    down,
-    before
-  )
+  axes <- list()
+  for (at in seq_along(size)) {
+    n <- size[[at]]
+    span <- padded[[at]]
+    k <- taps[[at]]
+    u <- up[[at]]
+    d <- down[[at]]
+    p <- before[[at]]
+    axes <- c(
+      axes, list(list(size = n, out = (span - k) %/% d + 1, up = u, down = d, before = p, taps = k))
+    )
+  }
+  axes
 }
 
 # Describe a call of `upfirdn2d`.

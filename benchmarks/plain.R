@@ -45,7 +45,8 @@ plain_upfirdn2d <- function(x, f, up = 1, down = 1, padding = 0, flip_filter = F
     weight <- (if (flip_filter) taps else taps$flip(1:2))$`repeat`(c(ncol(x), 1, 1, 1))
     x <- torch::nnf_conv2d(x, weight$to(dtype = x$dtype), groups = ncol(x))
   }
-  if (all(down == 1)) x else x[, , 1:dim(x)[[3]]:down[[2]], 1:dim(x)[[4]]:down[[1]]]
+  size <- dim(x)
+  if (all(down == 1)) x else x[, , 1:size[[3]]:down[[2]], 1:size[[4]]:down[[1]]]
 }
 
 plain_centred <- function(x, f, up = 1, down = 1, padding = 0, flip_filter = FALSE, gain = 1) {

@@ -45,8 +45,8 @@ seconds <- function(step) {
 }
 
 median_seconds <- function(work, name) {
-  ops <- list(plain_ops[[work$call]], getExportedValue("styleganfix", paste0(work$call, "_gradfix")))
-  steps <- lapply(ops, make_step, work, name, make_tensors(work))
+  ours <- getExportedValue("styleganfix", paste0(work$call, "_gradfix"))
+  steps <- lapply(list(plain_ops[[work$call]], ours), make_step, work, name, make_tensors(work))
   expected <- steps[[1]]()
   stopifnot(((steps[[2]]() - expected)$norm() / expected$norm())$item() < 1e-2)
   times <- NULL

@@ -2,8 +2,8 @@
 #
 #   Rscript examples/gan.R [--images=FOLDER] [--steps=500] [--output=samples-r.png]
 #
-# It learns crops of the relief map of Maunga Whau that R ships as `volcano`, or the PNG and
-# JPEG images in a folder, which takes the packages png and jpeg.
+# It learns the heights around the crater of Maunga Whau, which R ships as `volcano`, and draws
+# them as maps. Or it learns the PNG and JPEG images in a folder, with the packages png and jpeg.
 
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 source(file.path(dirname(gsub("~+~", " ", script, fixed = TRUE)), "stylegan2.R"))
@@ -36,12 +36,13 @@ as_square <- function(pixels) {
   nnf_adaptive_avg_pool2d(x, c(size, size)) * 2 - 1
 }
 
+# Squares of 400 metres that hold the crater, each with one channel of heights.
 load_volcano <- function() {
-  heights <- datasets::volcano
-  colours <- t(grDevices::col2rgb(grDevices::terrain.colors(64))[, cut(heights, 64)]) / 255
-  map <- array(colours, c(dim(heights), 3))
-  corners <- expand.grid(row = seq(0, 39), column = seq(0, 13))
-  torch_stack(Map(function(i, j) as_square(map[i + 1:48, j + 1:48, ]), corners$row, corners$column))
+  heights <- datasets::volcano - min(datasets::volcano)
+  map <- array(heights / max(heights), c(dim(heights), 1))
+  corners <- expand.grid(row = 0:17, column = 5:21)
+  crop <- function(i, j) as_square(map[i + 1:40, j + 1:40, , drop = FALSE])
+  torch_stack(Map(crop, corners$row, corners$column))
 }
 
 read_image <- function(path) {
@@ -65,23 +66,35 @@ load_folder <- function(folder) {
   torch_stack(lapply(paths, read_image))
 }
 
+# Images at three times their size, in colours from 0 to 1. Heights get those of a map.
+enlarged <- function(images) {
+  if (ncol(images) == 3) {
+    return((nnf_interpolate(images, scale_factor = 3)$clamp(-1, 1) + 1) / 2)
+  }
+  heights <- nnf_interpolate(images, scale_factor = 3, mode = "bicubic", align_corners = FALSE)
+  # Squaring spends more of the colours on the summit.
+  levels <- (((heights[, 1, , ]$clamp(-1, 1) + 1) / 2)$square() * 31 + 1.5)$to(dtype = torch_long())
+  palette <- torch_tensor(t(grDevices::col2rgb(grDevices::terrain.colors(32))) / 255)
+  nnf_embedding(levels, palette)$permute(c(1, 4, 2, 3))
+}
+
 # Rows of 16 images with white between them, as an array of rows by columns by colours.
 as_rows <- function(images) {
-  cells <- nnf_pad(images$clamp(-1, 1), rep(1, 4), value = 1)
+  cells <- nnf_pad(enlarged(images$cpu()), rep(3, 4), value = 1)
   rows <- cells$reshape(c(-1, 16, dim(cells)[-1]))$permute(c(1, 4, 2, 5, 3))
-  as.array((rows$reshape(c(-1, 16 * (size + 2), 3))$cpu() + 1) / 2)
+  as.array(rows$reshape(c(-1, 16 * dim(cells)[[4]], 3)))
 }
 
 # Draw each batch of images under its name.
 save_picture <- function(batches, path) {
   panels <- lapply(batches, as_rows)
-  heights <- c(rbind(title_height, 3 * vapply(panels, nrow, numeric(1))))
-  grDevices::png(path, 3 * ncol(panels[[1]]), sum(heights))
+  heights <- c(rbind(title_height, vapply(panels, nrow, numeric(1))))
+  grDevices::png(path, ncol(panels[[1]]), sum(heights))
   on.exit(grDevices::dev.off())
   grid::pushViewport(grid::viewport(layout = grid::grid.layout(length(heights), heights = heights)))
   for (i in seq_along(panels)) {
     above <- grid::viewport(layout.pos.row = 2 * i - 1)
-    grid::grid.text(names(panels)[[i]], 0.005, just = "left", gp = grid::gpar(cex = 1.5), vp = above)
+    grid::grid.text(names(panels)[i], 0.005, just = "left", gp = grid::gpar(cex = 1.5), vp = above)
     grid::grid.raster(panels[[i]], interpolate = FALSE, vp = grid::viewport(layout.pos.row = 2 * i))
   }
 }
@@ -95,8 +108,12 @@ descend <- function(loss, optimiser, rate) {
 
 train <- function(images, steps) {
   device <- images$device
-  painter <- generator(gradfix_ops, widths, latent, 3)$to(device = device)
-  critic <- discriminator(gradfix_ops, widths, 3)$to(device = device)
+  painter <- generator(gradfix_ops, widths, latent, ncol(images))$to(device = device)
+  average <- generator(gradfix_ops, widths, latent, ncol(images))$to(device = device)
+  average$load_state_dict(painter$state_dict())
+  means <- average$parameters
+  latest <- painter$parameters
+  critic <- discriminator(gradfix_ops, widths, ncol(images))$to(device = device)
   adam <- get0("optim_ignite_adam", ifnotfound = optim_adam)
   painter_optimiser <- adam(painter$parameters, betas = c(0, 0.99))
   critic_optimiser <- adam(critic$parameters, betas = c(0, 0.99))
@@ -125,6 +142,7 @@ train <- function(images, steps) {
       critic_loss <- critic_loss + penalty_every * 0.05 * r1
     }
     descend(critic_loss, critic_optimiser, rate)
+    with_no_grad(Map(function(mean, x) mean$lerp_(x, 0.05), means, latest))
 
     if (step %% 50 == 1 || step == steps) {
       cat(sprintf(
@@ -134,7 +152,7 @@ train <- function(images, steps) {
       ))
     }
   }
-  painter
+  average
 }
 
 settings <- read_options(list(images = NA, steps = "500", output = "samples-r.png"))

@@ -46,7 +46,8 @@ active_layer <- nn_module(
     self$gain <- gain
   },
   forward = function(x, ...) {
-    self$bias_act(self$op(x, self$raw * self$scale, ...), self$bias, act = "lrelu", gain = self$gain)
+    x <- self$op(x, self$raw * self$scale, ...)
+    self$bias_act(x, self$bias, act = "lrelu", gain = self$gain)
   }
 )
 

@@ -13,7 +13,8 @@ bias_act_gradfix(
   x,
   b = NULL,
   dim = 2,
-  act = c("linear", "relu", "lrelu", "tanh", "sigmoid", "elu", "selu", "softplus", "swish"),
+  act = c("linear", "relu", "lrelu", "tanh", "sigmoid", "elu", "selu", "softplus",
+          "swish"),
   alpha = NULL,
   gain = NULL,
   clamp = NULL

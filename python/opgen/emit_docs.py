@@ -10,7 +10,7 @@ import textwrap
 from . import model
 from .check import Program
 from .formatting import formatted
-from .layout_r import Call, flat, lines, named
+from .layout_r import Call, flat, hanging, lines, named
 from .print_r import RPrinter, literal
 
 CASES = "tests/fixtures/cases.json"
@@ -123,8 +123,8 @@ def _rd(text: str) -> str:
 
 
 def _help_page(out: RPrinter, family: model.Family) -> str:
-    args = ",\n  ".join(r_formals(out, family))
-    usage = [f"{name}_gradfix(\n  {args}\n)" for name in family.variants]
+    args = ",\n".join("\n".join(hanging(each, "  ", 88)) for each in r_formals(out, family))
+    usage = [f"{name}_gradfix(\n{args}\n)" for name in family.variants]
     return "\n".join(
         [
             f"% {banner('spec/')}",

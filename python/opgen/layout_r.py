@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from dataclasses import dataclass
 
 WIDTH = 100
@@ -87,13 +88,19 @@ def condition(test: Code, depth: int, before: str) -> list[str]:
     return [f"{margin}{before}(", *lines(test, depth + 1), f"{margin}) {{"]
 
 
+def hanging(arg: str, margin: str, width: int) -> list[str]:
+    """A formal argument, whose default goes on below its own bracket if it is too long."""
+    below = margin + " " * (arg.find("(") + 1)
+    return textwrap.wrap(arg, width, initial_indent=margin, subsequent_indent=below)
+
+
 def signature(name: str, args: list[str]) -> list[str]:
     found = [f"{name} <- function("]
     margin = " " * len(found[0])
     for i, arg in enumerate(args or [""]):
         arg += "," if i < len(args) - 1 else ") {"
         if i > 0 and len(found[-1] + arg) >= WIDTH:
-            found.append(margin + arg)
+            found += hanging(arg, margin, WIDTH)
         else:
             found[-1] += " " * (i > 0) + arg
     return found

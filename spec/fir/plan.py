@@ -34,10 +34,10 @@ def plan_axes(
     check_countable(spans, MOST_PIXELS)
     padded = [n * u + p + q for n, u, p, q in zip(size, up, before, after)]
     check_filter_fits(name, taps, padded)
-    return [
-        Axis(size=n, out=(span - k) // d + 1, up=u, down=d, before=p, taps=k)
-        for n, span, k, u, d, p in zip(size, padded, taps, up, down, before)
-    ]
+    axes: list[Axis] = []
+    for n, span, k, u, d, p in zip(size, padded, taps, up, down, before):
+        axes.append(Axis(size=n, out=(span - k) // d + 1, up=u, down=d, before=p, taps=k))
+    return axes
 
 
 def plan_resampling(
