@@ -54,7 +54,7 @@ activate_node <- function(x, b, a) {
 
 # Stock's own graph nodes, where one of ours costs more than the passes that it saves.
 activate_on_stock_node <- function(x, b, a) {
-  result <- stock_lrelu(x, b, a)
+  result <- stock_steps(x, b, a)
   result
 }
 
@@ -64,15 +64,7 @@ activate <- function(x, b, a) {
     return(activate_on_portable(x, b, a))
   }
   choice <- node_choice()
-  if (
-    (
-      if (choice == "auto") {
-        has_slow_nodes() && count_of(x) < slow_node_values
-      } else {
-        choice == "stock_node"
-      }
-    ) && a$act == "lrelu"
-  ) {
+  if (if (choice == "auto") stock_steps_pay(x, b, a) else choice == "stock_node") {
     return(activate_on_stock_node(x, b, a))
   }
   activate_node(x, b, a)
@@ -129,10 +121,20 @@ activate_folded_node <- function(x, b, a) {
   node(x, b, a)
 }
 
+# Stock's own graph nodes, where one of ours costs more than the passes that it saves.
+activate_folded_on_stock_node <- function(x, b, a) {
+  result <- stock_steps(x, b, a)
+  result
+}
+
 # The same for an activation that gives one result at two inputs, and so saves its input.
 activate_folded <- function(x, b, a) {
   if (is_watched(x, b)) {
     return(activate_folded_on_portable(x, b, a))
+  }
+  choice <- node_choice()
+  if (if (choice == "auto") stock_steps_pay(x, b, a) else choice == "stock_node") {
+    return(activate_folded_on_stock_node(x, b, a))
   }
   activate_folded_node(x, b, a)
 }

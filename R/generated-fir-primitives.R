@@ -12,6 +12,11 @@ fir_on_portable <- function(x, f, r) {
   run_script("fir_on_portable", x, f, resampling_to_script(r))
 }
 
+# A small image that is both upsampled and downsampled, in one call and not one per phase.
+fir_on_at_once <- function(x, f, r) {
+  run_script("fir_on_at_once", x, f, resampling_to_script(r))
+}
+
 # On a CPU, pieces that stay in cache, with their planes side by side in the vectors.
 fir_on_pieces <- function(x, f, r) {
   run_script("fir_on_pieces", x, f, resampling_to_script(r))
@@ -20,6 +25,12 @@ fir_on_pieces <- function(x, f, r) {
 # The value of `fir`, from the first row of the table that applies.
 fir_kernel <- function(x, f, r, in_graph) {
   choice <- kernel_choice(x, f)
+  if (
+    (if (choice == "auto") has_small_phases(x, r) else choice == "at_once") && is_plain(x, f) &&
+      is_on_cpu(x)
+  ) {
+    return(fir_on_at_once(x, f, r))
+  }
   if (
     (if (choice == "auto") !is.null(f) && pieces_pay(x) else choice == "pieces") &&
       is_plain(x, f) && can_cut(x)

@@ -2,6 +2,9 @@
 #
 # When the row of the kernel table can run, and when it pays.
 
+# Below this many upsampled values, a convolution's call takes longer than one phase's sums.
+phase_values <- 524288
+
 # Whether a CPU has work to do.
 can_cut <- function(x) {
   is_on_cpu(x) && count_of(x) > 0
@@ -15,4 +18,12 @@ has_depthwise_kernel <- function(x) {
 # Whether stock would copy the image to the layout of its kernel.
 pieces_pay <- function(x) {
   has_depthwise_kernel(x) && !is_interleaved(x)
+}
+
+# Whether a call for each phase costs more than the pixels that are then dropped.
+has_small_phases <- function(x, r) {
+  up <- r$y$up * r$x$up
+  down <- r$y$down * r$x$down
+  values <- shape_of(x)[[1]] * r$channels * r$y$out * r$x$out * down
+  up > 1 && down > 1 && values < phase_values
 }

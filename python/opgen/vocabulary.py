@@ -94,6 +94,10 @@ FUNCTIONS = {
     },
     "torch.zeros_like": Word(TENSOR, "torch::torch_zeros_like"),
     "torch.nn.functional.pad": Word(TENSOR, "torch::nnf_pad", script="torch.pad"),
+    **{
+        f"torch.nn.functional.{n}": Word(TENSOR, f"torch::nnf_{n}", in_kernels=False)
+        for n in ("elu", "selu", "silu", "softplus")
+    },
     **{f"torch.{n}": Word(TENSOR, f"torch::torch_{n}") for n in ("real", "imag", "complex")},
     **_in_kernels(
         """add arange cat channel_shuffle convolution full_like grid_sampler minimum mul
@@ -111,7 +115,7 @@ FUNCTIONS = {
 METHODS = {
     **{
         name: Word(TENSOR, f"${name}")
-        for name in "contiguous cos detach exp expand reshape sin type_as".split()
+        for name in "contiguous cos detach exp expand relu reshape sin tanh type_as".split()
     },
     **{
         name: Word(TENSOR, f"${name}", axes=(1,))
@@ -129,7 +133,7 @@ METHODS = {
         new_full new_zeros pow repeat round scatter_add scatter_add_ select sign take transpose
         unfold view zero_"""
     ),
-    **_in_kernels("char clamp_ exp_ flatten unflatten expm1 gt log1p lt tanh"),
+    **_in_kernels("char clamp_ exp_ flatten unflatten expm1 gt log1p lt"),
     **_in_kernels("split unbind", list_of(TENSOR)),
     **_in_kernels("equal", BOOL),
 }

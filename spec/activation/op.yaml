@@ -54,8 +54,8 @@ functions:
   bias_act:
     title: Add a bias, then apply an activation, a gain and a clamp
     doc: >-
-      StyleGAN's `bias_act`, with derivatives of any order. It saves only its result for the
-      backward pass, or for `"swish"` its input. As with torch's own `relu`, a saved result must
+      StyleGAN's `bias_act`, with derivatives of any order. It saves its result for the
+      backward pass, or for some activations its input. As with torch's own `relu`, a saved result must
       not be edited in place. A result that lies on the clamp has no slope. The result has the
       dtype of `x`, under autocast too.
     args:
@@ -107,10 +107,9 @@ kernels:
   stock_node:
     doc: Stock's own graph nodes, where one of ours costs more than the passes that it saves.
     pure: true
-    activate.node:
-      needs: a.act == "lrelu"
-      pays: has_slow_nodes() and x.numel() < SLOW_NODE_VALUES
-      run: stock_lrelu(x, b, a)
+    pays: stock_steps_pay(x, b, a)
+    activate.node: {run: "stock_steps(x, b, a)"}
+    activate_folded.node: {run: "stock_steps(x, b, a)"}
   triton:
     doc: One launch on a GPU, which reads and writes each tensor once.
     activate: {run: "fused_activate(x, b, a)"}

@@ -201,6 +201,12 @@ kernels:
   triton:
     doc: One launch on a GPU, or two for a separable filter. It skips the inserted zeros.
     fir: {run: "fused_fir(x, f, r, x.dtype)"}
+  at_once:
+    doc: A small image that is both upsampled and downsampled, in one call and not one per phase.
+    fir:
+      needs: x.is_cpu
+      pays: has_small_phases(x, r)
+      run: fir_at_once(x, f, r)
   pieces:
     doc: On a CPU, pieces that stay in cache, with their planes side by side in the vectors.
     fir:

@@ -26,6 +26,8 @@ OUTSIDE_KERNELS = [
     "(x.movedim(0, -1), x.reshape([3, -1]), x.expand([2, -1, -1]), x.float(), i.type_as(x))",
     "(x.le(0.5), (x * 1).add_(0.1), x.addcmul(x, y), (x * 1).mul_(y))",
     "(torch.real(torch.complex(x, y)), torch.imag(torch.complex(x, y)), given(x))",
+    "(torch.nn.functional.elu(x), torch.nn.functional.selu(x), torch.nn.functional.silu(x))",
+    "(torch.nn.functional.softplus(x, 1.0, 2.0), x.relu(), x.tanh())",
     "torch.nn.functional.pad(x, [1, -1, 0, 2])",
     "[is_tensor(x), is_tensor(1), is_text('a'), is_text(1), is_flag(True), is_flag(1)]",
     "[is_number(0.5), is_number(True), is_whole(2.0), is_whole(2.5), to_flag(True)]",

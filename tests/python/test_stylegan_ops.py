@@ -51,7 +51,8 @@ def distance(found, expected):
 @pytest.mark.parametrize("act", ACTS)
 def test_bias_act_saves_one_tensor_of_full_size(act):
     x, b = image_and_bias(2, 3, 4)
-    y, saved = saved_by(lambda: styleganfix.bias_act(x, b, act=act, clamp=1))
+    with kernels("stepwise" if act == "swish" else "auto"):
+        y, saved = saved_by(lambda: styleganfix.bias_act(x, b, act=act, clamp=1))
     large = [each.data_ptr() for each in saved if each.shape == x.shape]
     assert large == [(x if act == "swish" else y).data_ptr()]
 
@@ -59,7 +60,8 @@ def test_bias_act_saves_one_tensor_of_full_size(act):
 @pytest.mark.parametrize("act", ACTS)
 def test_bias_act_allocates_one_tensor(act):
     x, b = image_and_bias(2, 3, 50)
-    with torch.profiler.profile(profile_memory=True) as profile:
+    choice = "stepwise" if act == "swish" else "auto"
+    with kernels(choice), torch.profiler.profile(profile_memory=True) as profile:
         styleganfix.bias_act(x, b, act=act, gain=2, clamp=1)
     assert sum(each.self_cpu_memory_usage >= x.nbytes for each in profile.events()) == 1
 
@@ -282,3 +284,10 @@ def test_setup_filter_gives_a_new_tensor_each_time():
     assert styleganfix.setup_filter([1, 1]).shape == (2, 2)
     assert styleganfix.setup_filter(None).tolist() == [[1]]
     assert styleganfix.setup_filter(torch.tensor([2] * 8)).tolist() == [0.125] * 8
+
+
+def test_calls_with_little_to_gain_take_the_simplest_rows():
+    x, b = image_and_bias(2, 3, 9)
+    with rows_run() as names:
+        styleganfix.upfirdn2d(styleganfix.bias_act(x, b, act="tanh"), torch.ones(3, 3), 3, 2)
+    assert names == {"activate_on_stock_node", "fir_on_at_once"}

@@ -43,6 +43,7 @@ __all__ = [
     "upsample2d",
 ]
 KERNEL_ROWS: list[str] = [
+    "at_once",
     "depthwise",
     "flat",
     "in_place",

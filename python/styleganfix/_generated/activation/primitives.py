@@ -15,21 +15,14 @@ from torch import Tensor
 
 from styleganfix import _autograd as autograd
 from styleganfix import _triton as triton
-from styleganfix._runtime import (
-    given,
-    has_slow_nodes,
-    is_plain,
-    is_watched,
-    kernel_choice,
-    node_choice,
-)
+from styleganfix._runtime import given, is_plain, is_watched, kernel_choice, node_choice
 
 from .activation import Activation
 from .bias import bias_gradient, biased, spread
 from .portable import portable_activate, portable_gate
 from .rules import clamp_alone, is_piecewise_linear, slope_change
 from .stepwise import stepwise_activate, stepwise_gate
-from .stock_node import SLOW_NODE_VALUES, stock_lrelu
+from .stock_node import stock_steps, stock_steps_pay
 
 
 def activate_on_portable(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
@@ -105,7 +98,7 @@ def activate_node(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
 
 def activate_on_stock_node(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
     """Stock's own graph nodes, where one of ours costs more than the passes that it saves."""
-    result = stock_lrelu(x, b, a)
+    result = stock_steps(x, b, a)
     return result
 
 
@@ -114,11 +107,7 @@ def activate(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
     if is_watched(x, b):
         return activate_on_portable(x, b, a)
     choice = node_choice()
-    if (
-        has_slow_nodes() and x.numel() < SLOW_NODE_VALUES
-        if choice == "auto"
-        else choice == "stock_node"
-    ) and a.act == "lrelu":
+    if stock_steps_pay(x, b, a) if choice == "auto" else choice == "stock_node":
         return activate_on_stock_node(x, b, a)
     return activate_node(x, b, a)
 
@@ -230,10 +219,19 @@ def activate_folded_node(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
     return autograd.apply(ActivateFoldedNode, activate_folded_kernel, (x, b), a)
 
 
+def activate_folded_on_stock_node(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
+    """Stock's own graph nodes, where one of ours costs more than the passes that it saves."""
+    result = stock_steps(x, b, a)
+    return result
+
+
 def activate_folded(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
     """The same for an activation that gives one result at two inputs, and so saves its input."""
     if is_watched(x, b):
         return activate_folded_on_portable(x, b, a)
+    choice = node_choice()
+    if stock_steps_pay(x, b, a) if choice == "auto" else choice == "stock_node":
+        return activate_folded_on_stock_node(x, b, a)
     return activate_folded_node(x, b, a)
 
 

@@ -17,16 +17,22 @@ from styleganfix import _autograd as autograd
 from styleganfix import _triton as triton
 from styleganfix._runtime import given, is_plain, is_watched, kernel_choice
 
+from .at_once import fir_at_once
 from .filters import filter_gradient, filter_tangent
 from .geometry import Resampling, adjoint
 from .pieces import fir_in_pieces
 from .portable import portable_fir, portable_fir_df
-from .schedule import can_cut, pieces_pay
+from .schedule import can_cut, has_small_phases, pieces_pay
 
 
 def fir_on_portable(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
     """`fir` on any device, in ops that stock autograd can batch and differentiate."""
     return portable_fir(x, f, r)
+
+
+def fir_on_at_once(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
+    """A small image that is both upsampled and downsampled, in one call and not one per phase."""
+    return fir_at_once(x, f, r)
 
 
 def fir_on_pieces(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
@@ -48,6 +54,12 @@ def fir_kernel(x: Tensor, f: Tensor | None, r: Resampling, in_graph: bool) -> Te
         if fused is not None:
             return fused
     choice = kernel_choice(x, f)
+    if (
+        (has_small_phases(x, r) if choice == "auto" else choice == "at_once")
+        and is_plain(x, f)
+        and x.is_cpu
+    ):
+        return fir_on_at_once(x, f, r)
     if (
         (f is not None and pieces_pay(x) if choice == "auto" else choice == "pieces")
         and is_plain(x, f)

@@ -5,7 +5,12 @@ from torch import Tensor
 
 from styleganfix._runtime import dtype_of, has_x86_onednn
 
+from ..common.images import BATCH
+from .geometry import Resampling
 from .portable import is_interleaved
+
+# Below this many upsampled values, a convolution's call takes longer than one phase's sums.
+PHASE_VALUES = 524288
 
 
 def can_cut(x: Tensor) -> bool:
@@ -21,3 +26,11 @@ def has_depthwise_kernel(x: Tensor) -> bool:
 def pieces_pay(x: Tensor) -> bool:
     """Whether stock would copy the image to the layout of its kernel."""
     return has_depthwise_kernel(x) and not is_interleaved(x)
+
+
+def has_small_phases(x: Tensor, r: Resampling) -> bool:
+    """Whether a call for each phase costs more than the pixels that are then dropped."""
+    up = r.y.up * r.x.up
+    down = r.y.down * r.x.down
+    values = x.shape[BATCH] * r.channels * r.y.out * r.x.out * down
+    return up > 1 and down > 1 and values < PHASE_VALUES
