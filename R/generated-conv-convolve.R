@@ -22,7 +22,7 @@ convolve_real <- function(input, w, b, plan) {
 
 # Carry out a plan. A complex product takes three real ones.
 convolve <- function(x, w, b, plan) {
-  if (plan$is_bare && rank_of(x) == rank_of(w)) {
+  if (plan$is_bare && rank_of(x) == length(plan$g$input_shape)) {
     return(conv(x, w, b, TRUE, plan$g))
   }
   if (!plan$is_complex) {

@@ -66,8 +66,8 @@ held_out:
   strided critic: {call: critic, style: strided, widths: [48, 96, 192, 192], size: 48, batch: 24}
   separable critic: {call: critic, style: separable, widths: [48, 96, 192], size: 48, batch: 12}
   blur critic: {call: critic, style: blur, widths: [48, 96, 96, 192], size: 96, batch: 6}
-  StyleGAN2 256 px: {call: stylegan2, widths: [512, 512, 512, 512, 256, 128, 64], batch: 4}
-  StyleGAN2 narrow: {call: stylegan2, widths: [384, 384, 384, 192, 96, 48], batch: 6}
+  StyleGAN2 256 px: {call: stylegan2, widths: [512, 512, 512, 512, 256, 128, 64], batch: 2}
+  StyleGAN2 narrow: {call: stylegan2, widths: [384, 384, 384, 192, 96, 48], batch: 3}
   dense 48: {kind: dense, call: conv2d, input: [6, 48, 160, 160], weight: [48, 48, 3, 3], args: {padding: 1}}
   dense 320: {kind: dense, call: conv2d, input: [6, 320, 28, 28], weight: [320, 320, 3, 3], args: {padding: 1}}
   dense small: {kind: dense, call: conv2d, input: [24, 24, 14, 14], weight: [40, 24, 3, 3], args: {padding: 1}}

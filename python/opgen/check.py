@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import graphlib
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from .infer import Notes, Uses
 from .infer_body import Body
 from .kinds import ANY, Kind
 from .model import Role
-from .source import SpecError
+from .source import Place, SpecError
 
 _IN_SCRIPT = (Role.KERNEL, Role.PROBE)
 
@@ -118,6 +119,7 @@ def check(spec: model.Spec) -> Program:
         is_shared = each.folder == model.COMMON or isinstance(each, model.Record)
         if each.key not in used and not is_shared:
             raise SpecError(each.place, f"`{each.name}` is never used")
+    _check_imports(program)
     _check_cases(spec)
     return program
 
@@ -137,6 +139,22 @@ def _check_rules(program: Program) -> None:
             if enters(program.spec.definitions[key]) and not word.in_rules:
                 cause = "is not differentiable to any order, so a derivative rule cannot use it"
                 raise SpecError(place, f"`{name}` {cause}")
+
+
+def _check_imports(program: Program) -> None:
+    """Python cannot import modules that need each other."""
+    needs: dict[str, dict[str, Place]] = {}
+    for key, uses in program.uses.items():
+        module = key.rpartition(".")[0]
+        for used, place in uses.definitions.items():
+            if (other := used.rpartition(".")[0]) != module:
+                needs.setdefault(module, {})[other] = place
+    try:
+        graphlib.TopologicalSorter(needs).prepare()
+    except graphlib.CycleError as error:
+        cycle = error.args[1]
+        cause = f"these modules need each other: {', '.join(sorted(set(cycle)))}"
+        raise SpecError(needs[cycle[1]][cycle[0]], cause) from None
 
 
 def _check_outside_kernels(uses: Uses) -> None:

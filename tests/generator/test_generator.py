@@ -116,6 +116,14 @@ def test_a_fault_in_the_cases_is_reported(tmp_path, old, new, cause):
         generate(tmp_path)
 
 
+def test_a_rules_helper_cannot_call_a_primitive(tmp_path):
+    head = "from .primitives import grown\ndef again(x: Tensor, w: Tensor) -> Tensor:\n"
+    code = f'{head}    """Doc."""\n    return grown(x, w, 1.0)\n'
+    write_spec(tmp_path, TOY.replace(RULE, "w: again(x, grad)"), code)
+    with pytest.raises(SpecError, match=r"^spec/growth/.*:\d+: these modules need each other"):
+        generate(tmp_path)
+
+
 def test_a_spec_saved_on_windows_reads_the_same(tmp_path):
     spec = write_spec(tmp_path)
     plain = generate(tmp_path)

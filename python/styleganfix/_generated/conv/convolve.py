@@ -30,7 +30,7 @@ def convolve_real(input: Tensor, w: Tensor, b: Tensor | None, plan: Plan) -> Ten
 
 def convolve(x: Tensor, w: Tensor, b: Tensor | None, plan: Plan) -> Tensor:
     """Carry out a plan. A complex product takes three real ones."""
-    if plan.is_bare and x.ndim == w.ndim:
+    if plan.is_bare and x.ndim == len(plan.g.input_shape):
         return conv(x, w, b, True, plan.g)
     if not plan.is_complex:
         return convolve_real(x, w, b, plan)
