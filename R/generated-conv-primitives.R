@@ -108,7 +108,7 @@ conv <- function(x, w, b, is_weight, g) {
   choice <- node_choice()
   if (
     (if (choice == "auto") stock_node_pays(x, w, g) else choice == "stock_node") && is_on_cpu(x) &&
-      (stock_has_every_order(x, w, g) || !g$transposed || can_hand_over())
+      g$input_shape[[1]] > 0 && (stock_has_every_order(x, w, g) || !g$transposed || can_hand_over())
   ) {
     return(conv_on_stock_node(x, w, b, is_weight, g))
   }

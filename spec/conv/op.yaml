@@ -305,7 +305,9 @@ kernels:
     doc: Stock's own graph node, which costs nothing.
     pure: true
     conv.node:
-      needs: x.is_cpu and (stock_has_every_order(x, w, g) or not g.transposed or can_hand_over())
+      needs: >-
+        x.is_cpu and g.input_shape[BATCH] > 0 and
+        (stock_has_every_order(x, w, g) or not g.transposed or can_hand_over())
       pays: stock_node_pays(x, w, g)
       run: even_conv(x, w, b, g)
       hand_over:

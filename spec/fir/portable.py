@@ -94,9 +94,15 @@ def one_phase(x: Tensor, w: Tensor, i: int, j: int, size: Ints, r: Resampling) -
     return window(y, [0, 0], size, [down.out, across.out])
 
 
+def merged(x: Tensor, axis: int) -> Tensor:
+    """An axis joined with the next. `is_grads_batched` has no rule for `flatten`."""
+    size = x.shape[axis] * x.shape[axis + 1]
+    return x.reshape([-1, *x.shape[CHANNELS:axis], size, *x.shape[axis + 2 :]])
+
+
 def woven(parts: list[Tensor], axis: int) -> Tensor:
     """Images whose pixels take turns along an axis."""
-    return parts[0] if len(parts) == 1 else torch.stack(parts, axis + 1).flatten(axis, axis + 1)
+    return parts[0] if len(parts) == 1 else merged(torch.stack(parts, axis + 1), axis)
 
 
 def in_phases(x: Tensor, w: Tensor, r: Resampling) -> Tensor:
@@ -129,7 +135,7 @@ def moved(x: Tensor, r: Resampling) -> Tensor:
         cells = (x * r.gain).unsqueeze(WIDTH).unsqueeze(LAST)
         cells = torch.nn.functional.pad(cells, [0, r.x.up - 1, 0, 0, 0, r.y.up - 1])
         size = [r.y.size * r.y.up, r.x.size * r.x.up]
-        return window(cells.flatten(-2).flatten(HEIGHT, WIDTH), first, [r.y.out, r.x.out], size)
+        return window(merged(merged(cells, WIDTH + 1), HEIGHT), first, [r.y.out, r.x.out], size)
     return in_phases(x, x.new_full([1, 1], r.gain), r)
 
 

@@ -287,7 +287,7 @@ def test_setup_filter_gives_a_new_tensor_each_time():
 
 
 def test_calls_with_little_to_gain_take_the_simplest_rows():
-    x, b = image_and_bias(2, 3, 9)
+    x, b = image_and_bias(2, 3, 9, 9)
     with rows_run() as names:
         styleganfix.upfirdn2d(styleganfix.bias_act(x, b, act="tanh"), torch.ones(3, 3), 3, 2)
     assert names == {"activate_on_stock_node", "fir_on_at_once"}

@@ -182,6 +182,7 @@ def conv(x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g: Geometry) -
     if (
         (stock_node_pays(x, w, g) if choice == "auto" else choice == "stock_node")
         and x.is_cpu
+        and (g.input_shape[BATCH] > 0)
         and (stock_has_every_order(x, w, g) or not g.transposed or can_hand_over())
     ):
         return conv_on_stock_node(x, w, b, is_weight, g)
