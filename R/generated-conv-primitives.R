@@ -120,6 +120,14 @@ conv_facts <- function(x, w) {
   list(is_channels_last(x), is_channels_last(w))
 }
 
+# One channel per group, with samples and tiles filling the vector lanes.
+conv_grads_on_depthwise <- function(grad, x, w, g, w_last, want_b) {
+  run_script(
+    "conv_grads_on_depthwise", grad, x, w, geometry_to_script(g), torch::jit_scalar(w_last),
+    torch::jit_scalar(want_b)
+  )
+}
+
 # One call of stock's kernel.
 conv_grads_on_stock <- function(grad, x, w, g, want_b) {
   run_script("conv_grads_on_stock", grad, x, w, geometry_to_script(g), torch::jit_scalar(want_b))
@@ -128,6 +136,18 @@ conv_grads_on_stock <- function(grad, x, w, g, want_b) {
 # The wanted gradients of `conv`.
 conv_grads <- function(grad, x, w, is_weight, g, x_last, w_last, want_x, want_w, want_b) {
   choice <- joint_choice(grad, x, w)
+  if (
+    want_x && want_w &&
+      (
+        if (choice == "auto") {
+          tiles_pay(g) && !planes_pay(!g$transposed, g)
+        } else {
+          choice == "depthwise"
+        }
+      ) && is_plain(grad, x, w) && is_depthwise(x, g)
+  ) {
+    return(conv_grads_on_depthwise(grad, x, w, g, w_last, want_b))
+  }
   if (
     want_x && want_w &&
       (if (choice == "auto") !(gradients_pay(g) && is_depthwise(x, g)) else choice == "stock")

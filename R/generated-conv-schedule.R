@@ -5,7 +5,7 @@
 # Below this many values, a row's extra calls cost more than it saves.
 small <- 131072
 
-# From this many values (32 MiB), oneDNN's copy of a tensor outgrows the cache and is mapped anew.
+# From this many values (32 MiB), a copy of a tensor outgrows the cache and is mapped anew.
 large <- 8388608
 
 # Fewer channels than this leave even the narrowest vectors part empty.
@@ -42,7 +42,7 @@ depthwise_values <- function(g) {
   max(prod(g$input_shape), prod(g$output_shape))
 }
 
-# Whether stock leaves vectors part empty, outgrows the cache, or lacks the kernel.
+# Whether stock leaves vectors part empty, or lacks the kernel.
 planes_pay <- function(adjoint, g) {
   values <- depthwise_values(g)
   if (values < small) {
@@ -51,7 +51,7 @@ planes_pay <- function(adjoint, g) {
   if (length(g$stride) == 3) {
     return(if (adjoint) can_mirror(g) else g$groups < few_channels && max(g$stride) == 1)
   }
-  values >= large || (g$groups < few_channels && g$input_shape[[1]] > 1)
+  g$groups < few_channels && g$input_shape[[1]] > 1
 }
 
 # Whether stock would unfold the input for the filter's gradient, by far more than tiles do.
@@ -99,7 +99,7 @@ first_order_pays <- function(x, w, g) {
   if (g$weight_shape[[2]] != 1 || !is_depthwise(x, g)) {
     return(FALSE)
   }
-  if (planes_pay(TRUE, g) || planes_pay(FALSE, g)) {
+  if ((planes_pay(TRUE, g) || planes_pay(FALSE, g)) && is_planar_depthwise(x, w, g)) {
     return(is_large(g) || expects_second_order(x))
   }
   # The tiles of a smaller image would take much more memory than stock does.

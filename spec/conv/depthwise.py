@@ -23,7 +23,7 @@ from ..common.images import (
     new_image,
 )
 from .geometry import Geometry, kernel_span
-from .portable import output_padding, portable_conv_dw
+from .portable import output_padding, portable_conv_dw, stock_conv_grads
 
 # The float32 values in the widest vector register.
 LANES = 16
@@ -127,3 +127,12 @@ def depthwise_conv_dw(x: Tensor, gy: Tensor, w_last: bool, g: Geometry) -> Tenso
     if not bool(dw.isfinite().all()):
         return portable_conv_dw(x, gy, w_last, g)
     return new_image(dw, g.weight_shape, w_last or is_channels_last(x)).copy_(dw)
+
+
+def depthwise_conv_grads(
+    gy: Tensor, x: Tensor, w: Tensor, w_last: bool, want_b: bool, g: Geometry
+) -> tuple[Tensor, Tensor, Tensor | None]:
+    """All gradients. The filter's comes first, so that its tiles are gone before the input's."""
+    dw = depthwise_conv_dw(x, gy, w_last, g)
+    db = gy.sum([BATCH, *range(SPACE, gy.ndim)]) if want_b else None
+    return stock_conv_grads(gy, x, w, [True, False, False], g)[0], dw, db

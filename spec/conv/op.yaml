@@ -329,6 +329,11 @@ kernels:
       needs: is_depthwise(x, g)
       pays: tiles_pay(g)
       run: depthwise_conv_dw(x, gy, w_last, g)
+    conv.grads:
+      among: [x, w]
+      needs: is_depthwise(x, g)
+      pays: tiles_pay(g) and not planes_pay(not g.transposed, g)
+      run: depthwise_conv_grads(grad, x, w, w_last, want_b, g)
   stock:
     doc: One call of stock's kernel.
     pure: true

@@ -58,10 +58,10 @@ PLANES = "conv_on_depthwise conv_dx_on_depthwise"
 CALLS = [
     row(f"{PLANES} conv_dw_on_depthwise", convolution, 2, [1, 3], [5, 7], 200_000),
     row(PLANES, convolution, 2, [2, 3], [2, 3], 600_000, stride=2),
-    row(PLANES, convolution, 2, [40], [3], 8_400_000),
+    row(PLANES, convolution, 2, [3], [3], 3_400_000, batch=24),
     row(PLANES, convolution, 3, [2, 3], [3], 200_000),
-    row("conv_dw_on_depthwise", convolution, 2, [24, 40], [4, 5], 1_100_000),
-    row("conv_dw_on_depthwise", convolution, 1, [24], [7, 15], 1_100_000, stride=2),
+    row("conv_grads_on_depthwise", convolution, 2, [24, 40], [4, 5], 1_100_000),
+    row("conv_grads_on_depthwise", convolution, 1, [24], [7, 15], 1_100_000, stride=2),
     row("conv_on_stock_node", convolution, 2, [16, 32], [1, 3], 150_000, depthwise=False),
     row("gather_on_shares gather_grads_on_shares", sampler, [1, 16, 9, 9, 9], [2, 30, 100]),
     row("gather_on_stock_node", sampler, [2, 3, 30, 30], [40, 40], ["bilinear", "bicubic"]),

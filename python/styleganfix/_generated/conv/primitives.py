@@ -30,6 +30,7 @@ from ..common.images import BATCH, SPACE, is_channels_last
 from .depthwise import (
     depthwise_conv,
     depthwise_conv_dw,
+    depthwise_conv_grads,
 )
 from .geometry import Geometry
 from .portable import joint_conv_grads, portable_conv, portable_conv_dw, portable_conv_dx
@@ -194,6 +195,13 @@ def conv_facts(x: Tensor, w: Tensor) -> tuple[bool, bool]:
     return (is_channels_last(x), is_channels_last(w))
 
 
+def conv_grads_on_depthwise(
+    grad: Tensor, x: Tensor, w: Tensor, g: Geometry, w_last: bool, want_b: bool
+) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
+    """One channel per group, with samples and tiles filling the vector lanes."""
+    return depthwise_conv_grads(grad, x, w, w_last, want_b, g)
+
+
 def conv_grads_on_stock(
     grad: Tensor, x: Tensor, w: Tensor, g: Geometry, want_b: bool
 ) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
@@ -215,6 +223,18 @@ def conv_grads(
 ) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
     """The wanted gradients of `conv`."""
     choice = joint_choice(grad, x, w)
+    if (
+        want_x
+        and want_w
+        and (
+            tiles_pay(g) and (not planes_pay(not g.transposed, g))
+            if choice == "auto"
+            else choice == "depthwise"
+        )
+        and is_plain(grad, x, w)
+        and is_depthwise(x, g)
+    ):
+        return conv_grads_on_depthwise(grad, x, w, g, w_last, want_b)
     if (
         want_x
         and want_w

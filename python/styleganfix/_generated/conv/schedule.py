@@ -20,7 +20,7 @@ from .stock_node import stock_has_every_order
 
 # Below this many values, a row's extra calls cost more than it saves.
 SMALL = 131072
-# From this many values (32 MiB), oneDNN's copy of a tensor outgrows the cache and is mapped anew.
+# From this many values (32 MiB), a copy of a tensor outgrows the cache and is mapped anew.
 LARGE = 8388608
 # Fewer channels than this leave even the narrowest vectors part empty.
 FEW_CHANNELS = 8
@@ -53,13 +53,13 @@ def depthwise_values(g: Geometry) -> int:
 
 
 def planes_pay(adjoint: bool, g: Geometry) -> bool:
-    """Whether stock leaves vectors part empty, outgrows the cache, or lacks the kernel."""
+    """Whether stock leaves vectors part empty, or lacks the kernel."""
     values = depthwise_values(g)
     if values < SMALL:
         return False
     if len(g.stride) == 3:
         return can_mirror(g) if adjoint else g.groups < FEW_CHANNELS and max(g.stride) == 1
-    return values >= LARGE or (g.groups < FEW_CHANNELS and g.input_shape[BATCH] > 1)
+    return g.groups < FEW_CHANNELS and g.input_shape[BATCH] > 1
 
 
 def tiles_pay(g: Geometry) -> bool:
@@ -101,7 +101,7 @@ def first_order_pays(x: Tensor, w: Tensor, g: Geometry) -> bool:
     """Whether even a plain step gains from the "depthwise" row."""
     if g.weight_shape[CHANNELS] != 1 or not is_depthwise(x, g):
         return False
-    if planes_pay(True, g) or planes_pay(False, g):
+    if (planes_pay(True, g) or planes_pay(False, g)) and is_planar_depthwise(x, w, g):
         return is_large(g) or expects_second_order(x)
     # The tiles of a smaller image would take much more memory than stock does.
     return is_large(g) and tiles_pay(g) and is_tracked(w)
