@@ -63,7 +63,9 @@ NESTINGS = {
 
 @every_op
 @pytest.mark.parametrize("nesting", NESTINGS.values(), ids=NESTINGS)
-def test_nesting_matches_the_formula(ours, formula, shapes, nesting):
+def test_nesting_matches_the_formula(request, ours, formula, shapes, nesting):
+    if torch.__version__ < "2.5" and request.node.callspec.id == "grad vmap-filtered":
+        pytest.skip("this torch cannot batch the absent gradient of a second result")
     args = [each.detach() for each in arguments(shapes)]
     torch.testing.assert_close(nesting(scalar(ours))(*args), nesting(scalar(formula))(*args))
 
