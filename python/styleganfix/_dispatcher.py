@@ -45,7 +45,14 @@ def take_over() -> Callable[[], None]:
         kernel = _kernel(ours, _private.stock_kernel(name))
         for key in _private.DERIVATIVE_KEYS:
             library.impl(name, kernel, key)
-    return lambda: _private.unregister(library)
+        _private.forget_kernels(name)
+
+    def give_back() -> None:
+        _private.unregister(library)
+        for name in _OPERATORS:
+            _private.forget_kernels(name)
+
+    return give_back
 
 
 def _kernel(ours: Callable[..., Tensor], stock: Callable[..., Tensor]) -> Callable[..., Tensor]:

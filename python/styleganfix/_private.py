@@ -96,6 +96,12 @@ def stock_kernel(operator: str) -> Callable[..., Tensor]:
     return functools.partial(found, _find("_C.DispatchKey.CompositeImplicitAutograd"))
 
 
+def forget_kernels(operator: str) -> None:
+    """Empty the cache in which compilers remember which of an operator's kernels to run."""
+    name, _, overload = operator.partition(".")
+    _find(f"ops.aten.{name}.{overload or 'default'}._dispatch_cache", {}).clear()
+
+
 def unregister(library: torch.library.Library) -> None:
     _find("library.Library._destroy")(library)
 

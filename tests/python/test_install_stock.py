@@ -193,14 +193,17 @@ def test_compile_fx_and_export_capture_the_same_graphs(example):
     assert inside == graphs(*example)
 
 
-def test_a_compiled_model_trains(example):
+@pytest.mark.filterwarnings("error:.*autograd kernel was not registered")
+def test_a_compiled_model_trains_before_and_after_uninstall(example):
     model, args = example
-    torch.compiler.reset()
-    compiled = torch.compile(model, fullgraph=True, dynamic=True, backend="aot_eager")
     weights = list(model.parameters())
-    torch.testing.assert_close(
-        *(torch.autograd.grad(f(*args).sin().sum(), weights) for f in (compiled, model))
-    )
+    for _ in range(2):
+        torch.compiler.reset()
+        compiled = torch.compile(model, fullgraph=True, dynamic=True, backend="aot_eager")
+        torch.testing.assert_close(
+            *(torch.autograd.grad(f(*args).sin().sum(), weights) for f in (compiled, model))
+        )
+        styleganfix.uninstall()
 
 
 @pytest.mark.usefixtures("our_nodes")
