@@ -14,13 +14,24 @@ is_tracked <- function(...) {
 }
 
 # Evaluate a kernel outside autograd, and in the dtypes that it is given.
-run_kernel <- function(code) {
+run_kernel <- function(code, name = "") {
+  if (!is.null(known$values[[name]])) {
+    return(known$values[[name]])
+  }
   if (is_grad_enabled()) {
     on.exit(torch::autograd_set_grad_mode(TRUE))
     torch::autograd_set_grad_mode(FALSE)
   }
   local_no_autocast()
   code
+}
+
+known <- new.env(parent = emptyenv())
+
+# Take these values as the results of the kernels with these names, until the caller returns.
+local_known <- function(names, values, env = parent.frame()) {
+  withr::defer(known$values <- NULL, envir = env)
+  known$values <- stats::setNames(values, names)
 }
 
 local_no_autocast <- function(env = parent.frame()) {
@@ -43,7 +54,7 @@ local_backward <- function(grad, env = parent.frame()) {
 
 garbage <- new.env(parent = emptyenv())
 garbage$values <- 0
-most_garbage <- 2^22
+most_garbage <- 2^24
 
 # A gradient that passes through R stays allocated until a garbage collection, where stock's is
 # freed at once. A minor collection costs less than mapping this much fresh memory. On a GPU it

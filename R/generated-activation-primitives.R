@@ -27,7 +27,7 @@ activate_kernel <- function(x, b, a, in_graph) {
 }
 
 activate_node_forward <- function(ctx, x, b, a) {
-  result <- detached(run_kernel(activate_kernel(x, b, a, TRUE)))
+  result <- detached(run_kernel(activate_kernel(x, b, a, TRUE), "activate_kernel"))
   sources <- sources_of(x = x, b = b)
   ctx$save_for_backward(result = result, kept = list(a = a, sources = sources))
   release_inputs(ctx)
@@ -54,8 +54,7 @@ activate_node <- function(x, b, a) {
 
 # Stock's own graph nodes, where one of ours costs more than the passes that it saves.
 activate_on_stock_node <- function(x, b, a) {
-  result <- stock_steps(x, b, a)
-  result
+  stock_steps(x, b, a)
 }
 
 # An activation of `x` plus a bias, whose slope can be read from its result.
@@ -96,7 +95,7 @@ activate_folded_kernel <- function(x, b, a, in_graph) {
 }
 
 activate_folded_node_forward <- function(ctx, x, b, a) {
-  result <- detached(run_kernel(activate_folded_kernel(x, b, a, TRUE)))
+  result <- detached(run_kernel(activate_folded_kernel(x, b, a, TRUE), "activate_folded_kernel"))
   sources <- sources_of(x = x, b = b)
   ctx$save_for_backward(x = x, b = b, kept = list(a = a, sources = sources))
   release_inputs(ctx)
@@ -123,8 +122,7 @@ activate_folded_node <- function(x, b, a) {
 
 # Stock's own graph nodes, where one of ours costs more than the passes that it saves.
 activate_folded_on_stock_node <- function(x, b, a) {
-  result <- stock_steps(x, b, a)
-  result
+  stock_steps(x, b, a)
 }
 
 # The same for an activation that gives one result at two inputs, and so saves its input.
@@ -166,7 +164,7 @@ gate_kernel <- function(v, source, a, in_graph) {
 }
 
 gate_node_forward <- function(ctx, v, source, a) {
-  result <- detached(run_kernel(gate_kernel(v, source, a, TRUE)))
+  result <- detached(run_kernel(gate_kernel(v, source, a, TRUE), "gate_kernel"))
   sources <- sources_of(v = v, source = source)
   ctx$save_for_backward(
     v = if (!is.null(sources$source)) v,

@@ -37,7 +37,7 @@ conv_kernel <- function(x, w, b, is_weight, g, in_graph) {
 }
 
 conv_node_forward <- function(ctx, x, w, b, is_weight, g) {
-  result <- detached(run_kernel(conv_kernel(x, w, b, is_weight, g, TRUE)))
+  result <- detached(run_kernel(conv_kernel(x, w, b, is_weight, g, TRUE), "conv_kernel"))
   sources <- sources_of(x = x, w = w, b = b)
   facts <- conv_facts(x, w)
   ctx$save_for_backward(
@@ -77,9 +77,29 @@ conv_node <- function(x, w, b, is_weight, g) {
   node(x, w, b, is_weight, g)
 }
 
-# Let our nodes take over from stock's when a derivative of this order gets a graph.
-conv_hand_over <- function(result, derivative, is_weight, g) {
-  stop("torch for R has no hooks on graph nodes")
+# Stock's gradient of one argument of `conv`, as a result of our nodes.
+conv_take_over <- function(name, found, grad, saved, is_weight, g) {
+  facts <- conv_facts(saved[["x"]], saved[["w"]])
+  local_known(
+    c("conv_dx_kernel", "conv_dw_kernel"),
+    conv_known(if (name == "x") found, if (name == "w") found)
+  )
+  grads <- conv_grads(
+    grad, saved[["x"]], saved[["w"]], is_weight, g, facts[[1]], facts[[2]], name == "x",
+    name == "w", name == "b"
+  )
+  grads[[match(name, c("x", "w", "b"))]]
+}
+
+# The same, with our nodes taking over when a derivative of this order gets a graph.
+conv_hand_over <- function(x, w, b, is_weight, g, derivative) {
+  run <- function(x, w) {
+    even_conv(x, w, b, g)
+  }
+  note_step(
+    hand_over(run, list(x = x, w = w), conv_take_over, list(is_weight, g)), conv_hand_over,
+    list(x, w, b), list(is_weight, g, derivative)
+  )
 }
 
 # Stock's own graph node, which costs nothing.
@@ -87,13 +107,13 @@ conv_on_stock_node <- function(x, w, b, is_weight, g) {
   if (is_weight) {
     w <- as_weight(w)
   }
-  result <- even_conv(x, w, b, g)
   if (higher_orders_pay(x, w, g) && can_hand_over()) {
-    conv_hand_over(result, 1, is_weight, g)
-  } else if (!stock_has_every_order(x, w, g) && can_hand_over()) {
-    conv_hand_over(result, 2, is_weight, g)
+    return(conv_hand_over(x, w, b, is_weight, g, 1))
   }
-  result
+  if (!stock_has_every_order(x, w, g) && !makes_even(x, w, g) && can_hand_over()) {
+    return(conv_hand_over(x, w, b, is_weight, g, 2))
+  }
+  even_conv(x, w, b, g)
 }
 
 # The convolution of `x` with `w`, plus a bias.
@@ -160,6 +180,11 @@ conv_grads <- function(grad, x, w, is_weight, g, x_last, w_last, want_x, want_w,
   )
 }
 
+# The values of conv_dx, conv_dw that stock's gradients hold.
+conv_known <- function(grad_x, grad_w) {
+  list(grad_x, grad_w)
+}
+
 # `conv_dx` on any device, in ops that stock autograd can batch and differentiate.
 conv_dx_on_portable <- function(gy, w, x_last, g) {
   run_script("conv_dx_on_portable", gy, w, torch::jit_scalar(x_last), geometry_to_script(g))
@@ -183,7 +208,9 @@ conv_dx_kernel <- function(gy, w, x_last, is_weight, g, in_graph) {
 }
 
 conv_dx_node_forward <- function(ctx, gy, w, x_last, is_weight, g) {
-  result <- detached(run_kernel(conv_dx_kernel(gy, w, x_last, is_weight, g, TRUE)))
+  result <- detached(
+    run_kernel(conv_dx_kernel(gy, w, x_last, is_weight, g, TRUE), "conv_dx_kernel")
+  )
   sources <- sources_of(gy = gy, w = w)
   facts <- conv_dx_facts(w)
   ctx$save_for_backward(
@@ -258,7 +285,7 @@ conv_dw_kernel <- function(x, gy, w_last, g, in_graph) {
 }
 
 conv_dw_node_forward <- function(ctx, x, gy, w_last, g) {
-  result <- detached(run_kernel(conv_dw_kernel(x, gy, w_last, g, TRUE)))
+  result <- detached(run_kernel(conv_dw_kernel(x, gy, w_last, g, TRUE), "conv_dw_kernel"))
   sources <- sources_of(x = x, gy = gy)
   facts <- conv_dw_facts(x)
   ctx$save_for_backward(

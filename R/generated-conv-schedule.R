@@ -75,13 +75,24 @@ is_large <- function(g) {
   max(prod(g$input_shape), prod(g$output_shape)) >= node_values
 }
 
+# Whether the stride is even, or no derivative can be a mixed one.
+#
+# Where the stride leaves padded pixels over, stock's mixed derivatives in input and filter raise
+# an error: at order 3 if the layer is transposed, and at order 5 if not.
+stock_has_every_order <- function(x, w, g) {
+  max(g$remainder) == 0 || !(is_tracked(x) && is_tracked(w))
+}
+
 # Whether our second derivative wins.
 #
 # Stock's copies both images, and makes the filter's gradient one group at a time, even for a
 # fixed filter. Ours needs a kernel for that gradient, which oneDNN lacks for most groups.
 higher_orders_pay <- function(x, w, g) {
   if (g$groups == 1) {
-    return(g$input_shape[[1]] > 1 && is_large(g))
+    return(g$input_shape[[1]] > 1 && is_large(g) && !has_slow_nodes())
+  }
+  if (has_slow_nodes() && !(is_large(g) || expects_second_order())) {
+    return(FALSE)
   }
   if (!is_tracked(w)) {
     return(g$groups >= node_groups || g$weight_shape[[2]] == 1 || is_large(g))
@@ -94,13 +105,25 @@ higher_orders_pay <- function(x, w, g) {
   g$groups >= many_groups && !is_half(x)
 }
 
+# Whether to copy the input so that the stride is even, in place of a hand-over.
+makes_even <- function(x, w, g) {
+  if (stock_has_every_order(x, w, g) || g$transposed) {
+    return(FALSE)
+  }
+  if (!can_hand_over()) {
+    return(TRUE)
+  }
+  is_small <- prod(g$input_shape) < small
+  has_slow_nodes() && is_small && !higher_orders_pay(x, w, g)
+}
+
 # Whether even a plain step gains from the "depthwise" row.
 first_order_pays <- function(x, w, g) {
   if (g$weight_shape[[2]] != 1 || !is_depthwise(x, g)) {
     return(FALSE)
   }
   if ((planes_pay(TRUE, g) || planes_pay(FALSE, g)) && is_planar_depthwise(x, w, g)) {
-    return(is_large(g) || expects_second_order(x))
+    return(is_large(g) || expects_second_order())
   }
   # The tiles of a smaller image would take much more memory than stock does.
   is_large(g) && tiles_pay(g) && is_tracked(w)
@@ -116,7 +139,7 @@ stock_node_pays <- function(x, w, g) {
   }
   # The choice then holds for every order. A fixed filter in many groups is the blur of a GAN.
   if (g$groups >= node_groups && (is_large(g) || !is_tracked(w))) {
-    if (higher_orders_pay(x, w, g) && expects_second_order(x)) {
+    if (higher_orders_pay(x, w, g) && expects_second_order()) {
       return(FALSE)
     }
   }

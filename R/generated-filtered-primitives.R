@@ -30,7 +30,7 @@ leak_kernel <- function(x, fu, fd, b, coded, p, in_graph) {
 }
 
 leak_node_forward <- function(ctx, x, fu, fd, b, coded, p) {
-  outputs <- run_kernel(leak_kernel(x, fu, fd, b, coded, p, TRUE))
+  outputs <- run_kernel(leak_kernel(x, fu, fd, b, coded, p, TRUE), "leak_kernel")
   result <- detached(outputs[[1]])
   codes <- outputs[[2]]
   sources <- sources_of(x = x, fu = fu, fd = fd, b = b)
@@ -115,7 +115,7 @@ leak_gate_kernel <- function(v, fu, fd, codes, p, in_graph) {
 }
 
 leak_gate_node_forward <- function(ctx, v, fu, fd, codes, p) {
-  result <- detached(run_kernel(leak_gate_kernel(v, fu, fd, codes, p, TRUE)))
+  result <- detached(run_kernel(leak_gate_kernel(v, fu, fd, codes, p, TRUE), "leak_gate_kernel"))
   sources <- sources_of(v = v, fu = fu, fd = fd, codes = codes)
   ctx$save_for_backward(
     v = if (!is.null(sources$fu) || !is.null(sources$fd)) v,

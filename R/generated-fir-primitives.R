@@ -41,7 +41,7 @@ fir_kernel <- function(x, f, r, in_graph) {
 }
 
 fir_node_forward <- function(ctx, x, f, r) {
-  result <- detached(run_kernel(fir_kernel(x, f, r, TRUE)))
+  result <- detached(run_kernel(fir_kernel(x, f, r, TRUE), "fir_kernel"))
   sources <- sources_of(x = x, f = f)
   ctx$save_for_backward(
     x = if (!is.null(sources$f)) x,
@@ -97,7 +97,7 @@ fir_df_kernel <- function(x, gy, r, in_graph) {
 }
 
 fir_df_node_forward <- function(ctx, x, gy, r) {
-  result <- detached(run_kernel(fir_df_kernel(x, gy, r, TRUE)))
+  result <- detached(run_kernel(fir_df_kernel(x, gy, r, TRUE), "fir_df_kernel"))
   sources <- sources_of(x = x, gy = gy)
   ctx$save_for_backward(
     x = if (!is.null(sources$gy)) x,

@@ -58,7 +58,7 @@ gather_kernel <- function(x, grid, mix, order, g, in_graph) {
 }
 
 gather_node_forward <- function(ctx, x, grid, mix, order, g) {
-  result <- detached(run_kernel(gather_kernel(x, grid, mix, order, g, TRUE)))
+  result <- detached(run_kernel(gather_kernel(x, grid, mix, order, g, TRUE), "gather_kernel"))
   sources <- sources_of(x = x, grid = grid, mix = mix)
   ctx$save_for_backward(
     x = if (!is.null(sources$grid) || !is.null(sources$mix)) x,
@@ -91,18 +91,35 @@ gather_node <- function(x, grid, mix, order, g) {
   node(x, grid, mix, order, g)
 }
 
-# Let our nodes take over from stock's when a derivative of this order gets a graph.
-gather_hand_over <- function(result, derivative, order, g) {
-  stop("torch for R has no hooks on graph nodes")
+# Stock's gradient of one argument of `gather`, as a result of our nodes.
+gather_take_over <- function(name, found, grad, saved, order, g) {
+  local_known(
+    c("scatter_kernel", "dot_kernel"),
+    gather_known(if (name == "x") found, if (name == "grid") found)
+  )
+  grads <- gather_grads(
+    grad, saved[["x"]], saved[["grid"]], NULL, order, g, name == "x", name == "grid", name == "mix"
+  )
+  grads[[match(name, c("x", "grid", "mix"))]]
+}
+
+# The same, with our nodes taking over when a derivative of this order gets a graph.
+gather_hand_over <- function(x, grid, order, g, derivative) {
+  run <- function(x, grid) {
+    stock_grid_sample(x, grid, g$mode, g$padding_mode, g$align_corners)
+  }
+  note_step(
+    hand_over(run, list(x = x, grid = grid), gather_take_over, list(order, g)), gather_hand_over,
+    list(x, grid), list(order, g, derivative)
+  )
 }
 
 # Stock's own graph node, for as long as no graph of a gradient is built.
 gather_on_stock_node <- function(x, grid, order, g) {
-  result <- stock_grid_sample(x, grid, g$mode, g$padding_mode, g$align_corners)
   if (can_hand_over()) {
-    gather_hand_over(result, 1, order, g)
+    return(gather_hand_over(x, grid, order, g, 1))
   }
-  result
+  stock_grid_sample(x, grid, g$mode, g$padding_mode, g$align_corners)
 }
 
 # A mix of the terms of one derivative of the sampled image.
@@ -197,6 +214,11 @@ gather_grads <- function(grad, x, grid, mix, order, g, want_x, want_grid, want_m
   )
 }
 
+# The values of scatter, dot that stock's gradients hold.
+gather_known <- function(grad_x, grad_grid) {
+  list(grad_x, if (is.null(grad_grid)) NULL else as_terms(grad_grid))
+}
+
 # `scatter` on any device, in ops that stock autograd can batch and differentiate.
 scatter_on_portable <- function(gy, grid, mix, order, g) {
   run_script("scatter_on_portable", gy, grid, mix, script_int(order), sampling_to_script(g))
@@ -246,7 +268,7 @@ scatter_kernel <- function(gy, grid, mix, order, g, in_graph) {
 }
 
 scatter_node_forward <- function(ctx, gy, grid, mix, order, g) {
-  result <- detached(run_kernel(scatter_kernel(gy, grid, mix, order, g, TRUE)))
+  result <- detached(run_kernel(scatter_kernel(gy, grid, mix, order, g, TRUE), "scatter_kernel"))
   sources <- sources_of(gy = gy, grid = grid, mix = mix)
   ctx$save_for_backward(
     gy = if (!is.null(sources$grid) || !is.null(sources$mix)) gy,
@@ -359,7 +381,7 @@ dot_kernel <- function(x, gy, grid, order, g, in_graph) {
 }
 
 dot_node_forward <- function(ctx, x, gy, grid, order, g) {
-  result <- detached(run_kernel(dot_kernel(x, gy, grid, order, g, TRUE)))
+  result <- detached(run_kernel(dot_kernel(x, gy, grid, order, g, TRUE), "dot_kernel"))
   sources <- sources_of(x = x, gy = gy, grid = grid)
   ctx$save_for_backward(
     x = if (!is.null(sources$gy) || !is.null(sources$grid)) x,

@@ -59,7 +59,23 @@ node_choice <- function() {
   kernel_choice()
 }
 
-# R cannot put a hook on a graph node.
+# R has no transforms, no forward mode and no saved-tensor hooks.
 can_hand_over <- function() {
-  FALSE
+  TRUE
+}
+
+inputs <- new.env(parent = emptyenv())
+inputs$is_tracked <- FALSE
+
+# Whether the latest network's input needs a gradient, as in a penalty. Only speed depends on this.
+expects_second_order <- function() {
+  inputs$is_tracked
+}
+
+# Take a leaf as the start of a network, and give that answer.
+note_input <- function(x) {
+  if (is_tensor(x) && is_leaf(x) && is_grad_enabled()) {
+    inputs$is_tracked <- requires_grad(x)
+  }
+  inputs$is_tracked
 }

@@ -1,11 +1,12 @@
 # Layers with the arguments, initialisation and state dicts of torch's own.
 
-# `op` is a name, so that a saved layer runs the code of whichever version loads it.
+# `op` is a name, so that a saved layer runs the code of whichever version loads it. Settings are
+# read by `.subset2()`, since `$` first looks among the tensors and takes twenty times as long.
 conv_layer <- function(classname, stock, op) {
   forward <- function(input) {
     op(
-      input, self$weight, self$bias, self$stride, self$padding, self$dilation, self$groups,
-      self$padding_mode
+      input, self$weight, self$bias, .subset2(self, "stride"), .subset2(self, "padding"),
+      .subset2(self, "dilation"), .subset2(self, "groups"), .subset2(self, "padding_mode")
     )
   }
   layer_calling(classname, stock, op, forward)
@@ -14,15 +15,16 @@ conv_layer <- function(classname, stock, op) {
 conv_transpose_layer <- function(classname, stock, op) {
   forward <- function(input, output_size = NULL) {
     # As in stock, `output_size` overrides `output_padding` and may be a whole shape.
-    if (length(output_size) == length(dim(input))) {
+    if (!is.null(output_size) && length(output_size) == length(dim(input))) {
       output_size <- utils::tail(output_size, length(self$kernel_size))
     }
-    extra <- if (is.null(output_size)) self$output_padding else 0
+    extra <- if (is.null(output_size)) .subset2(self, "output_padding") else 0
     # Stock's constructor repeats a string for each axis.
-    padding <- if (is.character(self$padding)) self$padding[[1]] else self$padding
+    padding <- .subset2(self, "padding")
+    if (is.character(padding)) padding <- padding[[1]]
     op(
-      input, self$weight, self$bias, self$stride, padding, extra, self$groups,
-      self$dilation, output_size
+      input, self$weight, self$bias, .subset2(self, "stride"), padding, extra,
+      .subset2(self, "groups"), .subset2(self, "dilation"), output_size
     )
   }
   layer_calling(classname, stock, op, forward)

@@ -4,7 +4,7 @@ plans <- new.env(parent = emptyenv())
 most_plans <- 4096
 
 facts_of <- function(x) {
-  if (is_tensor(x)) list("tensor", shape_of(x), dtype_name(x), device_of(x)) else list(x)
+  if (is_tensor(x)) list(shape_of(x), dtype_name(x), device_of(x), requires_grad(x)) else list(x)
 }
 
 # Remember a plan by the facts that it depends on.
@@ -15,10 +15,14 @@ remember <- function(facts, make_plan) {
     if (is_tracing()) {
       return(make_plan())
     }
-    if (length(plans) >= most_plans) {
-      rm(list = names(plans), envir = plans)
-    }
-    plans[[key]] <- list(make_plan())
+    keep(key, make_plan())
   }
   plans[[key]][[1]]
+}
+
+keep <- function(key, value) {
+  if (length(plans) >= most_plans) {
+    rm(list = names(plans), envir = plans)
+  }
+  plans[[key]] <- list(value)
 }

@@ -16,6 +16,7 @@ shape_of <- function(x) {
 }
 
 stride_of <- function(x, axis) {
+  note_unkeyed()
   as.numeric(torch_private("cpp_torch_method_stride_self_Tensor_dim_int64_t")(x, r_axis(axis)))
 }
 
@@ -69,7 +70,10 @@ convolution_binding <- paste0(
 
 stock_conv <- function(x, w, b, stride, padding, dilation, transposed, extra, groups) {
   extra <- extra * transposed
-  torch_private(convolution_binding)(x, w, b, stride, padding, dilation, transposed, extra, groups)
+  convolution <- torch_private(convolution_binding)
+  y <- convolution(x, w, b, stride, padding, dilation, transposed, extra, groups)
+  settings <- list(stride, padding, dilation, transposed, extra, groups)
+  note_step(y, convolution, list(x, w, b), settings)
 }
 
 view_of <- function(x) {
@@ -84,7 +88,9 @@ add_hook <- function(x, hook) {
 stock_grid_sample <- function(x, grid, mode, padding_mode, align_corners) {
   mode <- position_in(c("bilinear", "nearest", "bicubic"), mode)
   padding_mode <- position_in(c("zeros", "border", "reflection"), padding_mode)
-  torch_private("torch_grid_sampler")(x, grid, mode, padding_mode, align_corners)
+  sampler <- torch_private("torch_grid_sampler")
+  y <- sampler(x, grid, mode, padding_mode, align_corners)
+  note_step(y, sampler, list(x, grid), list(mode, padding_mode, align_corners))
 }
 
 # Whether `jit_trace()` is recording.
@@ -112,11 +118,23 @@ next_nodes <- function(node) {
   Filter(Negate(torch_private("cpp_pointer_is_null")), nodes)
 }
 
-# The node that one argument's gradient goes to, or NULL if it needs none.
-next_node <- function(node, position) {
-  edge <- torch_private("cpp_autograd_node_next_edges")(node)[[position]]
-  found <- torch_private("cpp_autograd_edge_function")(edge)
-  if (!torch_private("cpp_pointer_is_null")(found)) found
+# A node that passes a tensor on unchanged, and holds `saved` for as long as its graph does.
+# `watch` gets each gradient and a reader of those. It costs a third of an `autograd_function()`.
+watched <- function(x, saved, watch) {
+  forward <- function(ctx, inputs) {
+    torch_private("cpp_autograd_context_save_for_backward")(ctx, saved)
+    list(detached(inputs[[1]]))
+  }
+  lambda <- torch_private("cpp_Function_lambda")
+  torch_private("cpp_Function_apply")(list(x), lambda(forward), lambda(passing_on(watch)))[[1]]
+}
+
+passing_on <- function(watch) {
+  force(watch)
+  function(ctx, grads) {
+    watch(grads[[1]], function() torch_private("cpp_autograd_context_get_saved_variables")(ctx))
+    grads
+  }
 }
 
 # A graph node holds its inputs, and they hold their own nodes. Each garbage collection would

@@ -122,7 +122,12 @@ reads_half <- function(...) {
   FALSE
 }
 
+stock_pad <- function(x, edges, mode = "constant") {
+  note_step(torch::nnf_pad(x, edges, mode), torch::nnf_pad, list(x), list(edges, mode))
+}
+
 thread_count <- function() {
+  note_unkeyed()
   torch::torch_get_num_threads()
 }
 
@@ -133,6 +138,7 @@ is_deterministic <- function() {
 
 # Whether one cheap pass shows every value to be finite, and far from overflowing.
 is_finite <- function(x) {
+  note_unkeyed()
   is.finite(torch::linalg_vector_norm(detached(x))$item())
 }
 

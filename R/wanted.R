@@ -59,24 +59,3 @@ keeps_axes <- function(node) {
   }
   FALSE
 }
-
-longest_walk <- 64
-
-# Whether a tensor seems to come from a network's input that needs a gradient, as in a penalty.
-# In a plain step, following each op's main argument ends at one that needs none. Only speed
-# depends on the answer.
-expects_second_order <- function(x) {
-  if (!requires_grad(x) || is_leaf(x)) {
-    return(requires_grad(x))
-  }
-  node <- node_of(x)
-  for (step in seq_len(longest_walk)) {
-    name <- node_name(node)
-    if (name == "torch::autograd::AccumulateGrad") {
-      return(TRUE)
-    }
-    node <- next_node(node, if (name == "AddmmBackward0") 2 else 1)
-    if (is.null(node)) break
-  }
-  FALSE
-}

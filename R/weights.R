@@ -5,13 +5,17 @@ as_weight <- function(w) {
   if (!is_tracked(w)) {
     return(w)
   }
+  note_step(weight_view(w), weight_view, list(w))
+}
+
+weight_view <- function(w) {
   note_weight(w)
   views$values <- views$values + prod(shape_of(w))
   if (views$values > most_waiting_values || length(views$waiting) >= most_waiting_views) {
     hook_views()
   }
   view <- view_of(w)
-  views$waiting <- c(views$waiting, view)
+  views$waiting <- c(views$waiting, list(view))
   if (weight_gradients_disabled()) hook_views()
   view
 }

@@ -60,7 +60,10 @@ class Program:
                 for key in [kernel, *(part.key for part in (node.grads, node.facts) if part)]:
                     scope.uses.definitions[key] = each.place
             case model.Helper(role=Role.HAND_OVER):
-                pass
+                self.results[each.key] = scope.check(each, self.args(each))
+                known = self.nodes[each.key.replace("_hand_over", "_node")].known
+                assert known
+                scope.uses.definitions[known.key] = each.place
             case model.Helper():
                 self.results[each.key] = scope.check(each, self.args(each))
             case model.Function(family=family):
@@ -112,7 +115,7 @@ def check(spec: model.Spec) -> Program:
             _check_in_kernel(program, program.uses[each.key])
 
     nodes = program.nodes.values()
-    in_python = [h.key for node in nodes for h in (*node.tangents.values(), node.known) if h]
+    in_python = [h.key for node in nodes for h in node.tangents.values()]
     in_python += [key for row in spec.triton.values() for key in row.used]
     used = set(program.reach(public + in_python, lambda _: True))
     for each in everything:

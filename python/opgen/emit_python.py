@@ -13,6 +13,7 @@ from . import backward, emit_docs, emit_triton, model, trees, vocabulary
 from .check import Program
 from .emit_docs import banner
 from .formatting import formatted, tidied
+from .kinds import TENSOR
 from .lower import call_of
 from .model import Role
 from .trees import names_in, packed
@@ -30,6 +31,7 @@ from torch.overrides import has_torch_function
 from styleganfix import _autograd as autograd, _overrides as overrides
 from styleganfix import _stock_node as stock_node, _triton as triton
 from styleganfix._memo import remember
+from styleganfix._shortcuts import with_shortcuts
 from styleganfix._runtime import {", ".join(vocabulary.RUNTIME)}
 """
 
@@ -116,12 +118,14 @@ def _definition(program: Program, each: model.Definition) -> list[str]:
         if node.weight:
             body.insert(0, "if {1}: {0} = as_weight({0})".format(*node.weight))
     if each.role == Role.HAND_OVER:
-        before, body = _hand_over(program.nodes[each.key.replace("_hand_over", "_node")])
+        before, body = _hand_over(program.nodes[each.key.replace("_hand_over", "_node")], body[0])
+    if each.role == Role.SHORTCUT:
+        before = _shortcuts(each)
     fused, body = emit_triton.with_row(program, each, body)
     return [*fused, *before, _signature(program, each.name, each), *_block(_doc(each.doc), *body)]
 
 
-def _hand_over(node: backward.Node) -> tuple[list[str], list[str]]:
+def _hand_over(node: backward.Node, run: str) -> tuple[list[str], list[str]]:
     """The function that gives stock's gradients our nodes, and the body that registers it."""
     assert node.hand_over and node.known
     primitive, saved = node.primitive, node.hand_over.saved
@@ -145,7 +149,8 @@ def _hand_over(node: backward.Node) -> tuple[list[str], list[str]]:
     name = f"{primitive.name}_take_over"
     head = f"def {name}(grad: Tensor, grads: Any, wanted: Any, saved: Any{args}) -> Sequence[Any]:"
     return [head, *_block(*lines)], [
-        call_of("stock_node.hand_over", ["result", "derivative", name, *settings])
+        run.replace("return", "result =", 1),
+        "return " + call_of("stock_node.hand_over", ["result", "derivative", name, *settings]),
     ]
 
 
@@ -153,18 +158,26 @@ def _tuple(items: list[str]) -> str:
     return f"({packed(items) if len(items) == 1 else ', '.join(items)})"
 
 
-def _remember(helper: model.Helper) -> list[str]:
-    parts = []
+def _key(helper: model.Helper, facts: str, more: dict[str, str]) -> list[str]:
+    """The function that lists a helper's arguments, with `facts` in each tensor's place."""
+    parts = list(more)
     for name, kind in helper.args.items():
-        facts = f"{name}.shape, {name}.dtype, {name}.device"
-        if kind.is_tensor and kind.optional:
-            facts = f"None if {name} is None else ({facts})"
-        parts.append(facts if kind.is_tensor else name)
-    args = ", ".join(f"{key}: {kind}" for key, kind in helper.args.items())
+        part = facts.format(name) if kind.is_tensor else name
+        parts.append(f"None if {name} is None else ({part})" if kind == TENSOR.or_none() else part)
+    args = ", ".join(f"{key}: {kind}" for key, kind in (more | helper.args).items())
+    return [f"def {helper.name}_key({args}) -> tuple[Any, ...]:", f"    return {_tuple(parts)}"]
+
+
+def _remember(helper: model.Helper) -> list[str]:
+    return [*_key(helper, "{0}.shape, {0}.dtype, {0}.device", {}), f"@remember({helper.name}_key)"]
+
+
+def _shortcuts(helper: model.Helper) -> list[str]:
+    facts = "type({0}), {0}.shape, {0}.stride(), {0}.dtype, {0}.is_cpu, {0}.requires_grad"
+    places = [i for i, kind in enumerate(helper.args.values()) if kind.is_tensor]
     return [
-        f"def {helper.name}_key({args}) -> tuple[Any, ...]:",
-        f"    return {_tuple(parts)}",
-        f"@remember({helper.name}_key)",
+        *_key(helper, facts, {"records": "bool"}),
+        f"@with_shortcuts({helper.name}_key, {places[0]}, {places[-1] + 1})",
     ]
 
 

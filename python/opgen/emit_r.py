@@ -55,7 +55,7 @@ def _definition(out: RPrinter, each: model.Definition) -> list[list[str]]:
         case model.Helper(role=Role.NODE):
             return _node(out, each, out.program.nodes[each.key])
         case model.Helper(role=Role.HAND_OVER):
-            return [out.function(each, ['  stop("torch for R has no hooks on graph nodes")'])]
+            return _hand_over(out, each, out.program.nodes[each.key.replace("_hand_over", "_node")])
         case model.Helper(role=Role.KERNEL):
             return [out.function(each, lines(_run_script(out, each), 1))]
         case model.Helper(role=Role.PROBE):
@@ -63,6 +63,8 @@ def _definition(out: RPrinter, each: model.Definition) -> list[list[str]]:
             return [_remembered(out, each, lines(answer, 2))]
         case model.Helper(role=Role.REMEMBERED):
             return [_remembered(out, each, out.body(each, 2))]
+        case model.Helper(role=Role.SHORTCUT):
+            return [_with_shortcut(out, each)]
         case model.Helper():
             return [out.helper(each)]
         case model.Function():
@@ -114,6 +116,16 @@ def _remembered(out: RPrinter, helper: model.Helper, body: list[str]) -> list[st
     return out.function(helper, [*head, f"  remember({key}, function() {{", *body, "  })"])
 
 
+def _with_shortcut(out: RPrinter, helper: model.Helper) -> list[str]:
+    kinds = dict(zip(out.enter(helper), helper.args.values()))
+    tensors = Call("list", [name for name, kind in kinds.items() if kind.is_tensor])
+    settings = Call("list", [name for name, kind in kinds.items() if not kind.is_tensor])
+    name = out.fresh("settings")
+    head = [*lines(settings, 1, f"{name} <- ")]
+    head += [f'  with_shortcut("{helper.name}", {lines(tensors, 0)[0]}, {name}, function() {{']
+    return out.function(helper, [*head, *out.body(helper, 2), "  })"])
+
+
 def _call(out: RPrinter, helper: model.Helper) -> Code:
     return Call(out.flat_names[helper.key], list(helper.args))
 
@@ -123,7 +135,7 @@ def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list
     kernel = out.flat_names[f"{primitive.key}_kernel"]
     read = [*node.grads.args, *(node.weight or ())[1:]]
 
-    recorded = Call("run_kernel", [Call(kernel, [*primitive.args, "TRUE"])])
+    recorded = Call("run_kernel", [Call(kernel, [*primitive.args, "TRUE"]), literal(kernel)])
     run: Code = Call("run_kernel", [Call(kernel, [*primitive.args, "FALSE"])])
     forward = lines(Call("detached", [recorded]), 1, "result <- ")
     if primitive.keeps:
@@ -185,6 +197,44 @@ def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list
         [*layout_r.signature(f"{name}_backward", ["ctx", "grad"]), *grads, "}"],
         out.function(helper, apply),
     ]
+
+
+def _hand_over(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list[str]]:
+    """The function that gives one of stock's gradients our node, and the one that runs the row."""
+    assert node.hand_over and node.known
+    primitive, watched = node.primitive, list(node.hand_over.saved)
+    settings = [key for key, kind in primitive.args.items() if not kind.is_tensor]
+    values: dict[str, Code] = dict.fromkeys(primitive.tensors, "NULL")
+    values |= {key: f'saved[["{key}"]]' for key in watched}
+    values |= {f"want_{key}": f'name == "{key}"' for key in primitive.tensors}
+    values |= {f"grad_{key}": Choice(f'name == "{key}"', "found", None) for key in watched}
+    values |= {key: f"facts[[{i}]]" for i, key in enumerate(primitive.facts, 1)}
+
+    def call(each: model.Helper) -> Code:
+        return Call(out.flat_names[each.key], [values.get(key, key) for key in each.args])
+
+    prefix = primitive.key.rpartition(".")[0]
+    kernels = [out.flat_names[f"{prefix}.{key}_kernel"] for key in node.hand_over.known]
+    name = out.flat_names[helper.key].replace("_hand_over", "_take_over")
+    take_over = [
+        f"# Stock's gradient of one argument of `{primitive.name}`, as a result of our nodes.",
+        *layout_r.signature(name, ["name", "found", "grad", "saved", *settings]),
+        *(lines(call(node.facts), 1, "facts <- ") if node.facts else []),
+        *lines(Call("local_known", [literal(kernels), call(node.known)]), 1),
+        *lines(call(node.grads), 1, "grads <- "),
+        *lines(Around("grads[[", Call("match", ["name", literal(primitive.tensors)]), "]]"), 1),
+        "}",
+    ]
+    run = [f"  run <- function({', '.join(watched)}) {{", *out.body(helper, 2), "  }"]
+    tensors = Call("list", [named(key, key) for key in watched])
+    handed = Call("hand_over", ["run", tensors, name, Call("list", list(settings))])
+    args = [
+        [key for key, kind in helper.args.items() if kind.is_tensor == t] for t in (True, False)
+    ]
+    step = Call(
+        "note_step", [handed, out.flat_names[helper.key], *(Call("list", [*a]) for a in args)]
+    )
+    return [take_over, out.function(helper, [*run, *lines(step, 1)])]
 
 
 def _function(out: RPrinter, function: model.Function) -> list[str]:

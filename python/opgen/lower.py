@@ -146,21 +146,19 @@ def _node_row(spec: model.Spec, primitive: model.Primitive, entry: model.Entry) 
         key, flag = primitive.weight
         body += filled(f"if FLAG: {key} = as_weight({key})", place, FLAG=flag)
     run = primitive.stock if primitive.stock and ast.unparse(entry.run) == "stock" else entry.run
-    body += filled("result = RUN", place, RUN=run)
     if entry.hand_over:
-        settings = {key: kind for key, kind in args.items() if not kind.is_tensor}
-        doc = "Let our nodes take over from stock's when a derivative of this order gets a graph."
-        takes = {"result": TENSOR, "derivative": INT, **settings}
-        define(spec, primitive, f"{name}_hand_over", doc, takes, NONE, [], Role.HAND_OVER)
-        able = formula("can_hand_over()", place)
-        branches, tests = [], {}
+        settings = [key for key, kind in args.items() if not kind.is_tensor]
+        doc = "The same, with our nodes taking over when a derivative of this order gets a graph."
+        used = {key: args[key] for key in args if key in {*settings, *trees.names_in(run)}}
+        ran = filled("return RUN", place, RUN=run)
+        takes = {**used, "derivative": INT}
+        define(spec, primitive, f"{name}_hand_over", doc, takes, TENSOR, ran, Role.HAND_OVER)
         for order, test in enumerate([entry.hand_over.when, entry.hand_over.later], 1):
             if test or order == 1:
-                tests[f"TEST_{order}"] = trees.all_of(filter(None, [test, able]))
-                call = call_of(f"{name}_hand_over", ["result", str(order), *settings])
-                branches.append(f"if TEST_{order}: {call}")
-        body += filled("\nel".join(branches), place, **tests)
-    body += filled("return result", place)
+                test = trees.all_of(filter(None, [test, formula("can_hand_over()", place)]))
+                call = call_of(f"{name}_hand_over", [*used, str(order)])
+                body += filled(f"if TEST: return {call}", place, TEST=test)
+    body += filled("return RUN", place, RUN=run)
     used = {key: kind for key, kind in args.items() if key in trees.names_in(*body)}
     define(spec, primitive, f"{name}_on_{entry.row}", entry.doc, used, TENSOR, body)
     return call_of(f"{name}_on_{entry.row}", used)
@@ -207,7 +205,15 @@ def lower_family(spec: model.Spec, family: model.Family) -> None:
             value = trees.substituted(each.type.convert, place, value=ast.Name(name))
             body += filled(f"{name} = VALUE", place, VALUE=value)
             args = args | {name: ANY}
-    body += filled(reading, place) + family.body
+    work = filled(reading, place) + family.body
+    if family.has_shortcuts:
+        tensors = [kind.is_tensor for kind in args.values()]
+        if sum(kind and not before for before, kind in zip([False, *tensors], tensors)) != 1:
+            raise SpecError(place, "`shortcuts` needs the tensor arguments side by side")
+        doc, name = f"The work of `{family.name}`, after any casts.", f"compute_{family.name}"
+        define(spec, family, name, doc, args, TENSOR, work, Role.SHORTCUT)
+        work = filled(f"return {call_of(name, args)}", place)
+    body += work
     define(spec, family, f"run_{family.name}", f"{family.title}.", args, TENSOR, body)
     for name in family.variants:
         spec.define(model.Function(name, place, family.folder, family.module, family))

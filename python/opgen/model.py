@@ -54,8 +54,10 @@ class Role(Enum):
     PROBE = auto()
     # Applies a primitive's graph node. It has no body: each emitter writes one.
     NODE = auto()
-    # Lets our nodes take over from stock's. It has no body either.
+    # Runs a row, and lets our nodes take over from stock's. Its body is the row's call alone.
     HAND_OVER = auto()
+    # A function's work after its casts. Python skips it where it came to one stock op before.
+    SHORTCUT = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,6 +172,7 @@ class Family(Named):
     checks: list[ast.expr]
     plan: ast.expr | None
     body: list[ast.stmt]
+    has_shortcuts: bool
 
 
 @dataclass(frozen=True, eq=False)

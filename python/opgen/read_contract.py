@@ -163,7 +163,8 @@ class Contract:
 
     def family(self, name: str, node: Node, types: dict[str, model.ArgumentType]) -> model.Family:
         fields = node.fields(
-            ["title", "doc", "args", "returns", "body"], ["variants", "autocast", "checks", "plan"]
+            ["title", "doc", "args", "returns", "body"],
+            ["variants", "autocast", "checks", "plan", "shortcuts"],
         )
         variants = {key: each.data() for key, each in _entries(fields, "variants").items()}
         return model.Family(
@@ -180,6 +181,7 @@ class Contract:
             checks=list(map(_formula, _items(fields, "checks"))),
             plan=_optional(fields, "plan"),
             body=trees.statements(fields["body"].text(), fields["body"].text_place()),
+            has_shortcuts="shortcuts" in fields and fields["shortcuts"].data() is True,
         )
 
 

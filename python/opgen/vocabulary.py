@@ -93,7 +93,7 @@ FUNCTIONS = {
         for n in ("hardtanh", "leaky_relu")
     },
     "torch.zeros_like": Word(TENSOR, "torch::torch_zeros_like"),
-    "torch.nn.functional.pad": Word(TENSOR, "torch::nnf_pad", script="torch.pad"),
+    "torch.nn.functional.pad": Word(TENSOR, "stock_pad", script="torch.pad"),
     **{
         f"torch.nn.functional.{n}": Word(TENSOR, f"torch::nnf_{n}", in_kernels=False)
         for n in ("elu", "selu", "silu", "softplus")

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from . import _generated as ops
-from . import _private
+from . import _overrides, _private
 from ._kernels import is_tracing, is_tracked
 from ._overrides import reaching_stock, thread
 
@@ -41,6 +41,7 @@ _OPERATORS: dict[str, Callable[..., Tensor]] = {
 def take_over() -> Callable[[], None]:
     """Register our kernels, and return the function that removes them."""
     library = torch.library.Library("aten", "IMPL")
+    _overrides.is_installed = True
     for name, ours in _OPERATORS.items():
         kernel = _kernel(ours, _private.stock_kernel(name))
         for key in _private.DERIVATIVE_KEYS:
@@ -49,6 +50,7 @@ def take_over() -> Callable[[], None]:
 
     def give_back() -> None:
         _private.unregister(library)
+        _overrides.is_installed = False
         for name in _OPERATORS:
             _private.forget_kernels(name)
 

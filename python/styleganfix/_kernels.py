@@ -71,12 +71,17 @@ def is_tracked(*tensors: Tensor | None) -> bool:
     return _private.is_in_transform() or _private.is_in_forward_mode()
 
 
-def is_plain(*tensors: Tensor | None) -> bool:
-    """Whether a kernel may write in place and read values."""
+def are_special(*tensors: Tensor | None) -> bool:
+    """Whether one of these is of a subclass, or belongs to a transform."""
     for each in tensors:
         if each is not None and (type(each) not in _PLAIN or _private.is_wrapped(each)):
-            return False
-    return not _private.has_dispatch_mode()
+            return True
+    return False
+
+
+def is_plain(*tensors: Tensor | None) -> bool:
+    """Whether a kernel may write in place and read values."""
+    return not are_special(*tensors) and not _private.has_dispatch_mode()
 
 
 def kernel_choice(*tensors: Tensor | None) -> str:
@@ -111,6 +116,6 @@ def can_hand_over() -> bool:
     return not _private.hides_saved_tensors()
 
 
-def expects_second_order(x: Tensor) -> bool:
+def expects_second_order() -> bool:
     """Whether to prepare for one. That costs little, except under a transform, which can tell."""
     return not _private.is_in_transform() or _private.derivative_levels() > 1

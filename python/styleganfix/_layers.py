@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from . import _generated as ops
-from ._private import REPLICATE
+from ._private import REPLICATE, weight_and_bias
 
 _ORDINARY = ops.conv1d, ops.conv2d, ops.conv3d
 _TRANSPOSED = ops.conv_transpose1d, ops.conv_transpose2d, ops.conv_transpose3d
@@ -19,8 +19,10 @@ _ATTACHED = "forward", "__prepare_scriptable__", REPLICATE
 
 
 def convolve(layer: Any, input: Tensor) -> Tensor:
-    settings = layer.stride, layer.padding, layer.dilation, layer.groups, layer.padding_mode
-    return _ORDINARY[len(layer.kernel_size) - 1](input, layer.weight, layer.bias, *settings)
+    w, b = weight_and_bias(layer)
+    return _ORDINARY[len(layer.kernel_size) - 1](
+        input, w, b, layer.stride, layer.padding, layer.dilation, layer.groups, layer.padding_mode
+    )
 
 
 def convolve_transposed(
@@ -32,7 +34,7 @@ def convolve_transposed(
         output_size = output_size[-rank:]
     extra = layer.output_padding if output_size is None else 0
     settings = layer.stride, layer.padding, extra, layer.groups, layer.dilation, output_size
-    return _TRANSPOSED[rank - 1](input, layer.weight, layer.bias, *settings)
+    return _TRANSPOSED[rank - 1](input, *weight_and_bias(layer), *settings)
 
 
 def attach(layer: Any) -> Any:

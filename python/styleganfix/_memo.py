@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
 import torch
@@ -13,7 +13,7 @@ from . import _private
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _MOST_PLANS = 4096
-_IMMUTABLE = (int, float, bool, str, type(None), torch.dtype, torch.device)
+_IMMUTABLE = (int, float, bool, str, type(None), type, torch.dtype, torch.device)
 
 
 def remember(key_of: Callable[..., tuple[Any, ...]]) -> Callable[[_Function], _Function]:
@@ -37,14 +37,11 @@ def remember(key_of: Callable[..., tuple[Any, ...]]) -> Callable[[_Function], _F
             except KeyError:
                 pass
             except TypeError:
-                key = tuple([_frozen(part) if type(part) is list else part for part in key])
+                key = frozen(key)
                 with contextlib.suppress(KeyError, TypeError):
                     return plans[key]
             found = make_plan(*args)
-            if _cannot_change(key):
-                if len(plans) >= _MOST_PLANS:
-                    plans.clear()
-                plans[key] = found
+            keep(plans, key, found)
             return found
 
         return cast(_Function, plan)
@@ -52,8 +49,15 @@ def remember(key_of: Callable[..., tuple[Any, ...]]) -> Callable[[_Function], _F
     return decorate
 
 
-def _frozen(values: list[Any]) -> tuple[Any, ...]:
-    return tuple([_frozen(each) if type(each) is list else each for each in values])
+def keep(memo: dict[object, Any], key: object, value: object) -> None:
+    if _cannot_change(key):
+        if len(memo) >= _MOST_PLANS:
+            memo.clear()
+        memo[key] = value
+
+
+def frozen(values: Sequence[Any]) -> tuple[Any, ...]:
+    return tuple([frozen(each) if type(each) is list else each for each in values])
 
 
 def _cannot_change(value: object) -> bool:

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.overrides import TorchFunctionMode, handle_torch_function
 
+from . import _notes
 from ._kernels import has_subclass, is_tracing
 
 # Our function for each of stock's. `_patch` fills it, once ours exist.
@@ -19,6 +20,8 @@ class _Thread(threading.local):
 
 
 thread = _Thread()
+# Whether `install()` has put our kernels under stock's functions.
+is_installed = False
 
 
 def reaching_stock(function: Callable[..., Tensor], *args: Any) -> Tensor:
@@ -27,9 +30,12 @@ def reaching_stock(function: Callable[..., Tensor], *args: Any) -> Tensor:
         return function(*args)
     before, thread.wants_stock = thread.wants_stock, True
     try:
-        return function(*args)
+        result = function(*args)
     finally:
         thread.wants_stock = before
+    if _notes.thread.notes is not None:
+        _notes.note("stock", function, args, result, result.grad_fn)
+    return result
 
 
 class Redirect(TorchFunctionMode):
@@ -43,7 +49,7 @@ class Redirect(TorchFunctionMode):
     ) -> Any:
         kwargs = kwargs or {}
         if func in OURS and not is_tracing() and self.applies():
-            if has_subclass(*args, *kwargs.values()):
+            if types and has_subclass(*args, *kwargs.values()):
                 # The subclass goes first. If it calls the function back, that comes here again.
                 return NotImplemented
             func = OURS[func]

@@ -5,6 +5,7 @@ importing the package says which name is missing.
 """
 
 import functools
+from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -59,7 +60,7 @@ current_task: Callable[[], int] = _find("_C._current_graph_task_id")
 current_node: Callable[[], Any] = _find("_C._current_autograd_node")
 
 _is_any_autocast = _find("_C._is_any_autocast_enabled", _yes)
-_has_mps_autocast = torch.amp.is_autocast_available("mps")
+_has_mps_autocast = torch.backends.mps.is_built() and torch.amp.is_autocast_available("mps")
 _knows_forward_level = hasattr(forward_ad, "_current_level")
 _is_batched = _find("_C._functorch.is_batchedtensor")
 _level_of = _find("_C._functorch.maybe_get_level")
@@ -120,6 +121,20 @@ def hides_saved_tensors() -> bool:
     return _saved_tensor_hooks(True) is not None
 
 
+def has_unusual_autograd() -> bool:
+    """Whether a tracer, a transform, forward mode or saved-tensor hooks are active."""
+    if is_jit_tracing() or is_in_transform() or _saved_tensor_hooks(True):
+        return True
+    return not _knows_forward_level or forward_ad._current_level >= 0
+
+
+def shared_prehook(hook: Callable[[Any], None]) -> Callable[[Any], None]:
+    """A function that has `hook` run before a node. The public way makes a handle each time."""
+    holder = torch.empty(0, device="cpu")
+    holder._backward_hooks = OrderedDict({0: hook})
+    return lambda node: node._register_hook_dict(holder)
+
+
 def saved_by_current_node(name: str) -> Tensor:
     return cast(Tensor, getattr(current_node(), f"_saved_{name}"))
 
@@ -149,6 +164,14 @@ def will_use_gradient(node: Any) -> bool:
     except RuntimeError:
         # Raised for a leaf that `autograd.grad` was asked for.
         return True
+
+
+def weight_and_bias(layer: Any) -> tuple[Tensor, Tensor | None]:
+    """A layer's own attributes. Asked for by name, each is found only after a failed lookup."""
+    parameters = layer._parameters
+    if "weight" in parameters and "bias" in parameters:
+        return parameters["weight"], parameters["bias"]
+    return layer.weight, layer.bias
 
 
 def hooks_of(x: Tensor) -> list[object]:

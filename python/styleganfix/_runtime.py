@@ -23,6 +23,7 @@ from ._kernels import joint_choice as joint_choice
 from ._kernels import kernel_choice as kernel_choice
 from ._kernels import node_choice as node_choice
 from ._memo import probe as probe
+from ._notes import note
 from ._overrides import reaching_stock
 from ._private import aten as aten
 from ._private import convolution_backward as convolution_backward
@@ -38,8 +39,6 @@ _FOLLOWS_AUTOCAST = torch.float32, torch.bfloat16, torch.float16
 _CONVOLUTIONS: list[Callable[..., Tensor]] = [torch.conv1d, torch.conv2d, torch.conv3d]
 _TRANSPOSED: list[Callable[..., Tensor]]
 _TRANSPOSED = [torch.conv_transpose1d, torch.conv_transpose2d, torch.conv_transpose3d]
-
-thread_count = torch.get_num_threads
 
 
 def stock_grid_sample(x: Tensor, grid: Tensor, mode: str, padding: str, corners: bool) -> Tensor:
@@ -176,12 +175,19 @@ def to_device(x: Tensor, name: str | None) -> Tensor:
     return x if name is None else x.to(name)
 
 
+def thread_count() -> int:
+    note("unkeyed")
+    return torch.get_num_threads()
+
+
 def is_deterministic() -> bool:
+    note("unkeyed")
     return torch.are_deterministic_algorithms_enabled()
 
 
 def is_finite(x: Tensor) -> bool:
     """Whether one cheap pass shows every value to be finite, and far from overflowing."""
+    note("unkeyed")
     return is_plain(x) and math.isfinite(torch.linalg.vector_norm(x.detach()).item())
 
 

@@ -12,26 +12,47 @@ from torch import Tensor
 
 from . import _private
 from ._autograd import without_autocast
+from ._notes import note
 
 # Takes the incoming gradient, stock's results, which are wanted, a reader of saved tensors and
 # the settings. It gives the gradients as results of our nodes.
 TakeOver = Callable[..., Sequence[Any]]
 
 
-def hand_over(result: Tensor, order: int, take_over: TakeOver, *settings: Any) -> None:
+_JOB = "styleganfix.hand_over"
+
+
+def hand_over(result: Tensor, order: int, take_over: TakeOver, *settings: Any) -> Tensor:
     """Take over from the node that made `result` when a derivative of order 1 or 2 gets a graph."""
+    note("job", job := (order, take_over, settings))
+    leave_job(result, job)
+    return result
 
-    def hook(grads: Sequence[Any], incoming: Sequence[Any]) -> Any:
-        if not torch.is_grad_enabled() or incoming[0] is None:
-            return None
-        if order == 1:
-            return _first_order(grads, incoming[0], take_over, settings)
-        for node in {each.grad_fn for each in grads if each is not None} - {None}:
-            node.register_hook(partial(_second_order, take_over=take_over, settings=settings))
+
+def leave_job(result: Tensor, job: tuple[Any, ...]) -> None:
+    if (node := result.grad_fn) is not None:
+        node.metadata[_JOB] = job
+        _look_for_job(node)
+
+
+@_private.shared_prehook
+def _look_for_job(grad: Tensor | None) -> None:
+    if torch.is_grad_enabled():
+        node = _private.current_node()
+        if job := node.metadata.pop(_JOB, None):
+            node.register_hook(partial(_do_job, *job))
+
+
+def _do_job(
+    order: int, take_over: TakeOver, settings: Any, grads: Sequence[Any], incoming: Sequence[Any]
+) -> Any:
+    if not torch.is_grad_enabled() or incoming[0] is None:
         return None
-
-    if result.grad_fn is not None:
-        result.grad_fn.register_hook(hook)
+    if order == 1:
+        return _first_order(grads, incoming[0], take_over, settings)
+    for node in {each.grad_fn for each in grads if each is not None} - {None}:
+        node.register_hook(partial(_second_order, take_over=take_over, settings=settings))
+    return None
 
 
 def _first_order(grads: Sequence[Any], grad: Tensor, take_over: TakeOver, settings: Any) -> Any:

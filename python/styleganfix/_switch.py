@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from . import _private
+from ._notes import note
 
 _KEY = "styleganfix.weight_gradients_disabled"
 _HAS_STORE = all(
@@ -65,12 +66,20 @@ def as_weight(w: Tensor) -> Tensor:
     """A view of a weight, through which a block lets no gradient pass."""
     if not (w.requires_grad and torch.is_grad_enabled()) or _private.is_in_transform():
         return w
-    view = w[...]
-    # A hook costs as much as a small layer's whole call, so it waits for a block if it can.
+    view = weight_view(w)
     if _private.hides_saved_tensors():
         _hook(view)
-    else:
-        _views.add(view)
+    note("view", w, view)
+    return view
+
+
+def weight_view(w: Tensor) -> Tensor:
+    """A hook costs as much as a small layer's whole call, so this view's waits for a block."""
+    view = w[...]
+    # The view is listed before blocks are counted, so one that begins meanwhile cannot miss it.
+    _views.refs.append(weakref.ref(view))
+    if _views.blocks or len(_views.refs) > _views.sweep_at:
+        _views.count_block(0)
     return view
 
 
@@ -88,20 +97,16 @@ class _Views:
         self.blocks = 0
         self.lock = threading.RLock()
 
-    def add(self, view: Tensor) -> None:
-        with self.lock:
-            if self.blocks:
-                return _hook(view)
-            self.refs.append(weakref.ref(view))
-            if len(self.refs) > self.sweep_at:
-                self.refs = [ref for ref in self.refs if ref() is not None]
-                self.sweep_at = 2 * len(self.refs) + 1024
-
     def count_block(self, change: int) -> None:
+        """Count blocks that begin or end. Hook the views if one is open, or else drop dead ones."""
         with self.lock:
             self.blocks += change
-            while self.refs:
-                _hook(self.refs.pop()())
+            if self.blocks:
+                while self.refs:
+                    _hook(self.refs.pop()())
+            elif (count := len(self.refs)) > self.sweep_at:
+                self.refs[:count] = [ref for ref in self.refs[:count] if ref() is not None]
+                self.sweep_at = 2 * len(self.refs) + 1024
 
 
 _views = _Views()

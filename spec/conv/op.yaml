@@ -93,6 +93,7 @@ functions:
     autocast: &autocast {input: autocast(input), weight: autocast(weight), bias: autocast(bias)}
     plan: plan_conv(input, weight, bias, stride, padding, dilation, groups, padding_mode)
     body: return convolve(input, weight, bias, plan)
+    shortcuts: true
 
   conv_transpose:
     variants:
@@ -134,6 +135,7 @@ functions:
       plan_transposed(input, weight, bias, stride, padding, output_padding, groups, dilation,
       output_size)
     body: return convolve(input, weight, bias, plan)
+    shortcuts: true
 
   conv_input:
     variants: {conv1d_input: {rank: 1}, conv2d_input: {rank: 2}, conv3d_input: {rank: 3}}
@@ -312,7 +314,7 @@ kernels:
       run: even_conv(x, w, b, g)
       hand_over:
         when: higher_orders_pay(x, w, g)
-        later: not stock_has_every_order(x, w, g)
+        later: not stock_has_every_order(x, w, g) and not makes_even(x, w, g)
         saved: {x: input, w: weight}
         known: {conv_dx: grad_x, conv_dw: grad_w}
   depthwise:

@@ -99,6 +99,7 @@ functions:
       if plan.is_half:
           return gather(input.float(), grid.float(), None, 0, plan).type_as(input)
       return gather(input, grid, None, 0, plan)
+    shortcuts: true
 
 checks:
   image_rank:

@@ -98,8 +98,7 @@ def activate_node(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
 
 def activate_on_stock_node(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
     """Stock's own graph nodes, where one of ours costs more than the passes that it saves."""
-    result = stock_steps(x, b, a)
-    return result
+    return stock_steps(x, b, a)
 
 
 def activate(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
@@ -221,8 +220,7 @@ def activate_folded_node(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
 
 def activate_folded_on_stock_node(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
     """Stock's own graph nodes, where one of ours costs more than the passes that it saves."""
-    result = stock_steps(x, b, a)
-    return result
+    return stock_steps(x, b, a)
 
 
 def activate_folded(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:

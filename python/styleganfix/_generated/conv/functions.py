@@ -16,6 +16,7 @@ from torch.overrides import has_torch_function
 from styleganfix import _overrides as overrides
 from styleganfix._memo import remember
 from styleganfix._runtime import autocast, is_autocasting
+from styleganfix._shortcuts import with_shortcuts
 
 from ..common.arguments import check_alike, read_choice, read_count
 from ..common.checks import check_tensor
@@ -87,6 +88,61 @@ def read_conv(
     return plan
 
 
+def compute_conv_key(
+    records: bool,
+    rank: int,
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    stride: Any,
+    padding: Any,
+    dilation: Any,
+    groups: Any,
+    padding_mode: Any,
+) -> tuple[Any, ...]:
+    return (
+        records,
+        rank,
+        type(input),
+        input.shape,
+        input.stride(),
+        input.dtype,
+        input.is_cpu,
+        input.requires_grad,
+        type(weight),
+        weight.shape,
+        weight.stride(),
+        weight.dtype,
+        weight.is_cpu,
+        weight.requires_grad,
+        None
+        if bias is None
+        else (type(bias), bias.shape, bias.stride(), bias.dtype, bias.is_cpu, bias.requires_grad),
+        stride,
+        padding,
+        dilation,
+        groups,
+        padding_mode,
+    )
+
+
+@with_shortcuts(compute_conv_key, 1, 4)
+def compute_conv(
+    rank: int,
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    stride: Any,
+    padding: Any,
+    dilation: Any,
+    groups: Any,
+    padding_mode: Any,
+) -> Tensor:
+    """The work of `conv`, after any casts."""
+    plan = read_conv(rank, input, weight, bias, stride, padding, dilation, groups, padding_mode)
+    return convolve(input, weight, bias, plan)
+
+
 def run_conv(
     rank: int,
     input: Tensor,
@@ -103,8 +159,7 @@ def run_conv(
         input = autocast(input)
         weight = autocast(weight)
         bias = autocast(bias)
-    plan = read_conv(rank, input, weight, bias, stride, padding, dilation, groups, padding_mode)
-    return convolve(input, weight, bias, plan)
+    return compute_conv(rank, input, weight, bias, stride, padding, dilation, groups, padding_mode)
 
 
 def conv1d(
@@ -307,6 +362,66 @@ def read_conv_transpose(
     return plan
 
 
+def compute_conv_transpose_key(
+    records: bool,
+    rank: int,
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    stride: Any,
+    padding: Any,
+    output_padding: Any,
+    groups: Any,
+    dilation: Any,
+    output_size: Any,
+) -> tuple[Any, ...]:
+    return (
+        records,
+        rank,
+        type(input),
+        input.shape,
+        input.stride(),
+        input.dtype,
+        input.is_cpu,
+        input.requires_grad,
+        type(weight),
+        weight.shape,
+        weight.stride(),
+        weight.dtype,
+        weight.is_cpu,
+        weight.requires_grad,
+        None
+        if bias is None
+        else (type(bias), bias.shape, bias.stride(), bias.dtype, bias.is_cpu, bias.requires_grad),
+        stride,
+        padding,
+        output_padding,
+        groups,
+        dilation,
+        output_size,
+    )
+
+
+@with_shortcuts(compute_conv_transpose_key, 1, 4)
+def compute_conv_transpose(
+    rank: int,
+    input: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    stride: Any,
+    padding: Any,
+    output_padding: Any,
+    groups: Any,
+    dilation: Any,
+    output_size: Any,
+) -> Tensor:
+    """The work of `conv_transpose`, after any casts."""
+    plan = read_conv_transpose(
+        rank, input, weight, bias, stride, padding, output_padding, groups, dilation, output_size
+    )
+    return convolve(input, weight, bias, plan)
+
+
 def run_conv_transpose(
     rank: int,
     input: Tensor,
@@ -324,10 +439,9 @@ def run_conv_transpose(
         input = autocast(input)
         weight = autocast(weight)
         bias = autocast(bias)
-    plan = read_conv_transpose(
+    return compute_conv_transpose(
         rank, input, weight, bias, stride, padding, output_padding, groups, dilation, output_size
     )
-    return convolve(input, weight, bias, plan)
 
 
 def conv_transpose1d(

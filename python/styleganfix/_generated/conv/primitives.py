@@ -39,11 +39,13 @@ from .schedule import (
     higher_orders_pay,
     is_depthwise,
     is_planar_depthwise,
+    makes_even,
     planes_pay,
+    stock_has_every_order,
     stock_node_pays,
     tiles_pay,
 )
-from .stock_node import even_conv, stock_has_every_order
+from .stock_node import even_conv
 
 
 def conv_on_portable(x: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
@@ -151,9 +153,12 @@ def conv_take_over(
         return conv_grads(grad, x, w, is_weight, g, x_last, w_last, want_x, want_w, want_b)
 
 
-def conv_hand_over(result: Tensor, derivative: int, is_weight: bool, g: Geometry) -> None:
-    """Let our nodes take over from stock's when a derivative of this order gets a graph."""
-    stock_node.hand_over(result, derivative, conv_take_over, is_weight, g)
+def conv_hand_over(
+    x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g: Geometry, derivative: int
+) -> Tensor:
+    """The same, with our nodes taking over when a derivative of this order gets a graph."""
+    result = even_conv(x, w, b, g)
+    return stock_node.hand_over(result, derivative, conv_take_over, is_weight, g)
 
 
 def conv_on_stock_node(
@@ -162,12 +167,11 @@ def conv_on_stock_node(
     """Stock's own graph node, which costs nothing."""
     if is_weight:
         w = as_weight(w)
-    result = even_conv(x, w, b, g)
     if higher_orders_pay(x, w, g) and can_hand_over():
-        conv_hand_over(result, 1, is_weight, g)
-    elif not stock_has_every_order(x, w, g) and can_hand_over():
-        conv_hand_over(result, 2, is_weight, g)
-    return result
+        return conv_hand_over(x, w, b, is_weight, g, 1)
+    if not stock_has_every_order(x, w, g) and (not makes_even(x, w, g)) and can_hand_over():
+        return conv_hand_over(x, w, b, is_weight, g, 2)
+    return even_conv(x, w, b, g)
 
 
 def conv(x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g: Geometry) -> Tensor:

@@ -9,6 +9,7 @@ from styleganfix._runtime import (
     can_hand_over,
     dtype_of,
     expects_second_order,
+    has_slow_nodes,
     has_x86_onednn,
     is_tracked,
 )
@@ -16,7 +17,6 @@ from styleganfix._runtime import (
 from ..common.images import BATCH, CHANNELS, LAST, SPACE, is_channels_last, is_half
 from .depthwise import can_mirror
 from .geometry import Geometry
-from .stock_node import stock_has_every_order
 
 # Below this many values, a row's extra calls cost more than it saves.
 SMALL = 131072
@@ -81,6 +81,15 @@ def is_large(g: Geometry) -> bool:
     return max(math.prod(g.input_shape), math.prod(g.output_shape)) >= NODE_VALUES
 
 
+def stock_has_every_order(x: Tensor, w: Tensor, g: Geometry) -> bool:
+    """Whether the stride is even, or no derivative can be a mixed one.
+
+    Where the stride leaves padded pixels over, stock's mixed derivatives in input and filter raise
+    an error: at order 3 if the layer is transposed, and at order 5 if not.
+    """
+    return max(g.remainder) == 0 or not (is_tracked(x) and is_tracked(w))
+
+
 def higher_orders_pay(x: Tensor, w: Tensor, g: Geometry) -> bool:
     """Whether our second derivative wins.
 
@@ -88,7 +97,9 @@ def higher_orders_pay(x: Tensor, w: Tensor, g: Geometry) -> bool:
     fixed filter. Ours needs a kernel for that gradient, which oneDNN lacks for most groups.
     """
     if g.groups == 1:
-        return g.input_shape[BATCH] > 1 and is_large(g)
+        return g.input_shape[BATCH] > 1 and is_large(g) and not has_slow_nodes()
+    if has_slow_nodes() and not (is_large(g) or expects_second_order()):
+        return False
     if not is_tracked(w):
         return g.groups >= NODE_GROUPS or g.weight_shape[CHANNELS] == 1 or is_large(g)
     is_narrow = g.weight_shape[LAST] <= NARROW_FILTER and len(g.stride) < 3
@@ -97,12 +108,22 @@ def higher_orders_pay(x: Tensor, w: Tensor, g: Geometry) -> bool:
     return g.groups >= MANY_GROUPS and not is_half(x)
 
 
+def makes_even(x: Tensor, w: Tensor, g: Geometry) -> bool:
+    """Whether to copy the input so that the stride is even, in place of a hand-over."""
+    if stock_has_every_order(x, w, g) or g.transposed:
+        return False
+    if not can_hand_over():
+        return True
+    is_small = math.prod(g.input_shape) < SMALL
+    return has_slow_nodes() and is_small and not higher_orders_pay(x, w, g)
+
+
 def first_order_pays(x: Tensor, w: Tensor, g: Geometry) -> bool:
     """Whether even a plain step gains from the "depthwise" row."""
     if g.weight_shape[CHANNELS] != 1 or not is_depthwise(x, g):
         return False
     if (planes_pay(True, g) or planes_pay(False, g)) and is_planar_depthwise(x, w, g):
-        return is_large(g) or expects_second_order(x)
+        return is_large(g) or expects_second_order()
     # The tiles of a smaller image would take much more memory than stock does.
     return is_large(g) and tiles_pay(g) and is_tracked(w)
 
@@ -115,7 +136,7 @@ def stock_node_pays(x: Tensor, w: Tensor, g: Geometry) -> bool:
         return True
     # The choice then holds for every order. A fixed filter in many groups is the blur of a GAN.
     if g.groups >= NODE_GROUPS and (is_large(g) or not is_tracked(w)):
-        if higher_orders_pay(x, w, g) and expects_second_order(x):
+        if higher_orders_pay(x, w, g) and expects_second_order():
             return False
     # Making a stride even copies the input, which for a large one costs more than our node.
     return stock_has_every_order(x, w, g) or math.prod(g.input_shape) < LARGE

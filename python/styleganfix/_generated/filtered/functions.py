@@ -16,7 +16,10 @@ from torch.overrides import has_torch_function
 
 from styleganfix import _overrides as overrides
 from styleganfix._memo import remember
-from styleganfix._runtime import is_tracked, is_watched
+from styleganfix._runtime import (
+    is_tracked,
+    is_watched,
+)
 
 from ..common.arguments import read_flag, read_number
 from ..common.checks import check_tensor

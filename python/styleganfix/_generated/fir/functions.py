@@ -17,7 +17,11 @@ from torch.overrides import has_torch_function
 
 from styleganfix import _overrides as overrides
 from styleganfix._memo import remember
-from styleganfix._runtime import device_name, to_device, to_tensor
+from styleganfix._runtime import (
+    device_name,
+    to_device,
+    to_tensor,
+)
 
 from ..common.arguments import read_flag, read_number
 from ..common.checks import check_tensor

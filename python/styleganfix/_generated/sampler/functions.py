@@ -18,6 +18,7 @@ from torch.overrides import has_torch_function
 from styleganfix import _overrides as overrides
 from styleganfix._memo import remember
 from styleganfix._runtime import autocast_wide, is_autocasting, reads_half
+from styleganfix._shortcuts import with_shortcuts
 
 from ..common.arguments import read_choice, read_flag
 from ..common.checks import check_real, check_tensor
@@ -64,6 +65,42 @@ def read_grid_sample(
     return plan
 
 
+def compute_grid_sample_key(
+    records: bool, input: Tensor, grid: Tensor, mode: Any, padding_mode: Any, align_corners: Any
+) -> tuple[Any, ...]:
+    return (
+        records,
+        type(input),
+        input.shape,
+        input.stride(),
+        input.dtype,
+        input.is_cpu,
+        input.requires_grad,
+        type(grid),
+        grid.shape,
+        grid.stride(),
+        grid.dtype,
+        grid.is_cpu,
+        grid.requires_grad,
+        mode,
+        padding_mode,
+        align_corners,
+    )
+
+
+@with_shortcuts(compute_grid_sample_key, 0, 2)
+def compute_grid_sample(
+    input: Tensor, grid: Tensor, mode: Any, padding_mode: Any, align_corners: Any
+) -> Tensor:
+    """The work of `grid_sample`, after any casts."""
+    plan = read_grid_sample(input, grid, mode, padding_mode, align_corners)
+    if plan.is_half and reads_half(input, grid):
+        return gather(input, grid.float(), None, 0, replace(plan, is_mixed=True))
+    if plan.is_half:
+        return gather(input.float(), grid.float(), None, 0, plan).type_as(input)
+    return gather(input, grid, None, 0, plan)
+
+
 def run_grid_sample(
     input: Tensor, grid: Tensor, mode: Any, padding_mode: Any, align_corners: Any
 ) -> Tensor:
@@ -71,12 +108,7 @@ def run_grid_sample(
     if is_autocasting():
         input = autocast_wide(input, grid)
         grid = autocast_wide(grid, input)
-    plan = read_grid_sample(input, grid, mode, padding_mode, align_corners)
-    if plan.is_half and reads_half(input, grid):
-        return gather(input, grid.float(), None, 0, replace(plan, is_mixed=True))
-    if plan.is_half:
-        return gather(input.float(), grid.float(), None, 0, plan).type_as(input)
-    return gather(input, grid, None, 0, plan)
+    return compute_grid_sample(input, grid, mode, padding_mode, align_corners)
 
 
 def grid_sample(

@@ -211,17 +211,17 @@ def gather_take_over(
         return gather_grads(grad, x, grid, mix, order, g, want_x, want_grid, want_mix)
 
 
-def gather_hand_over(result: Tensor, derivative: int, order: int, g: Sampling) -> None:
-    """Let our nodes take over from stock's when a derivative of this order gets a graph."""
-    stock_node.hand_over(result, derivative, gather_take_over, order, g)
+def gather_hand_over(x: Tensor, grid: Tensor, order: int, g: Sampling, derivative: int) -> Tensor:
+    """The same, with our nodes taking over when a derivative of this order gets a graph."""
+    result = stock_grid_sample(x, grid, g.mode, g.padding_mode, g.align_corners)
+    return stock_node.hand_over(result, derivative, gather_take_over, order, g)
 
 
 def gather_on_stock_node(x: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor:
     """Stock's own graph node, for as long as no graph of a gradient is built."""
-    result = stock_grid_sample(x, grid, g.mode, g.padding_mode, g.align_corners)
     if can_hand_over():
-        gather_hand_over(result, 1, order, g)
-    return result
+        return gather_hand_over(x, grid, order, g, 1)
+    return stock_grid_sample(x, grid, g.mode, g.padding_mode, g.align_corners)
 
 
 def gather(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor:
