@@ -13,8 +13,16 @@ is_tracked <- function(...) {
   FALSE
 }
 
-# Evaluate a kernel outside autograd, and in the dtypes that it is given.
-run_kernel <- function(code, name = "") {
+# Run a primitive with its graph node. A named row gets torch's own `autograd_function()`.
+apply_node <- function(forward, backward, args) {
+  if (kernel_choice() == "auto") {
+    return(light_node(forward, backward, args))
+  }
+  do.call(torch::autograd_function(forward, backward), args)
+}
+
+# Evaluate a kernel outside autograd, and in the dtypes that it is given, unless its result is known.
+run_kernel <- function(code, name) {
   if (!is.null(known$values[[name]])) {
     return(known$values[[name]])
   }

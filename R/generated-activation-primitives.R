@@ -46,10 +46,9 @@ activate_node_backward <- function(ctx, grad) {
 # Run `activate`, with a graph node if one is needed.
 activate_node <- function(x, b, a) {
   if (!is_tracked(x, b)) {
-    return(run_kernel(activate_kernel(x, b, a, FALSE)))
+    return(run_kernel(activate_kernel(x, b, a, FALSE), "activate_kernel"))
   }
-  node <- torch::autograd_function(activate_node_forward, activate_node_backward)
-  node(x, b, a)
+  apply_node(activate_node_forward, activate_node_backward, list(x = x, b = b, a = a))
 }
 
 # Stock's own graph nodes, where one of ours costs more than the passes that it saves.
@@ -114,10 +113,9 @@ activate_folded_node_backward <- function(ctx, grad) {
 # Run `activate_folded`, with a graph node if one is needed.
 activate_folded_node <- function(x, b, a) {
   if (!is_tracked(x, b)) {
-    return(run_kernel(activate_folded_kernel(x, b, a, FALSE)))
+    return(run_kernel(activate_folded_kernel(x, b, a, FALSE), "activate_folded_kernel"))
   }
-  node <- torch::autograd_function(activate_folded_node_forward, activate_folded_node_backward)
-  node(x, b, a)
+  apply_node(activate_folded_node_forward, activate_folded_node_backward, list(x = x, b = b, a = a))
 }
 
 # Stock's own graph nodes, where one of ours costs more than the passes that it saves.
@@ -187,10 +185,9 @@ gate_node_backward <- function(ctx, grad) {
 # Run `gate`, with a graph node if one is needed.
 gate_node <- function(v, source, a) {
   if (!is_tracked(v, source)) {
-    return(run_kernel(gate_kernel(v, source, a, FALSE)))
+    return(run_kernel(gate_kernel(v, source, a, FALSE), "gate_kernel"))
   }
-  node <- torch::autograd_function(gate_node_forward, gate_node_backward)
-  node(v, source, a)
+  apply_node(gate_node_forward, gate_node_backward, list(v = v, source = source, a = a))
 }
 
 # `v` times the slope at `source`, which is the result, or a folded activation's input.

@@ -2,14 +2,12 @@
 #
 # The "stock_node" row: the activation in steps that stock autograd records.
 
-# Below this many values, a node that calls back into R costs more than the passes that it saves.
-slow_node_values <- 524288
-
 # Whether there is too little to fuse.
 #
 # Stock has one kernel for a smooth slope's change, where our rule takes several passes.
 stock_steps_pay <- function(x, b, a) {
-  if (has_slow_nodes() && count_of(x) < slow_node_values) {
+  most <- if (a$clamps && !has_slow_nodes()) small else node_values
+  if ((is_on_cpu(x) || has_slow_nodes()) && count_of(x) < most) {
     return(TRUE)
   }
   if (!is_on_cpu(x) || !is_tracked(x, b)) {

@@ -70,11 +70,12 @@ conv_node_backward <- function(ctx, grad) {
 # Run `conv`, with a graph node if one is needed.
 conv_node <- function(x, w, b, is_weight, g) {
   if (!is_tracked(x, w, b)) {
-    return(run_kernel(conv_kernel(x, w, b, is_weight, g, FALSE)))
+    return(run_kernel(conv_kernel(x, w, b, is_weight, g, FALSE), "conv_kernel"))
   }
   if (is_weight) note_weight(w)
-  node <- torch::autograd_function(conv_node_forward, conv_node_backward)
-  node(x, w, b, is_weight, g)
+  apply_node(
+    conv_node_forward, conv_node_backward, list(x = x, w = w, b = b, is_weight = is_weight, g = g)
+  )
 }
 
 # Stock's gradient of one argument of `conv`, as a result of our nodes.
@@ -237,11 +238,13 @@ conv_dx_node_backward <- function(ctx, grad) {
 # Run `conv_dx`, with a graph node if one is needed.
 conv_dx_node <- function(gy, w, x_last, is_weight, g) {
   if (!is_tracked(gy, w)) {
-    return(run_kernel(conv_dx_kernel(gy, w, x_last, is_weight, g, FALSE)))
+    return(run_kernel(conv_dx_kernel(gy, w, x_last, is_weight, g, FALSE), "conv_dx_kernel"))
   }
   if (is_weight) note_weight(w)
-  node <- torch::autograd_function(conv_dx_node_forward, conv_dx_node_backward)
-  node(gy, w, x_last, is_weight, g)
+  apply_node(
+    conv_dx_node_forward, conv_dx_node_backward,
+    list(gy = gy, w = w, x_last = x_last, is_weight = is_weight, g = g)
+  )
 }
 
 # The adjoint of `conv` in its input. `x_last` says whether that input was channels-last.
@@ -311,10 +314,11 @@ conv_dw_node_backward <- function(ctx, grad) {
 # Run `conv_dw`, with a graph node if one is needed.
 conv_dw_node <- function(x, gy, w_last, g) {
   if (!is_tracked(x, gy)) {
-    return(run_kernel(conv_dw_kernel(x, gy, w_last, g, FALSE)))
+    return(run_kernel(conv_dw_kernel(x, gy, w_last, g, FALSE), "conv_dw_kernel"))
   }
-  node <- torch::autograd_function(conv_dw_node_forward, conv_dw_node_backward)
-  node(x, gy, w_last, g)
+  apply_node(
+    conv_dw_node_forward, conv_dw_node_backward, list(x = x, gy = gy, w_last = w_last, g = g)
+  )
 }
 
 # The adjoint of `conv` in its filter. `w_last` says whether that filter was channels-last.

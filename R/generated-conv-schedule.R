@@ -2,20 +2,11 @@
 #
 # When each row of the kernel table can run, and when it pays.
 
-# Below this many values, a row's extra calls cost more than it saves.
-small <- 131072
-
 # From this many values (32 MiB), a copy of a tensor outgrows the cache and is mapped anew.
 large <- 8388608
 
-# Fewer channels than this leave even the narrowest vectors part empty.
-few_channels <- 8
-
 # Up to this many taps in a row, oneDNN has a depthwise kernel for the filter's gradient.
 narrow_filter <- 3
-
-# From this many values (4 MiB), a pass over a tensor costs more than one of our nodes.
-node_values <- 1048576
 
 # From this many groups, a call for each costs more than one of our nodes.
 node_groups <- 8
@@ -113,8 +104,11 @@ makes_even <- function(x, w, g) {
   if (!can_hand_over()) {
     return(TRUE)
   }
-  is_small <- prod(g$input_shape) < small
-  has_slow_nodes() && is_small && !higher_orders_pay(x, w, g)
+  if (!has_slow_nodes() || higher_orders_pay(x, w, g)) {
+    return(FALSE)
+  }
+  # A hand-over calls back into R once in a plain step, and several times in a penalty.
+  prod(g$input_shape) < (if (expects_second_order()) node_values else 2 * small)
 }
 
 # Whether even a plain step gains from the "depthwise" row.

@@ -61,10 +61,12 @@ leak_node_backward <- function(ctx, grad) {
 # Run `leak`, with a graph node if one is needed.
 leak_node <- function(x, fu, fd, b, coded, p) {
   if (!is_tracked(x, fu, fd, b)) {
-    return(run_kernel(leak_kernel(x, fu, fd, b, coded, p, FALSE))[[1]])
+    return(run_kernel(leak_kernel(x, fu, fd, b, coded, p, FALSE), "leak_kernel")[[1]])
   }
-  node <- torch::autograd_function(leak_node_forward, leak_node_backward)
-  node(x, fu, fd, b, coded, p)
+  apply_node(
+    leak_node_forward, leak_node_backward,
+    list(x = x, fu = fu, fd = fd, b = b, coded = coded, p = p)
+  )
 }
 
 # Add a bias, resample, apply a leaky ReLU and a clamp, and resample again.
@@ -143,10 +145,12 @@ leak_gate_node_backward <- function(ctx, grad) {
 # Run `leak_gate`, with a graph node if one is needed.
 leak_gate_node <- function(v, fu, fd, codes, p) {
   if (!is_tracked(v, fu, fd, codes)) {
-    return(run_kernel(leak_gate_kernel(v, fu, fd, codes, p, FALSE)))
+    return(run_kernel(leak_gate_kernel(v, fu, fd, codes, p, FALSE), "leak_gate_kernel"))
   }
-  node <- torch::autograd_function(leak_gate_node_forward, leak_gate_node_backward)
-  node(v, fu, fd, codes, p)
+  apply_node(
+    leak_gate_node_forward, leak_gate_node_backward,
+    list(v = v, fu = fu, fd = fd, codes = codes, p = p)
+  )
 }
 
 # Resample, multiply by the slopes that `codes` hold, and resample again.

@@ -32,7 +32,7 @@ fir_kernel <- function(x, f, r, in_graph) {
     return(fir_on_at_once(x, f, r))
   }
   if (
-    (if (choice == "auto") !is.null(f) && pieces_pay(x) else choice == "pieces") &&
+    (if (choice == "auto") !is.null(f) && turning_pays(x, r) else choice == "pieces") &&
       is_plain(x, f) && can_cut(x)
   ) {
     return(fir_on_pieces(x, f, r))
@@ -64,16 +64,35 @@ fir_node_backward <- function(ctx, grad) {
 # Run `fir`, with a graph node if one is needed.
 fir_node <- function(x, f, r) {
   if (!is_tracked(x, f)) {
-    return(run_kernel(fir_kernel(x, f, r, FALSE)))
+    return(run_kernel(fir_kernel(x, f, r, FALSE), "fir_kernel"))
   }
-  node <- torch::autograd_function(fir_node_forward, fir_node_backward)
-  node(x, f, r)
+  apply_node(fir_node_forward, fir_node_backward, list(x = x, f = f, r = r))
+}
+
+# One convolution on stock's own graph node, where ours would cost more than the image.
+fir_on_stock_node <- function(x, f, r) {
+  if (r$y$up * r$x$up == 1) {
+    conv2d_gradfix(
+      x, as_weights(f, !r$flip, r), NULL, c(r$y$down, r$x$down), margins(r), 1, r$channels, "zeros"
+    )
+  } else {
+    conv_transpose2d_gradfix(
+      x, as_weights(f, r$flip, r), NULL, c(r$y$up, r$x$up), margins(r), 0, r$channels, 1, NULL
+    )
+  }
 }
 
 # The resampled image. `f` is 2-D, separable or absent, and float32 if `x` is narrower.
 fir <- function(x, f, r) {
   if (is_watched(x, f)) {
     return(fir_on_portable(x, f, r))
+  }
+  choice <- node_choice()
+  if (
+    (if (choice == "auto") convolving_pays(x, r) else choice == "stock_node") &&
+      is_one_convolution(x, f, r)
+  ) {
+    return(fir_on_stock_node(x, f, r))
   }
   fir_node(x, f, r)
 }
@@ -120,10 +139,9 @@ fir_df_node_backward <- function(ctx, grad) {
 # Run `fir_df`, with a graph node if one is needed.
 fir_df_node <- function(x, gy, r) {
   if (!is_tracked(x, gy)) {
-    return(run_kernel(fir_df_kernel(x, gy, r, FALSE)))
+    return(run_kernel(fir_df_kernel(x, gy, r, FALSE), "fir_df_kernel"))
   }
-  node <- torch::autograd_function(fir_df_node_forward, fir_df_node_backward)
-  node(x, gy, r)
+  apply_node(fir_df_node_forward, fir_df_node_backward, list(x = x, gy = gy, r = r))
 }
 
 # The adjoint of `fir` in a 2-D filter.

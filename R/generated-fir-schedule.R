@@ -1,9 +1,12 @@
 # Generated from spec/fir/schedule.py by `python -m opgen`. Do not edit.
 #
-# When the row of the kernel table can run, and when it pays.
+# When each row of the kernel table can run, and when it pays.
 
 # Below this many upsampled values, a convolution's call takes longer than one phase's sums.
 phase_values <- 524288
+
+# From this many values (16 MiB), an image and stock's copy of it outgrow the cache.
+uncached_values <- 4194304
 
 # Whether a CPU has work to do.
 can_cut <- function(x) {
@@ -18,6 +21,22 @@ has_depthwise_kernel <- function(x) {
 # Whether stock would copy the image to the layout of its kernel.
 pieces_pay <- function(x) {
   has_depthwise_kernel(x) && !is_interleaved(x)
+}
+
+# The values of the image or of the result, whichever has more.
+image_values <- function(x, r) {
+  shape_of(x)[[1]] * r$channels * max(r$y$size * r$x$size, r$y$out * r$x$out)
+}
+
+# Whether stock's own copy would be padded to whole vectors, or be too large for the cache.
+turning_pays <- function(x, r) {
+  values <- image_values(x, r)
+  values >= (if (r$channels < few_channels) small else uncached_values) && pieces_pay(x)
+}
+
+# Whether our node would call back into R for a small image.
+convolving_pays <- function(x, r) {
+  has_slow_nodes() && image_values(x, r) < node_values
 }
 
 # Whether a call for each phase costs more than the pixels that are then dropped.

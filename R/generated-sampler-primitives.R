@@ -85,10 +85,12 @@ gather_node_backward <- function(ctx, grad) {
 # Run `gather`, with a graph node if one is needed.
 gather_node <- function(x, grid, mix, order, g) {
   if (!is_tracked(x, grid, mix)) {
-    return(run_kernel(gather_kernel(x, grid, mix, order, g, FALSE)))
+    return(run_kernel(gather_kernel(x, grid, mix, order, g, FALSE), "gather_kernel"))
   }
-  node <- torch::autograd_function(gather_node_forward, gather_node_backward)
-  node(x, grid, mix, order, g)
+  apply_node(
+    gather_node_forward, gather_node_backward,
+    list(x = x, grid = grid, mix = mix, order = order, g = g)
+  )
 }
 
 # Stock's gradient of one argument of `gather`, as a result of our nodes.
@@ -116,7 +118,7 @@ gather_hand_over <- function(x, grid, order, g, derivative) {
 
 # Stock's own graph node, for as long as no graph of a gradient is built.
 gather_on_stock_node <- function(x, grid, order, g) {
-  if (can_hand_over()) {
+  if ((is_tracked(grid) || !stock_samples_twice()) && can_hand_over()) {
     return(gather_hand_over(x, grid, order, g, 1))
   }
   stock_grid_sample(x, grid, g$mode, g$padding_mode, g$align_corners)
@@ -295,10 +297,12 @@ scatter_node_backward <- function(ctx, grad) {
 # Run `scatter`, with a graph node if one is needed.
 scatter_node <- function(gy, grid, mix, order, g) {
   if (!is_tracked(gy, grid, mix)) {
-    return(run_kernel(scatter_kernel(gy, grid, mix, order, g, FALSE)))
+    return(run_kernel(scatter_kernel(gy, grid, mix, order, g, FALSE), "scatter_kernel"))
   }
-  node <- torch::autograd_function(scatter_node_forward, scatter_node_backward)
-  node(gy, grid, mix, order, g)
+  apply_node(
+    scatter_node_forward, scatter_node_backward,
+    list(gy = gy, grid = grid, mix = mix, order = order, g = g)
+  )
 }
 
 # The adjoint of `gather` in the image.
@@ -408,10 +412,11 @@ dot_node_backward <- function(ctx, grad) {
 # Run `dot`, with a graph node if one is needed.
 dot_node <- function(x, gy, grid, order, g) {
   if (!is_tracked(x, gy, grid)) {
-    return(run_kernel(dot_kernel(x, gy, grid, order, g, FALSE)))
+    return(run_kernel(dot_kernel(x, gy, grid, order, g, FALSE), "dot_kernel"))
   }
-  node <- torch::autograd_function(dot_node_forward, dot_node_backward)
-  node(x, gy, grid, order, g)
+  apply_node(
+    dot_node_forward, dot_node_backward, list(x = x, gy = gy, grid = grid, order = order, g = g)
+  )
 }
 
 # The adjoint of `gather` in the mix. It has one channel for each term.

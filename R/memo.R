@@ -3,10 +3,6 @@
 plans <- new.env(parent = emptyenv())
 most_plans <- 4096
 
-facts_of <- function(x) {
-  if (is_tensor(x)) list(shape_of(x), dtype_name(x), device_of(x), requires_grad(x)) else list(x)
-}
-
 # Remember a plan by the facts that it depends on.
 remember <- function(facts, make_plan) {
   key <- rlang::hash(facts)

@@ -1,65 +1,72 @@
 # Every use of torch's private API. Each is exercised by tests/testthat/test-private.R.
 
-found_in_torch <- new.env(parent = emptyenv())
-
-torch_private <- function(name) {
-  if (is.null(found_in_torch[[name]])) {
-    found_in_torch[[name]] <- asNamespace("torch")[[name]]
-  }
-  found_in_torch[[name]]
-}
+in_torch <- asNamespace("torch")
 
 # These read what a tensor's fields give, several times faster.
 shape_of <- function(x) {
   # Sizes are doubles throughout, so that their products do not overflow.
-  as.numeric(torch_private("cpp_tensor_dim")(x))
+  as.numeric(in_torch$cpp_tensor_dim(x))
 }
 
 stride_of <- function(x, axis) {
   note_unkeyed()
-  as.numeric(torch_private("cpp_torch_method_stride_self_Tensor_dim_int64_t")(x, r_axis(axis)))
+  as.numeric(in_torch$cpp_torch_method_stride_self_Tensor_dim_int64_t(x, r_axis(axis)))
 }
 
 dtype_name <- function(x) {
-  dtype <- torch_private("cpp_torch_tensor_dtype")(x)
+  dtype <- in_torch$cpp_torch_tensor_dtype(x)
   class(dtype) <- "torch_dtype"
-  torch_private("cpp_dtype_to_string")(dtype)
+  in_torch$cpp_dtype_to_string(dtype)
 }
 
 device_of <- function(x) {
-  device <- torch_private("cpp_tensor_device")(x)
+  device <- in_torch$cpp_tensor_device(x)
   class(device) <- "torch_device"
-  type <- torch_private("cpp_device_type_to_string")(device)
+  type <- in_torch$cpp_device_type_to_string(device)
   if (type == "cpu") type else as.character(x$device)
 }
 
 requires_grad <- function(x) {
-  torch_private("cpp_tensor_requires_grad")(x)
+  in_torch$cpp_tensor_requires_grad(x)
+}
+
+# All that a plan may depend on. Every call asks this of each tensor, so it calls no helper.
+facts_of <- function(x) {
+  if (!inherits(x, "torch_tensor")) {
+    return(list(x))
+  }
+  dtype <- `class<-`(in_torch$cpp_torch_tensor_dtype(x), "torch_dtype")
+  device <- `class<-`(in_torch$cpp_tensor_device(x), "torch_device")
+  type <- in_torch$cpp_device_type_to_string(device)
+  list(
+    in_torch$cpp_tensor_dim(x), in_torch$cpp_dtype_to_string(dtype),
+    if (type == "cpu") type else device_of(x), in_torch$cpp_tensor_requires_grad(x)
+  )
 }
 
 is_leaf <- function(x) {
-  torch_private("cpp_torch_method_is_leaf_self_Tensor")(x)
+  in_torch$cpp_torch_method_is_leaf_self_Tensor(x)
 }
 
 detached <- function(x) {
-  torch_private("cpp_torch_method_detach_self_Tensor")(x)
+  in_torch$cpp_torch_method_detach_self_Tensor(x)
 }
 
 is_grad_enabled <- function() {
-  torch_private("cpp_autograd_is_enabled")()
+  in_torch$cpp_autograd_is_enabled()
 }
 
 # The dtype that autocast casts to on a type of device, or NULL where it is off.
 autocast_dtype <- function(type) {
   name <- if (type == "cpu") "cpu" else if (type == "cuda") "gpu"
-  if (!is.null(name) && torch_private(paste0("cpp_amp_is_autocast_", name, "_enabled"))()) {
-    torch_private(paste0("cpp_amp_autocast_get_", name, "_dtype"))()
+  if (!is.null(name) && in_torch[[paste0("cpp_amp_is_autocast_", name, "_enabled")]]()) {
+    in_torch[[paste0("cpp_amp_autocast_get_", name, "_dtype")]]()
   }
 }
 
 is_autocasting <- function() {
-  torch_private("cpp_amp_is_autocast_cpu_enabled")() ||
-    torch_private("cpp_amp_is_autocast_gpu_enabled")()
+  in_torch$cpp_amp_is_autocast_cpu_enabled() ||
+    in_torch$cpp_amp_is_autocast_gpu_enabled()
 }
 
 convolution_binding <- paste0(
@@ -70,25 +77,25 @@ convolution_binding <- paste0(
 
 stock_conv <- function(x, w, b, stride, padding, dilation, transposed, extra, groups) {
   extra <- extra * transposed
-  convolution <- torch_private(convolution_binding)
+  convolution <- in_torch[[convolution_binding]]
   y <- convolution(x, w, b, stride, padding, dilation, transposed, extra, groups)
   settings <- list(stride, padding, dilation, transposed, extra, groups)
   note_step(y, convolution, list(x, w, b), settings)
 }
 
 view_of <- function(x) {
-  torch_private("cpp_torch_method_alias_self_Tensor")(x)
+  in_torch$cpp_torch_method_alias_self_Tensor(x)
 }
 
 # Torch never frees a hook, so this takes one that holds nothing, and wraps no closure around it.
 add_hook <- function(x, hook) {
-  torch_private("cpp_tensor_register_hook")(x, hook)
+  in_torch$cpp_tensor_register_hook(x, hook)
 }
 
 stock_grid_sample <- function(x, grid, mode, padding_mode, align_corners) {
   mode <- position_in(c("bilinear", "nearest", "bicubic"), mode)
   padding_mode <- position_in(c("zeros", "border", "reflection"), padding_mode)
-  sampler <- torch_private("torch_grid_sampler")
+  sampler <- in_torch$torch_grid_sampler
   y <- sampler(x, grid, mode, padding_mode, align_corners)
   note_step(y, sampler, list(x, grid), list(mode, padding_mode, align_corners))
 }
@@ -105,35 +112,50 @@ is_tracing <- function() {
 
 # The graph node that made a tensor. It is valid for as long as something else holds that node.
 node_of <- function(x) {
-  torch_private("cpp_tensor_grad_fn")(x)
+  in_torch$cpp_tensor_grad_fn(x)
 }
 
 node_name <- function(node) {
-  torch_private("cpp_autograd_node_name")(node)
+  in_torch$cpp_autograd_node_name(node)
 }
 
 next_nodes <- function(node) {
-  edges <- torch_private("cpp_autograd_node_next_edges")(node)
-  nodes <- lapply(edges, torch_private("cpp_autograd_edge_function"))
-  Filter(Negate(torch_private("cpp_pointer_is_null")), nodes)
+  edges <- in_torch$cpp_autograd_node_next_edges(node)
+  nodes <- lapply(edges, in_torch$cpp_autograd_edge_function)
+  Filter(Negate(in_torch$cpp_pointer_is_null), nodes)
 }
 
-# A node that passes a tensor on unchanged, and holds `saved` for as long as its graph does.
-# `watch` gets each gradient and a reader of those. It costs a third of an `autograd_function()`.
-watched <- function(x, saved, watch) {
-  forward <- function(ctx, inputs) {
-    torch_private("cpp_autograd_context_save_for_backward")(ctx, saved)
-    list(detached(inputs[[1]]))
+# What `autograd_function(forward, backward)` does with these named arguments, for one result.
+# It makes the same node in under half the time, since its contexts are not R6 objects.
+light_node <- function(forward, backward, args) {
+  is_input <- vapply(args, function(x) is_tensor(x) && requires_grad(x), logical(1))
+  kept <- new.env(parent = emptyenv())
+  run <- function(pointer, inputs) {
+    save_for_backward <- function(...) {
+      values <- list(...)
+      is_saved <- vapply(values, is_tensor, logical(1))
+      in_torch$cpp_autograd_context_save_for_backward(pointer, values[is_saved])
+      kept$names <- names(values)[is_saved]
+      kept$others <- values[!is_saved]
+    }
+    list(do.call(forward, c(list(list(save_for_backward = save_for_backward)), args)))
   }
-  lambda <- torch_private("cpp_Function_lambda")
-  torch_private("cpp_Function_apply")(list(x), lambda(forward), lambda(passing_on(watch)))[[1]]
+  back <- light_backward(backward, names(args)[is_input], kept)
+  lambda <- in_torch$cpp_Function_lambda
+  in_torch$cpp_Function_apply(args[is_input], lambda(run), lambda(back))[[1]]
 }
 
-passing_on <- function(watch) {
-  force(watch)
-  function(ctx, grads) {
-    watch(grads[[1]], function() torch_private("cpp_autograd_context_get_saved_variables")(ctx))
-    grads
+light_backward <- function(backward, inputs, kept) {
+  # The graph holds this frame, which must hold no tensor, nor a promise of one.
+  list(backward, inputs, kept)
+  function(pointer, grads) {
+    ctx <- new.env(parent = emptyenv())
+    read <- in_torch$cpp_autograd_context_get_saved_variables
+    delayedAssign(
+      "saved_variables", c(stats::setNames(read(pointer), kept$names), kept$others),
+      assign.env = ctx
+    )
+    backward(ctx, grads[[1]])[inputs]
   }
 }
 
@@ -148,10 +170,9 @@ release_inputs <- function(ctx) {
 # The running backward pass: whether it builds a graph, the `inputs` that it is limited to, and
 # the `frame` that started it. Callbacks are told none of this, so it is read from that frame.
 running_pass <- function() {
-  torch <- asNamespace("torch")
   for (i in rev(seq_len(sys.nframe()))) {
     frame <- sys.frame(i)
-    if (exists("create_graph", frame, inherits = FALSE) && identical(topenv(frame), torch)) {
+    if (exists("create_graph", frame, inherits = FALSE) && identical(topenv(frame), in_torch)) {
       create_graph <- !isFALSE(as.logical(frame$create_graph))
       inputs <- if (is_tensor(frame$inputs)) list(frame$inputs) else frame$inputs
       return(list(create_graph = create_graph, inputs = inputs, frame = frame))

@@ -104,6 +104,10 @@ has_slow_nodes <- function() {
   TRUE
 }
 
+stock_samples_twice <- function() {
+  FALSE
+}
+
 first_axis <- function() {
   1
 }

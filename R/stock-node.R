@@ -12,31 +12,36 @@ hand_over <- function(run, tensors, take_over, settings) {
   }
   views <- lapply(tensors[is_wanted], view_of)
   result <- do.call(run, c(views, tensors[!is_wanted]))
-  watch <- watcher(names(tensors), names(views), take_over, settings)
-  watched(result, unname(c(tensors, views)), watch)
+  forward <- function(ctx, y) {
+    do.call(ctx$save_for_backward, c(tensors, views))
+    detached(y)
+  }
+  light_node(forward, watcher(length(tensors), take_over, settings), list(y = result))
 }
 
-watcher <- function(names, unhooked, take_over, settings) {
+# The node's `backward`. It has saved `count` tensors, and then the views.
+watcher <- function(count, take_over, settings) {
   # The graph holds this frame, which must hold no tensor, nor a promise of one.
-  list(names, unhooked, take_over, settings)
+  list(count, take_over, settings)
   current <- NULL
-  function(grad, read_saved) {
+  function(ctx, grad) {
     collect_gradients(grad)
     pass <- running_pass()
-    if (!pass$create_graph) {
-      return()
+    if (pass$create_graph) {
+      inputs <- ctx$saved_variables[seq_len(count)]
+      if (is.null(current)) {
+        current <<- new.env(parent = emptyenv())
+        views <- ctx$saved_variables[-seq_len(count)]
+        Map(add_hook, views, lapply(names(views), replacer, current))
+      }
+      current$replace <- function(name, found) {
+        do.call(take_over, c(list(name, found, grad, inputs), settings))
+      }
+      if (!is.null(pass$frame)) withr::defer(current$replace <- NULL, envir = pass$frame)
+    } else if (!is.null(current)) {
+      current$replace <- NULL
     }
-    saved <- read_saved()
-    if (is.null(current)) {
-      current <<- new.env(parent = emptyenv())
-      hooks <- lapply(unhooked, replacer, current)
-      Map(add_hook, saved[-seq_along(names)], hooks)
-    }
-    inputs <- stats::setNames(saved[seq_along(names)], names)
-    current$replace <- function(name, found) {
-      do.call(take_over, c(list(name, found, grad, inputs), settings))
-    }
-    if (!is.null(pass$frame)) withr::defer(current$replace <- NULL, envir = pass$frame)
+    list(y = grad)
   }
 }
 

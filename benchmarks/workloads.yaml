@@ -52,6 +52,10 @@ tuning:
   VGG tiny patched: {call: critic, style: VGG, widths: [8, 16, 16], size: 16, batch: 8, way: patch}
   MAML: {call: maml, stride: 1, tasks: 2}
   MAML strided: {call: maml, stride: 2, tasks: 2}
+  StyleGAN2 lazy, 16 px: {call: lazy_stylegan2, widths: [64, 64, 64], batch: 4}
+  StyleGAN2 32 px: {call: stylegan2, widths: [128, 128, 128, 64], batch: 8}
+  StyleGAN2 64 px: {call: stylegan2, widths: [128, 128, 128, 64, 32], batch: 8}
+  WGAN-GP strided: {call: wgan_gp, style: strided, widths: [32, 64, 128], size: 32, batch: 32}
 
 held_out:
   WGAN-GP: {call: wgan_gp, style: DCGAN, widths: [48, 96, 192], size: 32, batch: 24}

@@ -136,7 +136,7 @@ def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list
     read = [*node.grads.args, *(node.weight or ())[1:]]
 
     recorded = Call("run_kernel", [Call(kernel, [*primitive.args, "TRUE"]), literal(kernel)])
-    run: Code = Call("run_kernel", [Call(kernel, [*primitive.args, "FALSE"])])
+    run: Code = Call("run_kernel", [Call(kernel, [*primitive.args, "FALSE"]), literal(kernel)])
     forward = lines(Call("detached", [recorded]), 1, "result <- ")
     if primitive.keeps:
         forward = lines(recorded, 1, "outputs <- ")
@@ -182,15 +182,13 @@ def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list
         *lines(Call("stats::setNames", ["grads", literal(primitive.tensors)]), 1),
     ]
     untracked = Around("!", Call("is_tracked", list(primitive.tensors)))
+    given = Call("list", [named(key, key) for key in primitive.args])
     apply = [
         *layout_r.condition(untracked, 1, "if "),
         *lines(Call("return", [run]), 2),
         "  }",
         *([f"  if ({node.weight[1]}) note_weight({node.weight[0]})"] if node.weight else []),
-        *lines(
-            Call("torch::autograd_function", [f"{name}_forward", f"{name}_backward"]), 1, "node <- "
-        ),
-        *lines(Call("node", list(primitive.args)), 1),
+        *lines(Call("apply_node", [f"{name}_forward", f"{name}_backward", given]), 1),
     ]
     return [
         [*layout_r.signature(f"{name}_forward", ["ctx", *primitive.args]), *forward, "}"],

@@ -54,6 +54,7 @@ RUNTIME = {
         "is_autocasting is_deterministic is_finite is_plain is_watched has_slow_nodes", BOOL
     ),
     **_runtime("has_x86_onednn can_hand_over is_tracked expects_second_order reads_half", BOOL),
+    **_runtime("stock_samples_twice", BOOL),
     **_runtime("describe dtype_of device_of kernel_choice joint_choice node_choice", STR),
     **_runtime("to_int first_axis fixed thread_count", INT),
     **_runtime("to_float", FLOAT),

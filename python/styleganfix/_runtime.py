@@ -45,6 +45,19 @@ def stock_grid_sample(x: Tensor, grid: Tensor, mode: str, padding: str, corners:
     return reaching_stock(functional.grid_sample, x, grid, mode, padding, corners)
 
 
+@probe
+def stock_samples_twice() -> bool:
+    """Whether stock's sampler has a second derivative."""
+    x = torch.zeros(1, 1, 1, 2, device="cpu", requires_grad=True)
+    try:
+        for sampler, image in ((torch.grid_sampler_2d, x), (torch.grid_sampler_3d, x[None])):
+            y = sampler(image, image.new_zeros(*image.shape[:-1], image.ndim - 2), 0, 0, False)
+            torch.autograd.grad(torch.autograd.grad(y, x, y, create_graph=True)[0].sum(), x)
+    except RuntimeError:
+        return False
+    return True
+
+
 def stock_conv(
     x: Tensor,
     w: Tensor,

@@ -198,6 +198,17 @@ checks:
     message: "A separable filter runs twice, so its `gain` must be at least 0, not {gain}."
 
 kernels:
+  stock_node:
+    doc: One convolution on stock's own graph node, where ours would cost more than the image.
+    pure: true
+    fir.node:
+      needs: is_one_convolution(x, f, r)
+      pays: convolving_pays(x, r)
+      run: >-
+        conv2d(x, as_weights(f, not r.flip, r), None, [r.y.down, r.x.down], margins(r), 1,
+        r.channels, "zeros") if r.y.up * r.x.up == 1
+        else conv_transpose2d(x, as_weights(f, r.flip, r), None, [r.y.up, r.x.up], margins(r), 0,
+        r.channels, 1, None)
   triton:
     doc: One launch on a GPU, or two for a separable filter. It skips the inserted zeros.
     fir: {run: "fused_fir(x, f, r, x.dtype)"}
@@ -211,5 +222,5 @@ kernels:
     doc: On a CPU, pieces that stay in cache, with their planes side by side in the vectors.
     fir:
       needs: can_cut(x)
-      pays: f is not None and pieces_pay(x)
+      pays: f is not None and turning_pays(x, r)
       run: fir_in_pieces(x, f, r)

@@ -1,15 +1,18 @@
-"""When the row of the kernel table can run, and when it pays."""
+"""When each row of the kernel table can run, and when it pays."""
 
 from torch import Tensor
 
-from styleganfix._runtime import dtype_of, has_x86_onednn
+from styleganfix._runtime import dtype_of, has_slow_nodes, has_x86_onednn
 
+from ..common.costs import FEW_CHANNELS, NODE_VALUES, SMALL
 from ..common.images import BATCH
 from .geometry import Resampling
 from .portable import is_interleaved
 
 # Below this many upsampled values, a convolution's call takes longer than one phase's sums.
 PHASE_VALUES = 524288
+# From this many values (16 MiB), an image and stock's copy of it outgrow the cache.
+UNCACHED_VALUES = 4194304
 
 
 def can_cut(x: Tensor) -> bool:
@@ -25,6 +28,22 @@ def has_depthwise_kernel(x: Tensor) -> bool:
 def pieces_pay(x: Tensor) -> bool:
     """Whether stock would copy the image to the layout of its kernel."""
     return has_depthwise_kernel(x) and not is_interleaved(x)
+
+
+def image_values(x: Tensor, r: Resampling) -> int:
+    """The values of the image or of the result, whichever has more."""
+    return x.shape[BATCH] * r.channels * max(r.y.size * r.x.size, r.y.out * r.x.out)
+
+
+def turning_pays(x: Tensor, r: Resampling) -> bool:
+    """Whether stock's own copy would be padded to whole vectors, or be too large for the cache."""
+    values = image_values(x, r)
+    return values >= (SMALL if r.channels < FEW_CHANNELS else UNCACHED_VALUES) and pieces_pay(x)
+
+
+def convolving_pays(x: Tensor, r: Resampling) -> bool:
+    """Whether our node would call back into R for a small image."""
+    return has_slow_nodes() and image_values(x, r) < NODE_VALUES
 
 
 def has_small_phases(x: Tensor, r: Resampling) -> bool:

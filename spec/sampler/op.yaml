@@ -129,6 +129,7 @@ kernels:
       pays: not (shares_pay(x, g) or is_tracked(grid) and rows_beat_stock(x, g))
       run: stock
       hand_over:
+        when: is_tracked(grid) or not stock_samples_twice()
         saved: {x: input, grid: grid}
         known: {scatter: grad_x, dot: None if grad_grid is None else as_terms(grad_grid)}
   triton:

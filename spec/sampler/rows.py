@@ -74,7 +74,7 @@ def write_dots(job: Job, table: Tensor, picks: Tensor, taps: Taps, partner: Tens
         elif key in seen:
             terms[term].copy_(terms[seen.index(key)])
         else:
-            sampled = weighted_rows(table, picks, across_axes(factors, True))
+            sampled = weighted_rows(table, picks, across_axes(factors))
             terms[term].copy_(sampled.mul_(partner).sum(LAST))
         seen.append(key)
 

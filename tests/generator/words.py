@@ -45,7 +45,7 @@ OUTSIDE_KERNELS = [
     f"stock_conv({IMAGE}, {FILTER}, None, {SETTINGS})",
     f"stock_grid_sample({IMAGE}, {GRID}, 'bicubic', 'border', True)",
     # Each language has its own answer to these.
-    "(is_flag(expects_second_order()), thread_count() > 0)",
+    "(is_flag(expects_second_order()), thread_count() > 0, is_flag(stock_samples_twice()))",
     "(first_axis() in [0, 1], is_flag(can_hand_over()), joint_choice(x) in ['auto', 'portable'])",
 ]
 

@@ -128,6 +128,30 @@ def test_a_hook_finds_its_pass_its_node_and_what_that_saved():
     assert seen[0][0] != seen[1][0] and seen[0][1] is y.grad_fn and seen[0][2] is a
 
 
+def test_one_prehook_serves_many_nodes():
+    seen = []
+    hook = _private.shared_prehook(lambda grad: seen.append(_private.current_node().name()))
+    y = (z := random(1).sin()).cos()
+    for each in (y, z):
+        hook(each.grad_fn)
+    y.backward()
+    assert seen == ["CosBackward0", "SinBackward0"]
+
+
+def test_unusual_autograd_is_recognised():
+    assert seen_inside(vmap, lambda _: _private.has_unusual_autograd())
+    for block in (forward_ad.dual_level, torch.autograd.graph.save_on_cpu):
+        with block():
+            assert _private.has_unusual_autograd()
+
+
+def test_a_layers_tensors_are_its_attributes():
+    normed = torch.nn.utils.parametrizations.weight_norm(torch.nn.Conv1d(2, 2, 1))
+    for layer in (torch.nn.Conv1d(2, 2, 1), torch.nn.Conv1d(2, 2, 1, bias=False), normed):
+        w, b = _private.weight_and_bias(layer)
+        assert w.equal(layer.weight) and b is layer.bias
+
+
 def test_hooks_are_seen():
     a = random(1)
     assert _private.hooks_of(a) == []

@@ -14,6 +14,7 @@ import plain
 import styleganfix
 from reference import data
 from reference.activation import ACTS
+from styleganfix._generated.common.costs import SMALL
 from styleganfix._generated.fir import pieces
 from support.calls import kernel_calls, needs_torchscript, second_order
 from support.probe import call, kernels, make_leaves, rows_run
@@ -50,7 +51,7 @@ def distance(found, expected):
 
 @pytest.mark.parametrize("act", ACTS)
 def test_bias_act_saves_one_tensor_of_full_size(act):
-    x, b = image_and_bias(2, 3, 4)
+    x, b = image_and_bias(2, 3, SMALL)
     with kernels("stepwise" if act == "swish" else "auto"):
         y, saved = saved_by(lambda: styleganfix.bias_act(x, b, act=act, clamp=1))
     large = [each.data_ptr() for each in saved if each.shape == x.shape]
@@ -59,7 +60,7 @@ def test_bias_act_saves_one_tensor_of_full_size(act):
 
 @pytest.mark.parametrize("act", ACTS)
 def test_bias_act_allocates_one_tensor(act):
-    x, b = image_and_bias(2, 3, 50)
+    x, b = image_and_bias(2, 3, SMALL)
     choice = "stepwise" if act == "swish" else "auto"
     with kernels(choice), torch.profiler.profile(profile_memory=True) as profile:
         styleganfix.bias_act(x, b, act=act, gain=2, clamp=1)
@@ -99,7 +100,8 @@ def test_a_penalty_alone_stays_joined_to_the_bias():
     """DDP waits for every parameter's hook, and stock's leaky ReLU would call this one."""
     (x, b), calls = image_and_bias(2, 3), []
     w = torch.ones(2, 3, requires_grad=True)
-    y = styleganfix.bias_act(x, b, act="lrelu")
+    with kernels("stepwise"):
+        y = styleganfix.bias_act(x, b, act="lrelu")
     (slope,), saved = saved_by(lambda: torch.autograd.grad(y, x, w, create_graph=True))
     assert [each.data_ptr() for each in saved] == [y.data_ptr()]
     torch.autograd.graph.get_gradient_edge(b).node.register_hook(lambda *_: calls.append(b.grad))
@@ -157,7 +159,7 @@ def test_each_row_reads_the_others_codes(first, second):
 
 @pytest.mark.skipif(not styleganfix._kernels.has_x86_onednn(), reason="pieces pay only with oneDNN")
 def test_pieces_run_unasked_and_a_fixed_filter_gets_no_gradient():
-    x, b = image_and_bias(1, 16, 8, 8)
+    x, b = image_and_bias(2, 3, 80, 80)
     with rows_run() as names:
         sum(CALLS[name](styleganfix, x, b).sum() for name in ("up", "leak")).backward()
     assert names == {"fir_on_pieces", "leak_on_pieces", "leak_gate_on_pieces"}

@@ -33,7 +33,9 @@ def rows_run():
 
     sys.setprofile(note)
     try:
-        yield names
+        # A shortcut would run a row's op without the row.
+        with mock.patch.object(styleganfix._shortcuts, "has_unusual_autograd", lambda: True):
+            yield names
     finally:
         sys.setprofile(None)
 

@@ -88,6 +88,11 @@ rows_run_by <- function(code) {
       real(...)
     }
   })
+  # A shortcut would run a row's op without the row.
+  noting$with_shortcut <- function(name, tensors, settings, run) {
+    note_input(tensors[[1]])
+    run()
+  }
   testthat::local_mocked_bindings(!!!noting, .package = "styleganfix")
   force(code)
   seen

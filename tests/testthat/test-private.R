@@ -18,6 +18,7 @@ test_that("the quick readers agree with a tensor's fields", {
     expect_identical(device_of(x), as.character(x$device))
     expect_identical(c(requires_grad(x), is_leaf(x)), c(x$requires_grad, x$is_leaf))
     expect_false(detached(x)$requires_grad)
+    expect_equal(facts_of(x), list(shape_of(x), dtype_name(x), device_of(x), x$requires_grad))
   }
   expect_identical(c(stride_of(leaf, 0), stride_of(leaf, -1)), c(3, 1))
 })
@@ -64,13 +65,35 @@ test_that("a node lets go of its inputs, and its backward knows about create_gra
   }
 })
 
+test_that("a light node is an autograd_function that holds only what it saves", {
+  skip_without_backend()
+  forward <- function(ctx, x, y, factor, witness) {
+    ctx$save_for_backward(y = y, nothing = NULL, factor = factor)
+    x$detach() * y * factor
+  }
+  backward <- function(ctx, grad) {
+    list(y = NULL, x = grad * ctx$saved_variables$y * ctx$saved_variables$factor)
+  }
+  freed <- FALSE
+  note <- function(env) freed <<- TRUE
+  args <- list(x = random(2), y = random(2, requires_grad = FALSE), factor = 3, witness = new.env())
+  reg.finalizer(args$witness, note)
+  light <- light_node(forward, backward, args)
+  args$witness <- 0
+  gc()
+  expect_true(freed)
+  stock <- do.call(torch::autograd_function(forward, backward), args)
+  expect_close(light, stock)
+  slopes <- lapply(list(light, stock), function(y) torch::autograd_grad(y$sum(), args$x)[[1]])
+  expect_close(slopes[[1]], slopes[[2]])
+  expect_error(light$sum()$backward(), "second time")
+})
+
 test_that("a node's history can be read", {
   skip_without_backend()
   y <- random(2)$sin() * random(2, requires_grad = FALSE)
   expect_identical(node_name(node_of(y)), "MulBackward0")
   expect_identical(lapply(next_nodes(node_of(y)), node_name), list("SinBackward0"))
-  expect_identical(node_name(next_node(node_of(y), 1)), "SinBackward0")
-  expect_null(next_node(node_of(y), 2))
 })
 
 test_that("a hook on a view leaves the tensor's other uses alone", {

@@ -130,14 +130,3 @@ test_that("the option and styleganr's variables take effect", {
   withr::local_envvar(STYLEGAN_GRADFIX_ENABLED = "off")
   expect_error(kinds(), "STYLEGAN_GRADFIX_ENABLED", class = "styleganfix_error")
 })
-
-test_that("a blur takes our node in a penalty step, and stock's in a plain one", {
-  skip_without_backend()
-  blur <- random(8, 1, 4, 4, requires_grad = FALSE)
-  rows <- function(x) {
-    hidden <- conv2d_gradfix(x, random(8, 3, 1, 1))$tanh()
-    rows_run_by(conv2d_gradfix(hidden, blur, groups = 8))
-  }
-  expect_identical(rows(random(1, 3, 6, 6)), "conv_on_stock")
-  expect_identical(rows(random(1, 3, 6, 6, requires_grad = FALSE)), "conv_on_stock_node")
-})

@@ -6,13 +6,11 @@ from torch import Tensor
 
 from styleganfix._runtime import has_slow_nodes, is_tracked
 
+from ..common.costs import NODE_VALUES, SMALL
 from .activation import Activation
 from .bias import biased
 from .rules import is_piecewise_linear
 from .stepwise import SOFTPLUS_IS_LINEAR
-
-# Below this many values, a node that calls back into R costs more than the passes that it saves.
-SLOW_NODE_VALUES = 524288
 
 
 def stock_steps_pay(x: Tensor, b: Tensor | None, a: Activation) -> bool:
@@ -20,7 +18,8 @@ def stock_steps_pay(x: Tensor, b: Tensor | None, a: Activation) -> bool:
 
     Stock has one kernel for a smooth slope's change, where our rule takes several passes.
     """
-    if has_slow_nodes() and x.numel() < SLOW_NODE_VALUES:
+    most = SMALL if a.clamps and not has_slow_nodes() else NODE_VALUES
+    if (x.is_cpu or has_slow_nodes()) and x.numel() < most:
         return True
     if not x.is_cpu or not is_tracked(x, b):
         return False

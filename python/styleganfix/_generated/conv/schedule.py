@@ -14,20 +14,15 @@ from styleganfix._runtime import (
     is_tracked,
 )
 
+from ..common.costs import FEW_CHANNELS, NODE_VALUES, SMALL
 from ..common.images import BATCH, CHANNELS, LAST, SPACE, is_channels_last, is_half
 from .depthwise import can_mirror
 from .geometry import Geometry
 
-# Below this many values, a row's extra calls cost more than it saves.
-SMALL = 131072
 # From this many values (32 MiB), a copy of a tensor outgrows the cache and is mapped anew.
 LARGE = 8388608
-# Fewer channels than this leave even the narrowest vectors part empty.
-FEW_CHANNELS = 8
 # Up to this many taps in a row, oneDNN has a depthwise kernel for the filter's gradient.
 NARROW_FILTER = 3
-# From this many values (4 MiB), a pass over a tensor costs more than one of our nodes.
-NODE_VALUES = 1048576
 # From this many groups, a call for each costs more than one of our nodes.
 NODE_GROUPS = 8
 # From this many, it also costs more than a general kernel for all of them at once.
@@ -114,8 +109,10 @@ def makes_even(x: Tensor, w: Tensor, g: Geometry) -> bool:
         return False
     if not can_hand_over():
         return True
-    is_small = math.prod(g.input_shape) < SMALL
-    return has_slow_nodes() and is_small and not higher_orders_pay(x, w, g)
+    if not has_slow_nodes() or higher_orders_pay(x, w, g):
+        return False
+    # A hand-over calls back into R once in a plain step, and several times in a penalty.
+    return math.prod(g.input_shape) < (NODE_VALUES if expects_second_order() else 2 * SMALL)
 
 
 def first_order_pays(x: Tensor, w: Tensor, g: Geometry) -> bool:

@@ -15,14 +15,16 @@ from torch import Tensor
 
 from styleganfix import _autograd as autograd
 from styleganfix import _triton as triton
-from styleganfix._runtime import given, is_plain, is_watched, kernel_choice
+from styleganfix._runtime import given, is_plain, is_watched, kernel_choice, node_choice
 
+from ..conv.functions import conv2d, conv_transpose2d
 from .at_once import fir_at_once
 from .filters import filter_gradient, filter_tangent
 from .geometry import Resampling, adjoint
 from .pieces import fir_in_pieces
 from .portable import portable_fir, portable_fir_df
-from .schedule import can_cut, has_small_phases, pieces_pay
+from .schedule import can_cut, convolving_pays, has_small_phases, turning_pays
+from .stock_node import as_weights, is_one_convolution, margins
 
 
 def fir_on_portable(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
@@ -61,7 +63,7 @@ def fir_kernel(x: Tensor, f: Tensor | None, r: Resampling, in_graph: bool) -> Te
     ):
         return fir_on_at_once(x, f, r)
     if (
-        (f is not None and pieces_pay(x) if choice == "auto" else choice == "pieces")
+        (f is not None and turning_pays(x, r) if choice == "auto" else choice == "pieces")
         and is_plain(x, f)
         and can_cut(x)
     ):
@@ -111,10 +113,35 @@ def fir_node(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
     return autograd.apply(FirNode, fir_kernel, (x, f), r)
 
 
+def fir_on_stock_node(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
+    """One convolution on stock's own graph node, where ours would cost more than the image."""
+    return (
+        conv2d(
+            x,
+            as_weights(f, not r.flip, r),
+            None,
+            [r.y.down, r.x.down],
+            margins(r),
+            1,
+            r.channels,
+            "zeros",
+        )
+        if r.y.up * r.x.up == 1
+        else conv_transpose2d(
+            x, as_weights(f, r.flip, r), None, [r.y.up, r.x.up], margins(r), 0, r.channels, 1, None
+        )
+    )
+
+
 def fir(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
     """The resampled image. `f` is 2-D, separable or absent, and float32 if `x` is narrower."""
     if is_watched(x, f):
         return fir_on_portable(x, f, r)
+    choice = node_choice()
+    if (
+        convolving_pays(x, r) if choice == "auto" else choice == "stock_node"
+    ) and is_one_convolution(x, f, r):
+        return fir_on_stock_node(x, f, r)
     return fir_node(x, f, r)
 
 

@@ -28,6 +28,7 @@ from styleganfix._runtime import (
     kernel_choice,
     node_choice,
     stock_grid_sample,
+    stock_samples_twice,
 )
 
 from ..common.images import BATCH
@@ -219,7 +220,7 @@ def gather_hand_over(x: Tensor, grid: Tensor, order: int, g: Sampling, derivativ
 
 def gather_on_stock_node(x: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor:
     """Stock's own graph node, for as long as no graph of a gradient is built."""
-    if can_hand_over():
+    if (is_tracked(grid) or not stock_samples_twice()) and can_hand_over():
         return gather_hand_over(x, grid, order, g, 1)
     return stock_grid_sample(x, grid, g.mode, g.padding_mode, g.align_corners)
 

@@ -18,6 +18,8 @@ from .sampling import Sampling
 from .terms import term_count, term_orders
 
 TAP = 1
+# Past this, float32 skips whole numbers.
+WHOLE_FLOATS = 16777216
 
 
 @dataclass(slots=True)
@@ -55,34 +57,43 @@ def axis_taps(coordinate: Tensor, size: int, order: int, g: Sampling) -> tuple[T
     return positions, torch.cat(parts, TAP).reshape(shape)
 
 
-def across_axes(per_axis: list[Tensor], multiply: bool) -> Tensor:
-    """Multiply, or add, one value from each axis for every tap."""
+def tap_by_tap(pairs: Tensor) -> Tensor:
+    """Two axes of taps as one."""
+    count = pairs.shape[TAP] * pairs.shape[TAP + 1]
+    return pairs.reshape([pairs.shape[BATCH], count, pairs.shape[LAST]])
+
+
+def across_axes(per_axis: list[Tensor]) -> Tensor:
+    """Multiply one value from each axis for every tap."""
     result = per_axis[0]
     for values in per_axis[1:]:
-        outer = result.unsqueeze(TAP + 1)
-        pairs = outer * values.unsqueeze(TAP) if multiply else outer + values.unsqueeze(TAP)
-        count = result.shape[TAP] * values.shape[TAP]
-        result = pairs.reshape([pairs.shape[BATCH], count, pairs.shape[LAST]])
+        result = tap_by_tap(result.unsqueeze(TAP + 1) * values.unsqueeze(TAP))
     return result
 
 
 def find_taps(points: Tensor, order: int, g: Sampling) -> Taps:
     """The taps of points (batch, coordinate, point), with derivatives up to `order`."""
     rank = len(g.input_size)
-    offsets: list[Tensor] = []
+    index = points
     inside: list[Tensor] = []
     weights: list[Tensor] = []
     for i in range(rank):
         size = g.input_size[i]
         positions, weight = axis_taps(points.narrow(TAP, rank - 1 - i, 1), size, order, g)
         clamped = positions.clamp(0, size - 1)
-        offset = clamped.long().clamp(0, size - 1)
-        offsets.append(offset if i == rank - 1 else offset * math.prod(g.input_size[i + 1 :]))
+        # Under other paddings, a position is always a number.
+        offset = (clamped.nan_to_num(0.0) if g.padding_mode == "zeros" else clamped).long()
+        if size > WHOLE_FLOATS:
+            offset = offset.clamp(0, size - 1)
+        if i == 0:
+            index = offset
+        else:
+            index = tap_by_tap(
+                torch.add(offset.unsqueeze(TAP), index.unsqueeze(TAP + 1), alpha=size)
+            )
         inside.append(clamped.eq(positions))
         weights.append(weight)
-    return Taps(
-        index=across_axes(offsets, False), inside=across_axes(inside, True), weights=weights
-    )
+    return Taps(index=index, inside=across_axes(inside), weights=weights)
 
 
 def term_factors(taps: Taps, term: int, order: int) -> list[Tensor]:
@@ -96,28 +107,32 @@ def term_factors(taps: Taps, term: int, order: int) -> list[Tensor]:
 def mixed_weights(taps: Taps, mix: Tensor | None, order: int) -> Tensor:
     """The weight of every tap in a mix of the terms of one order."""
     if mix is None:
-        return across_axes(term_factors(taps, 0, 0), True)
+        return across_axes(term_factors(taps, 0, 0))
     total: Tensor | None = None
     shares = mix.split(1, TAP)
     for term in range(len(shares)):
         factors = term_factors(taps, term, order)
         if len(factors) > 0:
-            weights = across_axes([factors[0] * shares[term], *factors[1:]], True)
-            total = weights if total is None else total + weights
-    return mix.new_zeros(taps.index.shape) if total is None else total
+            outer = across_axes([factors[0] * shares[term], *factors[1:LAST]]).unsqueeze(TAP + 1)
+            inner = factors[LAST].unsqueeze(TAP)
+            total = outer * inner if total is None else total.addcmul(outer, inner)
+    return mix.new_zeros(taps.index.shape) if total is None else tap_by_tap(total)
 
 
 def weighted_terms(taps: Taps, values: Tensor, order: int, g: Sampling) -> Tensor:
     """The adjoint of `mixed_weights` in the mix, from one value for each tap."""
     batch = values.shape[BATCH]
     points = values.shape[LAST]
-    derivatives = taps.weights[0].shape[1]
+    highest = taps.weights[0].shape[1] - 1
+    # An axis takes at least the derivatives that the others cannot.
+    lowest = min(max(order - highest * (len(taps.weights) - 1), 0), highest)
+    derivatives = highest - lowest + 1
     count = taps.weights[0].shape[2]
     # Each pass sums one axis's taps away, and appends an axis of its derivatives.
     for weights in taps.weights:
         rest = values.shape[TAP] // count
         split = values.reshape([batch, count, rest, 1, points]).unbind(TAP)
-        factors = weights.unsqueeze(TAP).unbind(-2)
+        factors = weights.narrow(1, lowest, derivatives).unsqueeze(TAP).unbind(-2)
         total = split[0] * factors[0]
         for i in range(1, count):
             total = total.addcmul(split[i], factors[i])
@@ -127,7 +142,7 @@ def weighted_terms(taps: Taps, values: Tensor, order: int, g: Sampling) -> Tenso
         counts = term_orders(term, order, len(taps.weights))
         place = 0
         for each in counts:
-            place = place * derivatives + each
-        is_zero = max(counts) >= derivatives
+            place = place * derivatives + each - lowest
+        is_zero = max(counts) > highest
         terms.append(values.new_zeros([batch, points]) if is_zero else values.select(TAP, place))
     return torch.stack(terms, TAP)

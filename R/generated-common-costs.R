@@ -1,0 +1,12 @@
+# Generated from spec/common/costs.py by `python -m opgen`. Do not edit.
+#
+# The sizes at which one cost overtakes another, for the schedules of all ops.
+
+# Below this many values, a row's extra calls cost more than it saves.
+small <- 131072
+
+# From this many values (4 MiB), a pass over a tensor costs more than one of our nodes.
+node_values <- 1048576
+
+# Fewer channels than this leave even the narrowest vectors part empty.
+few_channels <- 8

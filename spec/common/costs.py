@@ -1,0 +1,8 @@
+"""The sizes at which one cost overtakes another, for the schedules of all ops."""
+
+# Below this many values, a row's extra calls cost more than it saves.
+SMALL = 131072
+# From this many values (4 MiB), a pass over a tensor costs more than one of our nodes.
+NODE_VALUES = 1048576
+# Fewer channels than this leave even the narrowest vectors part empty.
+FEW_CHANNELS = 8
