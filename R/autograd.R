@@ -60,9 +60,15 @@ local_backward <- function(grad, env = parent.frame()) {
   pass
 }
 
+# Whether this backward pass through a node, or an earlier one, built a graph.
+follows_graph <- function(passes, pass) {
+  passes$has_graph <- pass$create_graph || isTRUE(passes$has_graph)
+  passes$has_graph
+}
+
 garbage <- new.env(parent = emptyenv())
 garbage$values <- 0
-most_garbage <- 2^24
+most_garbage <- 2^23
 
 # A gradient that passes through R stays allocated until a garbage collection, where stock's is
 # freed at once. A minor collection costs less than mapping this much fresh memory. On a GPU it

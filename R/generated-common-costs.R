@@ -8,5 +8,8 @@ small <- 131072
 # From this many values (4 MiB), a pass over a tensor costs more than one of our nodes.
 node_values <- 1048576
 
+# From this many values (32 MiB), a copy of a tensor outgrows the cache and is mapped anew.
+large <- 8388608
+
 # Fewer channels than this leave even the narrowest vectors part empty.
 few_channels <- 8

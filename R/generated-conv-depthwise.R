@@ -6,6 +6,9 @@
 # vectors when channels are few. The filter's gradient has no such kernel past three taps. It is a
 # forward convolution of each tile of the input with its own tile of the output's gradient.
 
+# The float32 values in the widest vector register.
+lanes <- 16
+
 # Whether the adjoint is an ordinary convolution with the mirrored filter.
 can_mirror <- function(g) {
   span <- kernel_span(slice_of(g$weight_shape, space), g$dilation)

@@ -2,9 +2,6 @@
 #
 # When each row of the kernel table can run, and when it pays.
 
-# From this many values (32 MiB), a copy of a tensor outgrows the cache and is mapped anew.
-large <- 8388608
-
 # Up to this many taps in a row, oneDNN has a depthwise kernel for the filter's gradient.
 narrow_filter <- 3
 
@@ -80,7 +77,13 @@ stock_has_every_order <- function(x, w, g) {
 # fixed filter. Ours needs a kernel for that gradient, which oneDNN lacks for most groups.
 higher_orders_pay <- function(x, w, g) {
   if (g$groups == 1) {
-    return(g$input_shape[[1]] > 1 && is_large(g) && !has_slow_nodes())
+    if (g$input_shape[[1]] == 1 || !is_large(g) || has_slow_nodes()) {
+      return(FALSE)
+    }
+    # Stock's turns the batch into channels, which fill the vectors that a few would not.
+    is_thin <- max(slice_of(g$weight_shape, 0, space)) < lanes &&
+      prod(slice_of(g$weight_shape, space)) == 1
+    return(!is_thin || is_channels_last(x))
   }
   if (has_slow_nodes() && !(is_large(g) || expects_second_order())) {
     return(FALSE)

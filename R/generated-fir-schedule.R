@@ -5,9 +5,6 @@
 # Below this many upsampled values, a convolution's call takes longer than one phase's sums.
 phase_values <- 524288
 
-# From this many values (16 MiB), an image and stock's copy of it outgrow the cache.
-uncached_values <- 4194304
-
 # Whether a CPU has work to do.
 can_cut <- function(x) {
   is_on_cpu(x) && count_of(x) > 0
@@ -31,7 +28,7 @@ image_values <- function(x, r) {
 # Whether stock's own copy would be padded to whole vectors, or be too large for the cache.
 turning_pays <- function(x, r) {
   values <- image_values(x, r)
-  values >= (if (r$channels < few_channels) small else uncached_values) && pieces_pay(x)
+  values >= (if (r$channels < few_channels) small else large) && pieces_pay(x)
 }
 
 # Whether our node would call back into R for a small image.

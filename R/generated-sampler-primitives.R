@@ -64,7 +64,7 @@ gather_node_forward <- function(ctx, x, grid, mix, order, g) {
     x = if (!is.null(sources$grid) || !is.null(sources$mix)) x,
     grid = grid,
     mix = if (!is.null(sources$x) || !is.null(sources$grid)) mix,
-    kept = list(order = order, g = g, sources = sources)
+    kept = list(order = order, g = g, passes = new.env(parent = emptyenv()), sources = sources)
   )
   release_inputs(ctx)
   result
@@ -75,9 +75,10 @@ gather_node_backward <- function(ctx, grad) {
   saved <- ctx$saved_variables
   saved <- c(saved, saved$kept)
   needs <- wanted(saved$sources, pass)
+  after_graph <- follows_graph(saved$passes, pass)
   grads <- gather_grads(
     grad, saved[["x"]], saved[["grid"]], saved[["mix"]], saved[["order"]], saved[["g"]], needs$x,
-    needs$grid, needs$mix
+    needs$grid, needs$mix, after_graph
   )
   stats::setNames(grads, c("x", "grid", "mix"))
 }
@@ -100,7 +101,8 @@ gather_take_over <- function(name, found, grad, saved, order, g) {
     gather_known(if (name == "x") found, if (name == "grid") found)
   )
   grads <- gather_grads(
-    grad, saved[["x"]], saved[["grid"]], NULL, order, g, name == "x", name == "grid", name == "mix"
+    grad, saved[["x"]], saved[["grid"]], NULL, order, g, name == "x", name == "grid", name == "mix",
+    FALSE
   )
   grads[[match(name, c("x", "grid", "mix"))]]
 }
@@ -118,7 +120,7 @@ gather_hand_over <- function(x, grid, order, g, derivative) {
 
 # Stock's own graph node, for as long as no graph of a gradient is built.
 gather_on_stock_node <- function(x, grid, order, g) {
-  if ((is_tracked(grid) || !stock_samples_twice()) && can_hand_over()) {
+  if (((is_tracked(grid) && g$mode != "nearest") || !stock_samples_twice()) && can_hand_over()) {
     return(gather_hand_over(x, grid, order, g, 1))
   }
   stock_grid_sample(x, grid, g$mode, g$padding_mode, g$align_corners)
@@ -176,11 +178,17 @@ gather_grads_on_in_place <- function(grad, x, grid, g) {
 }
 
 # The wanted gradients of `gather`.
-gather_grads <- function(grad, x, grid, mix, order, g, want_x, want_grid, want_mix) {
+gather_grads <- function(grad, x, grid, mix, order, g, want_x, want_grid, want_mix, after_graph) {
   choice <- joint_choice(grad, x, grid, mix)
   if (
-    want_x && want_grid && (if (choice == "auto") rows_pay(x, TRUE, g) else choice == "rows") &&
-      is_plain(grad, x, grid, mix) && order == 0 && can_pass(x, grid, TRUE)
+    want_x && want_grid &&
+      (
+        if (choice == "auto") {
+          rows_pay(x, TRUE, g) || (after_graph && rows_beat_stock(x, g))
+        } else {
+          choice == "rows"
+        }
+      ) && is_plain(grad, x, grid, mix) && order == 0 && can_pass(x, grid, TRUE)
   ) {
     return(gather_grads_on_rows(grad, x, grid, g))
   }

@@ -5,6 +5,9 @@
 # From this many channels, a pixel's row is worth a read of its own, and a tap is worth sorting.
 row_channels <- 32
 
+# Half as many will do from this many taps, since each point's own work is then shared among more.
+many_taps <- 8
+
 # Below this many values read from a sample, changing its layout costs more calls than it saves.
 row_reads <- 1048576
 
@@ -55,7 +58,8 @@ all_finite <- function(x, grid, gy, mix) {
 # than stock's kernels do, so those keep the results that they can give.
 rows_pay <- function(x, is_stocks, g) {
   channels <- shape_of(x)[[2]]
-  if (channels < row_channels || (is_stocks && stock_has_mode(g))) {
+  least <- if (tap_count(g) >= many_taps) row_channels %/% 2 else row_channels
+  if (channels < least || (is_stocks && stock_has_mode(g))) {
     return(FALSE)
   }
   points <- prod(g$output_size)
@@ -65,14 +69,14 @@ rows_pay <- function(x, is_stocks, g) {
 
 # Whether a point has many taps, or a list of points misses the cache on every plane.
 #
-# That serves the slope in a penalty, whose next order needs the memory anyway.
+# That serves a penalty's first gradients, since its next order needs the memory anyway.
 rows_beat_stock <- function(x, g) {
   channels <- shape_of(x)[[2]]
   if (!rows_pay(x, FALSE, g) || channels * prod(g$output_size) < row_reads) {
     return(FALSE)
   }
   misses <- min(g$output_size) == 1 && channels * prod(g$input_size) > cached_values
-  tap_count(g) > 8 || (misses && tap_count(g) > 1)
+  (tap_count(g) > many_taps && channels >= row_channels) || (misses && tap_count(g) > 1)
 }
 
 # Whether a lone sample has enough planes and points to split, and threads to take them.

@@ -5,8 +5,9 @@
 conv_layer <- function(classname, stock, op) {
   forward <- function(input) {
     op(
-      input, self$weight, self$bias, .subset2(self, "stride"), .subset2(self, "padding"),
-      .subset2(self, "dilation"), .subset2(self, "groups"), .subset2(self, "padding_mode")
+      input, layer_tensor(self, "weight"), layer_tensor(self, "bias"), .subset2(self, "stride"),
+      .subset2(self, "padding"), .subset2(self, "dilation"), .subset2(self, "groups"),
+      .subset2(self, "padding_mode")
     )
   }
   layer_calling(classname, stock, op, forward)
@@ -23,8 +24,8 @@ conv_transpose_layer <- function(classname, stock, op) {
     padding <- .subset2(self, "padding")
     if (is.character(padding)) padding <- padding[[1]]
     op(
-      input, self$weight, self$bias, .subset2(self, "stride"), padding, extra,
-      .subset2(self, "groups"), .subset2(self, "dilation"), output_size
+      input, layer_tensor(self, "weight"), layer_tensor(self, "bias"), .subset2(self, "stride"),
+      padding, extra, .subset2(self, "groups"), .subset2(self, "dilation"), output_size
     )
   }
   layer_calling(classname, stock, op, forward)

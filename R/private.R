@@ -83,6 +83,12 @@ stock_conv <- function(x, w, b, stride, padding, dilation, transposed, extra, gr
   note_step(y, convolution, list(x, w, b), settings)
 }
 
+# A layer's tensor, several times faster than by `$`. Saved layers call this, so its name must stay.
+layer_tensor <- function(layer, name) {
+  found <- .subset2(layer, ".__enclos_env__")$private$parameters_[[name]]
+  if (is.null(found)) layer[[name]] else found
+}
+
 view_of <- function(x) {
   in_torch$cpp_torch_method_alias_self_Tensor(x)
 }

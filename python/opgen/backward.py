@@ -15,7 +15,7 @@ from .trees import filled, formula, names_in
 # Names that the code of a node uses for itself.
 _TAKEN = {
     *"ctx grad tangent tangents result inputs needs saved sources pass choice joint grads".split(),
-    *"stock derivative wanted kept in_graph".split(),
+    *"stock derivative wanted kept in_graph after_graph passes".split(),
     "outputs",
 }
 
@@ -71,7 +71,7 @@ def plan_node(spec: model.Spec, primitive: model.Primitive) -> Node:
     offered |= {
         key: Kind("fact", label=f"{name}_facts {i}") for i, key in enumerate(primitive.facts)
     }
-    offered |= {f"want_{key}": BOOL for key in primitive.grads}
+    offered |= {f"want_{key}": BOOL for key in primitive.grads} | {"after_graph": BOOL}
 
     def helper(title: str, doc: str, returns: Kind, body: list[ast.stmt]) -> model.Helper:
         args = {key: kind for key, kind in offered.items() if key in names_in(*body)}

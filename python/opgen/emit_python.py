@@ -138,6 +138,7 @@ def _hand_over(node: backward.Node, run: str) -> tuple[list[str], list[str]]:
         if f"grad_{key}" in node.known.args:
             lines.append(f"grad_{key} = grads[{i}]")
         lines.append(f"want_{key} = " + (f"wanted[{i}]" if key in is_stocks else "False"))
+    lines += ["after_graph = False"] * ("after_graph" in node.grads.args)
     if node.facts:
         lines.append(f"{_tuple(list(primitive.facts))} = {_call(node.facts)}")
     kernels = _tuple([f"{name}_kernel" for name in node.hand_over.known])
@@ -246,6 +247,7 @@ def _backward(node: backward.Node) -> list[str]:
         f"    return (None,) * {len(primitive.args)}",
         *_restore(node, [node.grads], "ctx.saved_tensors"),
         f"{_tuple(wants)} = autograd.wanted(ctx, {len(wants)})",
+        *["after_graph = autograd.follows_graph(ctx)"] * ("after_graph" in node.grads.args),
         f"return {_tuple([f'*{grads}', *nones]) if nones else grads}",
     ]
 

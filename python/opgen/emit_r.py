@@ -157,6 +157,8 @@ def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list
         values |= {key: f"facts[[{i}]]" for i, key in enumerate(primitive.facts, 1)}
     # Torch's cost grows with each item that is saved, so all but the tensors go as one.
     others = [named(key, value) for key, value in values.items() if key in read]
+    if "after_graph" in read:
+        others.append(named("passes", "new.env(parent = emptyenv())"))
     kept.append(named("kept", Call("list", [*others, named("sources", "sources")])))
     forward += [*lines(Call("ctx$save_for_backward", kept), 1), "  release_inputs(ctx)", "  result"]
 
@@ -170,6 +172,8 @@ def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list
         if key == "grad"
         else f"needs${key[5:]}"
         if key.startswith("want_")
+        else "after_graph"
+        if key == "after_graph"
         else f'saved[["{key}"]]'
         for key in node.grads.args
     ]
@@ -178,6 +182,7 @@ def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list
         "  saved <- ctx$saved_variables",
         "  saved <- c(saved, saved$kept)",
         *lines(Call("wanted", asks), 1, "needs <- "),
+        *["  after_graph <- follows_graph(saved$passes, pass)"] * ("after_graph" in read),
         *lines(Call(out.flat_names[node.grads.key], args), 1, "grads <- "),
         *lines(Call("stats::setNames", ["grads", literal(primitive.tensors)]), 1),
     ]
@@ -203,6 +208,7 @@ def _hand_over(out: RPrinter, helper: model.Helper, node: backward.Node) -> list
     primitive, watched = node.primitive, list(node.hand_over.saved)
     settings = [key for key, kind in primitive.args.items() if not kind.is_tensor]
     values: dict[str, Code] = dict.fromkeys(primitive.tensors, "NULL")
+    values["after_graph"] = "FALSE"
     values |= {key: f'saved[["{key}"]]' for key in watched}
     values |= {f"want_{key}": f'name == "{key}"' for key in primitive.tensors}
     values |= {f"grad_{key}": Choice(f'name == "{key}"', "found", None) for key in watched}

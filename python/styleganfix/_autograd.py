@@ -111,6 +111,12 @@ def wanted(ctx: Any, count: int) -> Sequence[bool]:
     return needs
 
 
+def follows_graph(ctx: Any) -> bool:
+    """Whether this backward pass through a node, or an earlier one, built a graph."""
+    ctx.has_graph = torch.is_grad_enabled() or getattr(ctx, "has_graph", False)
+    return bool(ctx.has_graph)
+
+
 def primals(ctx: Any) -> list[Any]:
     """The saved tensors without their tangents at this level, but with those of outer levels."""
     with _private.forward_mode(True):

@@ -13,13 +13,11 @@ from styleganfix._runtime import (
     is_tracked,
 )
 
-from ..common.costs import FEW_CHANNELS, NODE_VALUES, SMALL
+from ..common.costs import FEW_CHANNELS, LARGE, NODE_VALUES, SMALL
 from ..common.images import BATCH, CHANNELS, LAST, SPACE, is_channels_last, is_half
-from .depthwise import can_mirror
+from .depthwise import LANES, can_mirror
 from .geometry import Geometry
 
-# From this many values (32 MiB), a copy of a tensor outgrows the cache and is mapped anew.
-LARGE = 8388608
 # Up to this many taps in a row, oneDNN has a depthwise kernel for the filter's gradient.
 NARROW_FILTER = 3
 # From this many groups, a call for each costs more than one of our nodes.
@@ -91,7 +89,11 @@ def higher_orders_pay(x: Tensor, w: Tensor, g: Geometry) -> bool:
     fixed filter. Ours needs a kernel for that gradient, which oneDNN lacks for most groups.
     """
     if g.groups == 1:
-        return g.input_shape[BATCH] > 1 and is_large(g) and not has_slow_nodes()
+        if g.input_shape[BATCH] == 1 or not is_large(g) or has_slow_nodes():
+            return False
+        # Stock's turns the batch into channels, which fill the vectors that a few would not.
+        is_thin = max(g.weight_shape[:SPACE]) < LANES and math.prod(g.weight_shape[SPACE:]) == 1
+        return not is_thin or is_channels_last(x)
     if has_slow_nodes() and not (is_large(g) or expects_second_order()):
         return False
     if not is_tracked(w):

@@ -4,15 +4,13 @@ from torch import Tensor
 
 from styleganfix._runtime import dtype_of, has_slow_nodes, has_x86_onednn
 
-from ..common.costs import FEW_CHANNELS, NODE_VALUES, SMALL
+from ..common.costs import FEW_CHANNELS, LARGE, NODE_VALUES, SMALL
 from ..common.images import BATCH
 from .geometry import Resampling
 from .portable import is_interleaved
 
 # Below this many upsampled values, a convolution's call takes longer than one phase's sums.
 PHASE_VALUES = 524288
-# From this many values (16 MiB), an image and stock's copy of it outgrow the cache.
-UNCACHED_VALUES = 4194304
 
 
 def can_cut(x: Tensor) -> bool:
@@ -38,7 +36,7 @@ def image_values(x: Tensor, r: Resampling) -> int:
 def turning_pays(x: Tensor, r: Resampling) -> bool:
     """Whether stock's own copy would be padded to whole vectors, or be too large for the cache."""
     values = image_values(x, r)
-    return values >= (SMALL if r.channels < FEW_CHANNELS else UNCACHED_VALUES) and pieces_pay(x)
+    return values >= (SMALL if r.channels < FEW_CHANNELS else LARGE) and pieces_pay(x)
 
 
 def convolving_pays(x: Tensor, r: Resampling) -> bool:

@@ -129,7 +129,7 @@ kernels:
       pays: not (shares_pay(x, g) or is_tracked(grid) and rows_beat_stock(x, g))
       run: stock
       hand_over:
-        when: is_tracked(grid) or not stock_samples_twice()
+        when: is_tracked(grid) and g.mode != "nearest" or not stock_samples_twice()
         saved: {x: input, grid: grid}
         known: {scatter: grad_x, dot: None if grad_grid is None else as_terms(grad_grid)}
   triton:
@@ -175,7 +175,7 @@ kernels:
     gather.grads:
       among: [x, grid]
       needs: order == 0 and can_pass(x, grid, True)
-      pays: rows_pay(x, True, g)
+      pays: rows_pay(x, True, g) or after_graph and rows_beat_stock(x, g)
       run: gather_grads_of(on_rows(gather_grads_job(x, grad, grid, g), g), g)
     dot.grads:
       among: [x, gy, grid]

@@ -20,6 +20,8 @@ from .taps import tap_count
 
 # From this many channels, a pixel's row is worth a read of its own, and a tap is worth sorting.
 ROW_CHANNELS = 32
+# Half as many will do from this many taps, since each point's own work is then shared among more.
+MANY_TAPS = 8
 # Below this many values read from a sample, changing its layout costs more calls than it saves.
 ROW_READS = 1048576
 # An image of more values than this does not fit in one core's own cache.
@@ -67,7 +69,8 @@ def rows_pay(x: Tensor, is_stocks: bool, g: Sampling) -> bool:
     than stock's kernels do, so those keep the results that they can give.
     """
     channels = x.shape[CHANNELS]
-    if channels < ROW_CHANNELS or (is_stocks and stock_has_mode(g)):
+    least = ROW_CHANNELS // 2 if tap_count(g) >= MANY_TAPS else ROW_CHANNELS
+    if channels < least or (is_stocks and stock_has_mode(g)):
         return False
     points = math.prod(g.output_size)
     fills = tap_count(g) * min(points, points_per_piece(channels, g)) >= math.prod(g.input_size)
@@ -77,13 +80,13 @@ def rows_pay(x: Tensor, is_stocks: bool, g: Sampling) -> bool:
 def rows_beat_stock(x: Tensor, g: Sampling) -> bool:
     """Whether a point has many taps, or a list of points misses the cache on every plane.
 
-    That serves the slope in a penalty, whose next order needs the memory anyway.
+    That serves a penalty's first gradients, since its next order needs the memory anyway.
     """
     channels = x.shape[CHANNELS]
     if not rows_pay(x, False, g) or channels * math.prod(g.output_size) < ROW_READS:
         return False
     misses = min(g.output_size) == 1 and channels * math.prod(g.input_size) > CACHED_VALUES
-    return tap_count(g) > 8 or (misses and tap_count(g) > 1)
+    return (tap_count(g) > MANY_TAPS and channels >= ROW_CHANNELS) or (misses and tap_count(g) > 1)
 
 
 def shares_pay(x: Tensor, g: Sampling) -> bool:

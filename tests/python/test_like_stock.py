@@ -247,7 +247,8 @@ def test_a_widely_dilated_volume_takes_stocks_memory():
         ("dot_grads_on_planes", (2, 3, 30, 30), (2, 400, 400, 2)),
         ("dot_grads_on_planes", (40, 2, 9, 9, 9), (40, 2, 20, 60, 3)),
         ("dot_on_shares dot_grads_on_rows", (1, 32, 30, 30), (1, 101, 103, 2)),
-        ("dot_on_rows dot_grads_on_rows", (2, 40, 120, 120), (2, 1, 60001, 2)),
+        ("dot_on_rows dot_grads_on_rows gather_grads_on_rows", (2, 40, 120, 120), (2, 1, 60001, 2)),
+        ("dot_on_rows gather_grads_on_rows", (2, 16, 33, 33, 33), (2, 1, 1, 70001, 3)),
     ],
 )
 def test_a_large_samplers_second_order_matches_differences_of_stock(rows, image, points):
@@ -268,3 +269,10 @@ def test_a_large_samplers_second_order_matches_differences_of_stock(rows, image,
     for each, ahead, behind in zip(found, stock_slope(1e-10), stock_slope(-1e-10)):
         allowed = 1e-4 * each.abs().max().item()
         torch.testing.assert_close(each, (ahead - behind) / 2e-10, rtol=1e-3, atol=allowed)
+
+
+def test_a_large_samplers_plain_step_stays_on_stocks_kernels():
+    x, grid = torch.randn(2, 40, 120, 120), torch.rand(2, 1, 60001, 2)
+    with rows_run() as names:
+        styleganfix.grid_sample(x.requires_grad_(), grid.requires_grad_()).sum().backward()
+    assert names == {"gather_on_stock", "gather_grads_on_stock"}

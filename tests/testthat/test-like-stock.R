@@ -91,3 +91,15 @@ for (i in seq_along(large_calls)) {
     }, found, run(stock), run(stock, torch::torch_float64()))
   })
 }
+
+test_that("a large sampler's first gradients take the rows kernel only after a penalty", {
+  skip_without_backend()
+  x <- random(2, 40, 120, 120)
+  grid <- random(2, 1, 30001, 2)
+  y <- grid_sample_gradfix(x, grid)
+  run <- function() torch::autograd_grad(y, list(x, grid), y$detach(), retain_graph = TRUE)
+  expect_identical(rows_run_by(expected <- run()), "gather_grads_on_stock")
+  penalty(y, grid)
+  expect_identical(rows_run_by(found <- run()), "gather_grads_on_rows")
+  Map(function(a, b) expect_true(torch::torch_allclose(a, b)), found, expected)
+})

@@ -96,6 +96,14 @@ test_that("a node's history can be read", {
   expect_identical(lapply(next_nodes(node_of(y)), node_name), list("SinBackward0"))
 })
 
+test_that("a layer's tensors are its fields", {
+  skip_without_backend()
+  layer <- torch::nn_conv1d(1, 1, 1, bias = FALSE)
+  expect_identical(layer_tensor(attr(layer, "module"), "weight"), layer$weight)
+  expect_null(layer_tensor(attr(layer, "module"), "bias"))
+  expect_named(attr(layer, "module")$.__enclos_env__$private$parameters_["weight"], "weight")
+})
+
 test_that("a hook on a view leaves the tensor's other uses alone", {
   skip_without_backend()
   x <- random(1)

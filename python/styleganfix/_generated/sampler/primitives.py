@@ -170,9 +170,10 @@ class GatherNode(torch.autograd.Function):
         order = ctx.order
         g = ctx.g
         (want_x, want_grid, want_mix) = autograd.wanted(ctx, 3)
+        after_graph = autograd.follows_graph(ctx)
         return (
             *autograd.without_autocast(
-                gather_grads, grad, x, grid, mix, order, g, want_x, want_grid, want_mix
+                gather_grads, grad, x, grid, mix, order, g, want_x, want_grid, want_mix, after_graph
             ),
             None,
             None,
@@ -208,8 +209,9 @@ def gather_take_over(
     want_grid = wanted[1]
     mix = None
     want_mix = False
+    after_graph = False
     with autograd.knowing((scatter_kernel, dot_kernel), gather_known(grad_x, grad_grid)):
-        return gather_grads(grad, x, grid, mix, order, g, want_x, want_grid, want_mix)
+        return gather_grads(grad, x, grid, mix, order, g, want_x, want_grid, want_mix, after_graph)
 
 
 def gather_hand_over(x: Tensor, grid: Tensor, order: int, g: Sampling, derivative: int) -> Tensor:
@@ -220,7 +222,7 @@ def gather_hand_over(x: Tensor, grid: Tensor, order: int, g: Sampling, derivativ
 
 def gather_on_stock_node(x: Tensor, grid: Tensor, order: int, g: Sampling) -> Tensor:
     """Stock's own graph node, for as long as no graph of a gradient is built."""
-    if (is_tracked(grid) or not stock_samples_twice()) and can_hand_over():
+    if (is_tracked(grid) and g.mode != "nearest" or not stock_samples_twice()) and can_hand_over():
         return gather_hand_over(x, grid, order, g, 1)
     return stock_grid_sample(x, grid, g.mode, g.padding_mode, g.align_corners)
 
@@ -293,6 +295,7 @@ def gather_grads_on_triton(
     want_x: bool,
     want_grid: bool,
     want_mix: bool,
+    after_graph: bool,
 ) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
     """One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order."""
     from .triton_row import fused_gather_grads
@@ -310,6 +313,7 @@ def gather_grads(
     want_x: bool,
     want_grid: bool,
     want_mix: bool,
+    after_graph: bool,
 ) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
     """The wanted gradients of `gather`."""
     if (
@@ -332,6 +336,7 @@ def gather_grads(
             want_x,
             want_grid,
             want_mix,
+            after_graph,
         )
         if fused is not None:
             return fused
@@ -339,7 +344,11 @@ def gather_grads(
     if (
         want_x
         and want_grid
-        and (rows_pay(x, True, g) if choice == "auto" else choice == "rows")
+        and (
+            rows_pay(x, True, g) or (after_graph and rows_beat_stock(x, g))
+            if choice == "auto"
+            else choice == "rows"
+        )
         and is_plain(grad, x, grid, mix)
         and (order == 0)
         and can_pass(x, grid, True)
