@@ -1,4 +1,4 @@
-# What every generated `autograd_function()` shares. Python's _autograd.py is its twin.
+# What every generated graph node shares. Python's _autograd.py is its twin.
 
 # Whether autograd records an op on these tensors. A custom function would do so even inside
 # `with_no_grad()`.
@@ -21,7 +21,7 @@ apply_node <- function(forward, backward, args) {
   do.call(torch::autograd_function(forward, backward), args)
 }
 
-# Evaluate a kernel outside autograd, and in the dtypes that it is given, unless its result is known.
+# Evaluate a kernel outside autograd and in the dtypes that it is given, unless its result is known.
 run_kernel <- function(code, name) {
   if (!is.null(known$values[[name]])) {
     return(known$values[[name]])

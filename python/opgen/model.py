@@ -56,7 +56,7 @@ class Role(Enum):
     NODE = auto()
     # Runs a row, and lets our nodes take over from stock's. Its body is the row's call alone.
     HAND_OVER = auto()
-    # A function's work after its casts. Python skips it where it came to one stock op before.
+    # A function's work after its casts. It is skipped where it came to one stock op before.
     SHORTCUT = auto()
 
 

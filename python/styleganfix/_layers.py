@@ -34,7 +34,8 @@ def convolve_transposed(
         output_size = output_size[-rank:]
     extra = layer.output_padding if output_size is None else 0
     settings = layer.stride, layer.padding, extra, layer.groups, layer.dilation, output_size
-    return _TRANSPOSED[rank - 1](input, *weight_and_bias(layer), *settings)
+    w, b = weight_and_bias(layer)
+    return _TRANSPOSED[rank - 1](input, w, b, *settings)
 
 
 def attach(layer: Any) -> Any:

@@ -30,7 +30,8 @@ def hand_over(result: Tensor, order: int, take_over: TakeOver, *settings: Any) -
 
 
 def leave_job(result: Tensor, job: tuple[Any, ...]) -> None:
-    if (node := result.grad_fn) is not None:
+    node: Any = result.grad_fn
+    if node is not None:
         node.metadata[_JOB] = job
         _look_for_job(node)
 
