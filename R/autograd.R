@@ -24,7 +24,7 @@ apply_node <- function(forward, backward, args) {
 # Evaluate a kernel outside autograd and in the dtypes that it is given, unless its result is known.
 run_kernel <- function(code, name) {
   if (!is.null(known$values[[name]])) {
-    return(known$values[[name]])
+    return(detached(known$values[[name]]))
   }
   if (is_grad_enabled()) {
     on.exit(torch::autograd_set_grad_mode(TRUE))

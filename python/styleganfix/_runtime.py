@@ -48,13 +48,11 @@ def stock_grid_sample(x: Tensor, grid: Tensor, mode: str, padding: str, corners:
 @probe
 def stock_samples_twice() -> bool:
     """Whether stock's sampler has a second derivative."""
-    x = torch.zeros(1, 1, 1, 2, device="cpu", requires_grad=True)
-    try:
-        for sampler, image in ((torch.grid_sampler_2d, x), (torch.grid_sampler_3d, x[None])):
-            y = sampler(image, image.new_zeros(*image.shape[:-1], image.ndim - 2), 0, 0, False)
-            torch.autograd.grad(torch.autograd.grad(y, x, y, create_graph=True)[0].sum(), x)
-    except RuntimeError:
-        return False
+    for rank, kernel in ((2, grid_sampler_2d_backward), (3, grid_sampler_3d_backward)):
+        x = torch.zeros([1] * (rank + 2), device="cpu", requires_grad=True)
+        dx = kernel(x, x, x.new_zeros([1] * (rank + 1) + [rank]), 0, 0, False, [True, True])[0]
+        if dx.grad_fn is None or not dx.grad_fn.name().startswith("GridSampler"):
+            return False
     return True
 
 

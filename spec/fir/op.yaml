@@ -33,8 +33,8 @@ functions:
     doc: >-
       StyleGAN's `upfirdn2d`, with derivatives of any order through the image and the filter.
       Each channel gets zeros between its pixels, is padded, is convolved with the filter where
-      that fits, and loses all but every `down`-th pixel. Nothing but the filter is saved unless
-      it needs a gradient. Half precision is summed in float32. The result has the dtype and
+      that fits, and loses all but every `down`-th pixel. A fixed filter is all that is saved, except
+      that R keeps a small image too. Half precision is summed in float32. The result has the dtype and
       layout of `x`, under autocast too.
     args:
       x: &x {type: tensor, doc: "Shape (batch, channels, height, width)."}
