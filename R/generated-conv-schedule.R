@@ -36,8 +36,12 @@ planes_pay <- function(adjoint, g) {
   if (values < small) {
     return(FALSE)
   }
+  if (length(g$stride) == 3 && adjoint) {
+    # Fewer planes cannot be cut into pieces, and would take a third more memory than stock.
+    return(can_mirror(g) && g$input_shape[[1]] * g$groups > 2 * lanes)
+  }
   if (length(g$stride) == 3) {
-    return(if (adjoint) can_mirror(g) else g$groups < few_channels && max(g$stride) == 1)
+    return(g$groups < few_channels && max(g$stride) == 1)
   }
   g$groups < few_channels && g$input_shape[[1]] > 1
 }

@@ -21,11 +21,12 @@ weight_view <- function(w) {
 }
 
 # A hook interrupts the engine for as long as a small layer takes, so a view gets one only when a
-# block begins, or when it has waited so long that its graph is probably gone.
+# block begins, or when it has waited so long that its graph is probably gone. Views that wait
+# through many steps would fragment the heap.
 views <- new.env(parent = emptyenv())
 views$values <- 0
 most_waiting_values <- 2^22
-most_waiting_views <- 256
+most_waiting_views <- 32
 
 hook_views <- function() {
   lapply(views$waiting, add_hook, drop_in_block)

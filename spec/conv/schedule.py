@@ -49,8 +49,11 @@ def planes_pay(adjoint: bool, g: Geometry) -> bool:
     values = depthwise_values(g)
     if values < SMALL:
         return False
+    if len(g.stride) == 3 and adjoint:
+        # Fewer planes cannot be cut into pieces, and would take a third more memory than stock.
+        return can_mirror(g) and g.input_shape[BATCH] * g.groups > 2 * LANES
     if len(g.stride) == 3:
-        return can_mirror(g) if adjoint else g.groups < FEW_CHANNELS and max(g.stride) == 1
+        return g.groups < FEW_CHANNELS and max(g.stride) == 1
     return g.groups < FEW_CHANNELS and g.input_shape[BATCH] > 1
 
 

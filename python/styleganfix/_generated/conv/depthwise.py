@@ -66,7 +66,9 @@ def depthwise_conv(x: Tensor, w: Tensor, b: Tensor | None, adjoint: bool, g: Geo
     planes = x.reshape([1, count, *x.shape[SPACE:]])
     filters = w.repeat([shape[BATCH], *[1] * (w.ndim - 1)])
     pixels = max(math.prod(shape[SPACE:]), math.prod(x.shape[SPACE:]))
-    step = LANES * even_share((count - 1) // LANES + 1, PIECE // (LANES * pixels))
+    # Stock's 3-D adjoint copies nothing, so pieces of that must add little to the peak memory.
+    piece = min(PIECE, count * pixels // 4) if adjoint and len(g.stride) == 3 else PIECE
+    step = LANES * even_share((count - 1) // LANES + 1, piece // (LANES * pixels))
     if count <= 2 * step:
         y = convolve_planes(planes, filters, adjoint, g).contiguous()
     else:
