@@ -1,7 +1,7 @@
 # Layers with the arguments, initialisation and state dicts of torch's own.
 
 # `op` is a name, so that a saved layer runs the code of whichever version loads it. Settings are
-# read by `.subset2()`, since `$` first looks among the tensors and takes twenty times as long.
+# read by `.subset2()`, since `$` first looks among the tensors and takes far longer.
 conv_layer <- function(classname, stock, op) {
   forward <- function(input) {
     op(

@@ -132,7 +132,7 @@ next_nodes <- function(node) {
 }
 
 # What `autograd_function(forward, backward)` does with these named arguments, for one result.
-# It makes the same node in under half the time, since its contexts are not R6 objects.
+# It makes the same node sooner, since its contexts are not R6 objects.
 light_node <- function(forward, backward, args) {
   is_input <- vapply(args, function(x) is_tensor(x) && requires_grad(x), logical(1))
   kept <- new.env(parent = emptyenv())

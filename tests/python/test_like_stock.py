@@ -59,7 +59,7 @@ CALLS = [
     row(f"{PLANES} conv_dw_on_depthwise", convolution, 2, [1, 3], [5, 7], 200_000),
     row(PLANES, convolution, 2, [2, 3], [2, 3], 600_000, stride=2),
     row(PLANES, convolution, 2, [3], [3], 3_400_000, batch=24),
-    row(PLANES, convolution, 3, [2, 3], [3], 200_000),
+    row(PLANES, convolution, 3, [2, 3], [3], 200_000, batch=20),
     row("conv_grads_on_depthwise", convolution, 2, [24, 40], [4, 5], 1_100_000),
     row("conv_grads_on_depthwise", convolution, 1, [24], [7, 15], 1_100_000, stride=2),
     row("conv_on_stock_node", convolution, 2, [16, 32], [1, 3], 150_000, depthwise=False),
