@@ -54,8 +54,8 @@ functions:
   bias_act:
     title: Add a bias, then apply an activation, a gain and a clamp
     doc: >-
-      StyleGAN's `bias_act`, with derivatives of any order. It saves its result for the
-      backward pass, or for some activations its input. As with torch's own `relu`, a saved result must
+      StyleGAN's `bias_act`, with derivatives of any order. A large call saves one tensor for the
+      backward pass, usually its result. As with torch's own `relu`, a saved result must
       not be edited in place. A result that lies on the clamp has no slope. The result has the
       dtype of `x`, under autocast too.
     args:
