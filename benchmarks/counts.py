@@ -18,7 +18,8 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
 import styleganfix
-from styleganfix import _private, _triton
+from styleganfix import _triton
+from styleganfix._runtime import private as _private
 
 Op = Callable[..., Tensor]
 

@@ -20,7 +20,8 @@ import triton  # noqa: E402
 from triton.backends.compiler import GPUTarget  # noqa: E402
 
 import styleganfix  # noqa: E402
-from styleganfix import _kernels, _triton  # noqa: E402
+from styleganfix import _triton  # noqa: E402
+from styleganfix._runtime import kernels as _kernels
 
 CARDS = [75, 80, 90]
 DTYPES = [torch.float32, torch.float16, torch.float64, torch.bfloat16]

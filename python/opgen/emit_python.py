@@ -28,10 +28,12 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.overrides import has_torch_function
-from styleganfix import _autograd as autograd, _overrides as overrides
-from styleganfix import _stock_node as stock_node, _triton as triton
-from styleganfix._memo import remember
-from styleganfix._shortcuts import with_shortcuts
+from styleganfix._runtime import autograd
+from styleganfix._runtime import overrides
+from styleganfix._runtime import stock_node
+from styleganfix import _triton as triton
+from styleganfix._runtime.memo import remember
+from styleganfix._runtime.shortcuts import with_shortcuts
 from styleganfix._runtime import {", ".join(vocabulary.RUNTIME)}
 """
 

@@ -19,7 +19,7 @@ from .source import Place, SpecError
 Node = TypeVar("Node", bound=ast.AST)
 
 _SIGNS = {"add_": "+", "eq": "==", "gt": ">", "le": "<=", "lt": "<", "mul_": "*"}
-# Each word as Triton, from its arguments. `words` is styleganfix/_triton_words.py.
+# Each word as Triton, from its arguments. `words` is styleganfix/_triton/words.py.
 _WORDS = {
     **{name: f"words.{name}({{all}})" for name in "clamp nan_to_num sigmoid sign".split()},
     # Triton's own `exp` and `%` are not exact.

@@ -1,12 +1,13 @@
 """Convolutions, `grid_sample` and StyleGAN's other ops, with gradients of any order."""
 
-from . import _generated, _kernels, conv2d_gradfix, grid_sample_gradfix, nn
-from ._convert import convert
-from ._errors import ArgumentError
+from . import _generated, conv2d_gradfix, grid_sample_gradfix, nn
 from ._generated import *  # noqa: F403
 from ._install import install, uninstall
-from ._patch import patch
-from ._switch import no_weight_gradients
+from ._modules.convert import convert
+from ._modules.patch import patch
+from ._runtime import kernels
+from ._runtime.errors import ArgumentError
+from ._runtime.switch import no_weight_gradients
 
 __all__ = [
     "ArgumentError",
@@ -21,7 +22,7 @@ __all__ = [
 ]
 __all__ += _generated.__all__
 
-_kernels.check_choice(_generated.KERNEL_ROWS)
+kernels.check_choice(_generated.KERNEL_ROWS)
 
 
 def __getattr__(name: str) -> str:

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from . import _generated as ops
-from ._private import REPLICATE, weight_and_bias
+from ._runtime.private import REPLICATE, weight_and_bias
 
 _ORDINARY = ops.conv1d, ops.conv2d, ops.conv3d
 _TRANSPOSED = ops.conv_transpose1d, ops.conv_transpose2d, ops.conv_transpose3d

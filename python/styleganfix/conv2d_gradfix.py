@@ -12,8 +12,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from . import _generated as ops
-from . import _switch
-from ._switch import no_weight_gradients
+from ._runtime import switch
+from ._runtime.switch import no_weight_gradients
 
 __all__ = ["conv2d", "conv_transpose2d", "no_weight_gradients"]
 
@@ -53,11 +53,11 @@ def conv_transpose2d(
 class _Module(ModuleType):
     @property
     def weight_gradients_disabled(self) -> bool:
-        return _switch.weight_gradients_disabled()
+        return switch.weight_gradients_disabled()
 
     @weight_gradients_disabled.setter
     def weight_gradients_disabled(self, disabled: bool) -> None:
-        _switch.set_weight_gradients_disabled(disabled)
+        switch.set_weight_gradients_disabled(disabled)
 
 
 sys.modules[__name__].__class__ = _Module

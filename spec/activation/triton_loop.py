@@ -7,7 +7,7 @@ of columns, which count along the other two axes together.
 import triton
 import triton.language as tl
 
-from styleganfix import _triton_words as words
+from styleganfix._triton import words
 
 from .triton_maths import gated, response, slope_change, within_clamp
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from styleganfix import _triton
-from styleganfix._triton_words import known_if_one
+from styleganfix._triton.words import known_if_one
 
 from ..common.images import SPACE, is_channels_last
 from .geometry import Axis, Resampling, unchanged

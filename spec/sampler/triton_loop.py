@@ -9,7 +9,7 @@ from typing import Any
 import triton
 import triton.language as tl
 
-from styleganfix import _triton_words as words
+from styleganfix._triton import words
 
 from .triton_maths import (
     axis_tap_count,

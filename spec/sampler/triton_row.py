@@ -9,7 +9,7 @@ from torch import Tensor
 
 from styleganfix import _triton
 from styleganfix._runtime import given
-from styleganfix._triton_words import known_if_one
+from styleganfix._triton.words import known_if_one
 
 from ..common.images import BATCH, CHANNELS, LAST, SPACE, flat_pixels, is_channels_last, new_image
 from .point import axis_tap_count

@@ -13,7 +13,7 @@ from torch.utils._pytree import tree_leaves
 
 import styleganfix
 from reference import data
-from styleganfix import _kernels
+from styleganfix._runtime import kernels as _kernels
 from support.calls import arguments, every_op, needs_torchscript, second_order
 from support.probe import call, make_leaves
 

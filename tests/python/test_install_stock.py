@@ -14,7 +14,7 @@ from torch.testing._internal.two_tensor import TwoTensor
 from torch.utils.checkpoint import checkpoint
 
 import styleganfix
-from styleganfix import _dispatcher
+from styleganfix._install import dispatcher as _dispatcher
 from support.calls import (
     convolutions,
     is_ours,

@@ -32,7 +32,7 @@ def test_naming_a_row_runs_each_of_its_kernels_and_no_other_rows(op, row):
     ("value", "says"), [("portable", "portable"), ("", "auto"), ("fast", "fast")]
 )
 def test_the_variable_is_read_on_import(value, says):
-    program = "import styleganfix; print(styleganfix._kernels.choice)"
+    program = "import styleganfix; print(styleganfix._runtime.kernels.choice)"
     env = os.environ | {"STYLEGANFIX_KERNELS": value, "PYTHONPATH": str(ROOT / "python")}
     done = subprocess.run([sys.executable, "-c", program], env=env, capture_output=True, text=True)
     if value == "fast":
@@ -44,7 +44,7 @@ def test_the_variable_is_read_on_import(value, says):
 @pytest.mark.parametrize("where", ["meta", "another CPU"])
 def test_a_blurs_input_gradient_stays_on_stocks_backward_kernel_off_x86(where, monkeypatch):
     device = "meta" if where == "meta" else "cpu"
-    monkeypatch.setattr(styleganfix._kernels, "_HAS_X86_ONEDNN", where == "meta")
+    monkeypatch.setattr(styleganfix._runtime.kernels, "_HAS_X86_ONEDNN", where == "meta")
     x = torch.zeros(16, 3, 128, 128, device=device, requires_grad=True)
     y = styleganfix.conv2d(x, torch.ones(3, 1, 4, 4, device=device), groups=3).sum()
     with rows_run() as names:

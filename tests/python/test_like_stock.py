@@ -11,7 +11,7 @@ from torch.nn import functional
 from torch.utils import checkpoint as checkpoints
 
 import styleganfix
-from styleganfix._kernels import has_x86_onednn
+from styleganfix._runtime.kernels import has_x86_onednn
 from support.probe import kernels, rows_run
 
 needs_x86 = pytest.mark.skipif(not has_x86_onednn(), reason="the row is chosen only on x86 oneDNN")

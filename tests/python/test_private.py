@@ -9,7 +9,8 @@ import torch
 from torch.autograd import forward_ad
 from torch.func import functionalize, vmap
 
-from styleganfix import _private, _switch
+from styleganfix._runtime import private as _private
+from styleganfix._runtime import switch as _switch
 from support.calls import kernel_calls, needs_torchscript, random
 from support.r import ROOT
 
@@ -211,5 +212,5 @@ def test_losing_a_needed_name_is_explained():
 
 def test_no_other_file_uses_private_torch_api():
     for path in (ROOT / "python/styleganfix").rglob("*.py"):
-        if path.name != "_private.py":
+        if path.name != "private.py":
             assert not re.search(r"torch[\w.]*\.(_[a-zA-Z]|ops\b)", path.read_text()), path

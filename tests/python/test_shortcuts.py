@@ -13,7 +13,7 @@ from support.calls import is_ours, random, second_order, tent_sample
 from support.probe import kernels, probe
 
 pytestmark = pytest.mark.skipif(
-    styleganfix._private.has_unusual_autograd(),
+    styleganfix._runtime.private.has_unusual_autograd(),
     reason="this torch does not say whether saved tensors are hooked",
 )
 CASES = {
@@ -52,7 +52,7 @@ def test_a_repeated_call_is_not_checked_again(padding, checked):
 @pytest.mark.parametrize("name", CASES)
 def test_a_shared_case_gives_the_same_bits_by_its_shortcut(name, monkeypatch):
     *_, found = (probe(CASES[name], "float32", orders=2) for _ in range(2))
-    monkeypatch.setattr(styleganfix._shortcuts, "has_unusual_autograd", lambda: True)
+    monkeypatch.setattr(styleganfix._runtime.shortcuts, "has_unusual_autograd", lambda: True)
     expected = probe(CASES[name], "float32", orders=2)
     torch.testing.assert_close(found, expected, rtol=0, atol=0, equal_nan=True)
 

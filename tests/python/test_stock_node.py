@@ -9,7 +9,7 @@ from support.calls import convolutions, is_ours, kernel_calls, random
 from support.probe import kernels, rows_run
 
 hands_over = pytest.mark.skipif(
-    not styleganfix._kernels.can_hand_over(),
+    not styleganfix._runtime.kernels.can_hand_over(),
     reason="this torch does not say whether saved tensors are hooked",
 )
 

@@ -157,7 +157,9 @@ def test_each_row_reads_the_others_codes(first, second):
     assert distance(found, torch.autograd.grad(CALLS["leak"](plain, x, b).sum(), x)[0]) < 1e-5
 
 
-@pytest.mark.skipif(not styleganfix._kernels.has_x86_onednn(), reason="pieces pay only with oneDNN")
+@pytest.mark.skipif(
+    not styleganfix._runtime.kernels.has_x86_onednn(), reason="pieces pay only with oneDNN"
+)
 def test_pieces_run_unasked_and_a_fixed_filter_gets_no_gradient():
     x, b = image_and_bias(2, 3, 80, 80)
     with rows_run() as names:

@@ -214,7 +214,10 @@ def test_transforms_and_forward_mode_stay_right():
 
 def test_without_triton_a_joint_pass_finds_its_taps_once():
     x, grid = (each.detach().to("meta").requires_grad_() for each in image_and_grid())
-    with mock.patch("styleganfix._private.has_dispatch_mode", bool), kernel_calls() as counts:
+    with (
+        mock.patch("styleganfix._runtime.private.has_dispatch_mode", bool),
+        kernel_calls() as counts,
+    ):
         (slope,) = torch.autograd.grad(grid_sample(x, grid).sum(), grid, create_graph=True)
         first = set(counts)
         slope.sum().backward()

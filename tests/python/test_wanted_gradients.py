@@ -8,7 +8,8 @@ from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
 
 import styleganfix
-from styleganfix import _switch, conv2d, conv_transpose2d, no_weight_gradients
+from styleganfix import conv2d, conv_transpose2d, no_weight_gradients
+from styleganfix._runtime import switch as _switch
 from support.calls import arguments, convolutions, every_op, is_ours, kernel_calls, random
 from support.probe import DEVICES, kernels
 

@@ -14,7 +14,7 @@ DEVICES = ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]
 
 def kernels(choice):
     """Run a block as if STYLEGANFIX_KERNELS had this value."""
-    return mock.patch.object(styleganfix._kernels, "choice", choice)
+    return mock.patch.object(styleganfix._runtime.kernels, "choice", choice)
 
 
 @contextlib.contextmanager
@@ -34,7 +34,9 @@ def rows_run():
     sys.setprofile(note)
     try:
         # A shortcut would run a row's op without the row.
-        with mock.patch.object(styleganfix._shortcuts, "has_unusual_autograd", lambda: True):
+        with mock.patch.object(
+            styleganfix._runtime.shortcuts, "has_unusual_autograd", lambda: True
+        ):
             yield names
     finally:
         sys.setprofile(None)

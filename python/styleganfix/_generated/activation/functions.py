@@ -13,8 +13,8 @@ from typing import Any
 from torch import Tensor
 from torch.overrides import has_torch_function
 
-from styleganfix import _overrides as overrides
-from styleganfix._memo import remember
+from styleganfix._runtime import overrides
+from styleganfix._runtime.memo import remember
 
 from ..common.arguments import read_axis, read_choice, read_number
 from ..common.checks import check_real, check_tensor

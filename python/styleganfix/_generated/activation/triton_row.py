@@ -11,7 +11,7 @@ from torch import Tensor
 
 from styleganfix import _triton
 from styleganfix._runtime import Ints, given
-from styleganfix._triton_words import known_if_one
+from styleganfix._triton.words import known_if_one
 
 from .activation import Activation
 from .triton_loop import over_elements

@@ -13,10 +13,9 @@ from typing import Any
 from torch import Tensor
 from torch.overrides import has_torch_function
 
-from styleganfix import _overrides as overrides
-from styleganfix._memo import remember
-from styleganfix._runtime import autocast, is_autocasting
-from styleganfix._shortcuts import with_shortcuts
+from styleganfix._runtime import autocast, is_autocasting, overrides
+from styleganfix._runtime.memo import remember
+from styleganfix._runtime.shortcuts import with_shortcuts
 
 from ..common.arguments import check_alike, read_choice, read_count
 from ..common.checks import check_tensor

@@ -13,10 +13,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from styleganfix import _autograd as autograd
-from styleganfix import _stock_node as stock_node
 from styleganfix._runtime import (
     as_weight,
+    autograd,
     can_hand_over,
     is_plain,
     is_watched,
@@ -24,6 +23,7 @@ from styleganfix._runtime import (
     kernel_choice,
     node_choice,
     stock_conv,
+    stock_node,
 )
 
 from ..common.images import BATCH, SPACE, is_channels_last

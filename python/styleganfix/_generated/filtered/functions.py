@@ -14,12 +14,12 @@ from typing import Any
 from torch import Tensor
 from torch.overrides import has_torch_function
 
-from styleganfix import _overrides as overrides
-from styleganfix._memo import remember
 from styleganfix._runtime import (
     is_tracked,
     is_watched,
+    overrides,
 )
+from styleganfix._runtime.memo import remember
 
 from ..common.arguments import read_flag, read_number
 from ..common.checks import check_tensor

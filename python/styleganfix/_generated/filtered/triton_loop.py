@@ -9,7 +9,7 @@ still open. Threads trade values only to downsample a finished row across.
 import triton
 import triton.language as tl
 
-from styleganfix import _triton_words as words
+from styleganfix._triton import words
 
 from ..fir.triton_loop import first_reading, tap_place
 from .triton_maths import response, slope_code, through_codes

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from styleganfix import _triton
-from styleganfix._triton_words import known_if_one
+from styleganfix._triton.words import known_if_one
 
 from ..activation.bias import biased
 from ..common.images import CHANNELS, LAST, SPACE, is_channels_last, widened

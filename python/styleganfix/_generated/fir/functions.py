@@ -15,13 +15,13 @@ import torch
 from torch import Tensor
 from torch.overrides import has_torch_function
 
-from styleganfix import _overrides as overrides
-from styleganfix._memo import remember
 from styleganfix._runtime import (
     device_name,
+    overrides,
     to_device,
     to_tensor,
 )
+from styleganfix._runtime.memo import remember
 
 from ..common.arguments import read_flag, read_number
 from ..common.checks import check_tensor

@@ -13,9 +13,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from styleganfix import _autograd as autograd
 from styleganfix import _triton as triton
-from styleganfix._runtime import given, is_plain, is_watched, kernel_choice, node_choice
+from styleganfix._runtime import autograd, given, is_plain, is_watched, kernel_choice, node_choice
 
 from ..conv.functions import conv2d, conv_transpose2d
 from .at_once import fir_at_once

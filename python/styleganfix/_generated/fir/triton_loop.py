@@ -4,7 +4,7 @@
 import triton
 import triton.language as tl
 
-from styleganfix import _triton_words as words
+from styleganfix._triton import words
 
 
 @triton.jit

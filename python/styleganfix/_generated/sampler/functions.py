@@ -15,10 +15,9 @@ from typing import Any
 from torch import Tensor
 from torch.overrides import has_torch_function
 
-from styleganfix import _overrides as overrides
-from styleganfix._memo import remember
-from styleganfix._runtime import autocast_wide, is_autocasting, reads_half
-from styleganfix._shortcuts import with_shortcuts
+from styleganfix._runtime import autocast_wide, is_autocasting, overrides, reads_half
+from styleganfix._runtime.memo import remember
+from styleganfix._runtime.shortcuts import with_shortcuts
 
 from ..common.arguments import read_choice, read_flag
 from ..common.checks import check_real, check_tensor

@@ -15,10 +15,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from styleganfix import _autograd as autograd
-from styleganfix import _stock_node as stock_node
 from styleganfix import _triton as triton
 from styleganfix._runtime import (
+    autograd,
     can_hand_over,
     is_deterministic,
     is_plain,
@@ -28,6 +27,7 @@ from styleganfix._runtime import (
     kernel_choice,
     node_choice,
     stock_grid_sample,
+    stock_node,
     stock_samples_twice,
 )
 

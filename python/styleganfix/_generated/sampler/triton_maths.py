@@ -7,8 +7,8 @@ from typing import Any
 import triton
 import triton.language as tl
 
-from styleganfix import _triton_words as words
-from styleganfix._triton_words import libdevice
+from styleganfix._triton import words
+from styleganfix._triton.words import libdevice
 
 
 @dataclass(frozen=True)

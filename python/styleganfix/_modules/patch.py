@@ -9,10 +9,10 @@ from typing import Any, TypeVar, cast, overload
 import torch
 from torch.nn import functional
 
-from . import _generated as ops
-from . import _private
-from ._errors import ArgumentError, describe
-from ._overrides import OURS, Redirect
+from .. import _generated as ops
+from .._runtime import private
+from .._runtime.errors import ArgumentError, describe
+from .._runtime.overrides import OURS, Redirect
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 # The body of such a function runs after the call has returned, and so outside the block.
@@ -52,7 +52,7 @@ class Patch(Redirect):
     is_used = False
 
     def applies(self) -> bool:
-        return not (_private.hides_saved_tensors() and _has_saved_tensor_hooks())
+        return not (private.hides_saved_tensors() and _has_saved_tensor_hooks())
 
     def __enter__(self) -> "Patch":
         self.is_used = True

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor
 from torch.compiler import is_compiling
 
-from . import _private
-from ._errors import refuse
+from . import private
+from .errors import refuse
 
 _PLAIN = (Tensor, torch.nn.Parameter)
 # A class that has this in place of a handler is shown no calls.
@@ -43,7 +43,7 @@ def has_x86_onednn() -> bool:
 
 def is_tracing() -> bool:
     """Whether a compiler or exporter is recording."""
-    return is_compiling() or _private.is_jit_tracing()
+    return is_compiling() or private.is_jit_tracing()
 
 
 def has_subclass(*values: object) -> bool:
@@ -51,15 +51,15 @@ def has_subclass(*values: object) -> bool:
     for each in values:
         if type(each) not in _PLAIN and isinstance(each, Tensor):
             if type(each).__torch_function__ is not _NO_HANDLER:
-                return _private.subclasses_can_override()
+                return private.subclasses_can_override()
     return False
 
 
 def is_watched(*tensors: Tensor | None) -> bool:
     """Whether something that knows only stock's ops is looking on."""
-    if is_compiling() or _private.is_jit_tracing() or has_subclass(*tensors):
+    if is_compiling() or private.is_jit_tracing() or has_subclass(*tensors):
         return True
-    return _private.is_in_transform() and _private.is_functionalizing()
+    return private.is_in_transform() and private.is_functionalizing()
 
 
 def is_tracked(*tensors: Tensor | None) -> bool:
@@ -68,27 +68,27 @@ def is_tracked(*tensors: Tensor | None) -> bool:
         for each in tensors:
             if each is not None and each.requires_grad:
                 return True
-    return _private.is_in_transform() or _private.is_in_forward_mode()
+    return private.is_in_transform() or private.is_in_forward_mode()
 
 
 def are_special(*tensors: Tensor | None) -> bool:
     """Whether one of these is of a subclass, or belongs to a transform."""
     for each in tensors:
-        if each is not None and (type(each) not in _PLAIN or _private.is_wrapped(each)):
+        if each is not None and (type(each) not in _PLAIN or private.is_wrapped(each)):
             return True
     return False
 
 
 def is_plain(*tensors: Tensor | None) -> bool:
     """Whether a kernel may write in place and read values."""
-    return not are_special(*tensors) and not _private.has_dispatch_mode()
+    return not are_special(*tensors) and not private.has_dispatch_mode()
 
 
 def kernel_choice(*tensors: Tensor | None) -> str:
     """The name of the row to run on these tensors, or "auto"."""
     for each in tensors:
         # Only the portable kernels are sure to batch correctly.
-        if each is not None and (_private.is_wrapped(each) or _private.is_legacy_batched(each)):
+        if each is not None and (private.is_wrapped(each) or private.is_legacy_batched(each)):
             return "portable"
     return (
         "portable" if _portable_threads and threading.get_ident() in _portable_threads else choice
@@ -111,11 +111,11 @@ def can_hand_over() -> bool:
     A transform keeps a graph for each level, and a checkpoint gives out each tensor only once.
     In forward mode, stock's rule would run before any hook.
     """
-    if _private.is_in_transform() or _private.is_in_forward_mode():
+    if private.is_in_transform() or private.is_in_forward_mode():
         return False
-    return not _private.hides_saved_tensors()
+    return not private.hides_saved_tensors()
 
 
 def expects_second_order() -> bool:
     """Whether to prepare for one. That costs little, except under a transform, which can tell."""
-    return not _private.is_in_transform() or _private.derivative_levels() > 1
+    return not private.is_in_transform() or private.derivative_levels() > 1

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from types import ModuleType
 
-from . import _dispatcher, _extensions, _projects, _repairs
-from ._imports import Watcher
-from ._replace import Function, original, replace
+from . import dispatcher, extensions, projects, repairs
+from .imports import Watcher
+from .replace import Function, original, replace
 
 _BUILDER = "torch.utils.cpp_extension"
 _lock = threading.Lock()
@@ -50,7 +50,7 @@ class _Installation:
         self.is_quiet = quiet or is_worker or os.environ.get("RANK", "0") != "0"
         self.seen: set[ModuleType] = set()
         self.undo = ExitStack()
-        self.undo.callback(_dispatcher.take_over())
+        self.undo.callback(dispatcher.take_over())
         self.undo.callback(Watcher(_is_wanted, self.importing).start())
         self.say("replaced torch's convolutions and grid_sample")
 
@@ -66,7 +66,7 @@ class _Installation:
 
     @contextmanager
     def importing(self, module: ModuleType) -> Iterator[None]:
-        with _repairs.version_parser() if module.__name__.endswith("_gradfix") else nullcontext():
+        with repairs.version_parser() if module.__name__.endswith("_gradfix") else nullcontext():
             yield
         if self is _current:
             self.adapt(module)
@@ -75,17 +75,17 @@ class _Installation:
         self.seen.add(module)
         news = self.replace_ops(module) if _is_op_file(module.__name__) else []
         if module.__name__ == _BUILDER:
-            self.replace(module, "load", functools.partial(_extensions.load, original(module.load)))
-        if mended := _repairs.repair(module, self.undo):
+            self.replace(module, "load", functools.partial(extensions.load, original(module.load)))
+        if mended := repairs.repair(module, self.undo):
             news.append(f"mended {mended}")
         if news:
             self.say(f"in {module.__name__}, {'; '.join(news)}")
 
     def replace_ops(self, module: ModuleType) -> list[str]:
-        if _projects.builds_plugin(module):
+        if projects.builds_plugin(module):
             self.replace(module, "_init", lambda: module._plugin is not None)
         replaced, left = [], []
-        for name, ours in _projects.replacements(module).items():
+        for name, ours in projects.replacements(module).items():
             if isinstance(ours, str):
                 left.append(f"left {name} ({ours})")
             else:
@@ -98,8 +98,8 @@ class _Installation:
 
 
 def _is_op_file(name: str) -> bool:
-    return name.rpartition(".")[2] in _projects.FILES and not name.startswith("styleganfix.")
+    return name.rpartition(".")[2] in projects.FILES and not name.startswith("styleganfix.")
 
 
 def _is_wanted(name: str) -> bool:
-    return _is_op_file(name) or name == _BUILDER or f".{name}".endswith(_repairs.FILES)
+    return _is_op_file(name) or name == _BUILDER or f".{name}".endswith(repairs.FILES)

@@ -15,13 +15,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from . import conv2d_gradfix, grid_sample_gradfix
-from ._replace import Function, original
-from .nvidia.bias_act import activation_funcs, bias_act
-from .nvidia.filtered_lrelu import filtered_lrelu
-from .nvidia.upfirdn2d import upfirdn2d
-from .rosinality.fused_act import fused_leaky_relu
-from .rosinality.upfirdn2d import upfirdn2d as rosinality_upfirdn2d
+from .. import conv2d_gradfix, grid_sample_gradfix
+from ..nvidia.bias_act import activation_funcs, bias_act
+from ..nvidia.filtered_lrelu import filtered_lrelu
+from ..nvidia.upfirdn2d import upfirdn2d
+from ..rosinality.fused_act import fused_leaky_relu
+from ..rosinality.upfirdn2d import upfirdn2d as rosinality_upfirdn2d
+from .replace import Function, original
 
 # For each file, our functions of the same name as its own.
 FILES: dict[str, list[Function]] = {

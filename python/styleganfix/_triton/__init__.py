@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor
 
-from . import _kernels
+from .._runtime import kernels
 
 _T = TypeVar("_T")
 
@@ -44,23 +44,23 @@ class _Unchecked(Exception):
 
 
 def is_named() -> bool:
-    return _kernels.choice == "triton"
+    return kernels.choice == "triton"
 
 
 def takes(first: Tensor, *others: Tensor | None) -> bool:
     """Whether Triton's kernels may run on these tensors."""
-    if not (first.is_cuda or is_named()) or has_failed or _kernels.is_watched(first, *others):
+    if not (first.is_cuda or is_named()) or has_failed or kernels.is_watched(first, *others):
         return False
-    if _kernels.kernel_choice(first, *others) not in ("auto", "triton"):
+    if kernels.kernel_choice(first, *others) not in ("auto", "triton"):
         return False
-    if not _kernels.is_plain(first, *others) or not runs_on(first.device):
+    if not kernels.is_plain(first, *others) or not runs_on(first.device):
         return False
     return all(each is None or _has_plain_memory(each) for each in (first, *others))
 
 
 def takes_all(first: Tensor, *others: Tensor | None) -> bool:
     """The same for a kernel of all gradients, which nothing may differentiate."""
-    return takes(first, *others) and not _kernels.is_tracked(first, *others)
+    return takes(first, *others) and not kernels.is_tracked(first, *others)
 
 
 def _has_plain_memory(x: Tensor) -> bool:
@@ -152,7 +152,7 @@ def _check(
         found = fused(*tiny)
     finally:
         del _on_trial[threading.get_ident()]
-    with _kernels.only_portable():
+    with kernels.only_portable():
         expected = usual(*map(_exact, tiny))
     tolerance = max(_TOLERANCE[each.dtype] for each in tiny if isinstance(each, Tensor))
     pairs = [(found, expected)] if isinstance(found, Tensor) else zip(found, expected, strict=True)

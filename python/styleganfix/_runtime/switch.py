@@ -9,12 +9,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from . import _private
-from ._notes import note
+from . import private
+from .notes import note
 
 _KEY = "styleganfix.weight_gradients_disabled"
 _HAS_STORE = all(
-    (_private.put_in_thread_store, _private.is_in_thread_store, _private.remove_from_thread_store)
+    (private.put_in_thread_store, private.is_in_thread_store, private.remove_from_thread_store)
 )
 _local = threading.local()
 
@@ -28,7 +28,7 @@ class _Until:
 
 
 def weight_gradients_disabled() -> bool:
-    return bool(_private.is_in_thread_store(_KEY)) if _HAS_STORE else hasattr(_local, "disabled")
+    return bool(private.is_in_thread_store(_KEY)) if _HAS_STORE else hasattr(_local, "disabled")
 
 
 def set_weight_gradients_disabled(disabled: bool) -> None:
@@ -38,8 +38,8 @@ def set_weight_gradients_disabled(disabled: bool) -> None:
     if not disabled:
         vars(_local).pop("disabled", None)
     elif _HAS_STORE:
-        _local.disabled = _Until(lambda: _private.remove_from_thread_store(_KEY))
-        _private.put_in_thread_store(_KEY, True)
+        _local.disabled = _Until(lambda: private.remove_from_thread_store(_KEY))
+        private.put_in_thread_store(_KEY, True)
     else:
         # Without torch's store, the switch reaches only passes that stay on this thread.
         threads = torch.autograd.set_multithreading_enabled(False)
@@ -64,10 +64,10 @@ def no_weight_gradients(disable: bool = True) -> Iterator[None]:
 
 def as_weight(w: Tensor) -> Tensor:
     """A view of a weight, through which a block lets no gradient pass."""
-    if not (w.requires_grad and torch.is_grad_enabled()) or _private.is_in_transform():
+    if not (w.requires_grad and torch.is_grad_enabled()) or private.is_in_transform():
         return w
     view = weight_view(w)
-    if _private.hides_saved_tensors():
+    if private.hides_saved_tensors():
         _hook(view)
     note("view", w, view)
     return view
@@ -116,7 +116,7 @@ def skips_weight(view_node: Any) -> bool:
     """Whether one of our nodes can leave a weight's gradient out. Only a plain pass is sure to."""
     if not weight_gradients_disabled():
         return False
-    if _private.uses_every_gradient():
+    if private.uses_every_gradient():
         return True
     # Our node may not have saved the view, which then got no hook when the block began.
     view_node.register_prehook(_drop_in_block)
@@ -126,9 +126,9 @@ def skips_weight(view_node: Any) -> bool:
 def _drop_in_block(grads: Sequence[Any]) -> Any:
     if not weight_gradients_disabled() or grads[0] is None:
         return None
-    if _private.uses_every_gradient():
+    if private.uses_every_gradient():
         return (None,)
-    leaf = getattr(_private.current_node().next_functions[0][0], "variable", None)
+    leaf = getattr(private.current_node().next_functions[0][0], "variable", None)
     return (None,) if leaf is not None and _Withheld.add(leaf, grads[0]) else None
 
 
@@ -140,23 +140,23 @@ class _Withheld:
 
     def __init__(self, leaf: Tensor, share: Tensor) -> None:
         self.share = share
-        self.task = _private.current_task()
+        self.task = private.current_task()
         self.handle = leaf.register_hook(self)
 
     @staticmethod
     def add(leaf: Tensor, share: Tensor) -> bool:
         """Withhold a share, unless another hook would then see part of the gradient."""
-        match _private.hooks_of(leaf):
+        match private.hooks_of(leaf):
             case []:
                 _Withheld(leaf, share)
-            case [_Withheld() as earlier] if earlier.task == _private.current_task():
+            case [_Withheld() as earlier] if earlier.task == private.current_task():
                 earlier.share = earlier.share + share
             case _:
                 return False
         return True
 
     def __call__(self, grad: Tensor | None) -> Tensor | None:
-        if self.task != _private.current_task():
+        if self.task != private.current_task():
             return None
         self.handle.remove()
         return None if grad is None else grad + self.share

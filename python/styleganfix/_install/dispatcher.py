@@ -11,10 +11,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from . import _generated as ops
-from . import _overrides, _private
-from ._kernels import is_tracing, is_tracked
-from ._overrides import reaching_stock, thread
+from .. import _generated as ops
+from .._runtime import overrides, private
+from .._runtime.kernels import is_tracing, is_tracked
+from .._runtime.overrides import reaching_stock, thread
 
 _MODES = "bilinear", "nearest", "bicubic"
 _PADDINGS = "zeros", "border", "reflection"
@@ -41,18 +41,18 @@ _OPERATORS: dict[str, Callable[..., Tensor]] = {
 def take_over() -> Callable[[], None]:
     """Register our kernels, and return the function that removes them."""
     library = torch.library.Library("aten", "IMPL")
-    _overrides.is_installed = True
+    overrides.is_installed = True
     for name, ours in _OPERATORS.items():
-        kernel = _kernel(ours, _private.stock_kernel(name))
-        for key in _private.DERIVATIVE_KEYS:
+        kernel = _kernel(ours, private.stock_kernel(name))
+        for key in private.DERIVATIVE_KEYS:
             library.impl(name, kernel, key)
-        _private.forget_kernels(name)
+        private.forget_kernels(name)
 
     def give_back() -> None:
-        _private.unregister(library)
-        _overrides.is_installed = False
+        private.unregister(library)
+        overrides.is_installed = False
         for name in _OPERATORS:
-            _private.forget_kernels(name)
+            private.forget_kernels(name)
 
     return give_back
 
@@ -64,12 +64,12 @@ def _kernel(ours: Callable[..., Tensor], stock: Callable[..., Tensor]) -> Callab
         return reaching_stock(ours, *args)
 
     # Between the graphs of a compiled function, this would be taken for more code to compile.
-    return _private.never_compiled(kernel)
+    return private.never_compiled(kernel)
 
 
 def _is_for_us(tensors: list[Tensor]) -> bool:
     """Whether a derivative may be asked for, of tensors that bring no kernels of their own."""
-    if _private.is_in_transform():
+    if private.is_in_transform():
         return True
     if not is_tracked(*tensors) or is_tracing():
         return False

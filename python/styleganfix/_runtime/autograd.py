@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.autograd import Function
 
-from . import _private, _switch
-from ._kernels import is_tracked
+from . import private, switch
+from .kernels import is_tracked
 
 _T = TypeVar("_T")
 _Function = TypeVar("_Function", bound=type[Function])
@@ -50,18 +50,18 @@ def apply(
         return run_kernel(kernel, *tensors, *settings, False)
     for each in tensors:
         # `is_grads_batched` would drop our node, so stock autograd records the kernel instead.
-        if each is not None and _private.is_legacy_batched(each):
+        if each is not None and private.is_legacy_batched(each):
             return without_autocast(kernel, *tensors, *settings, True)
-    node = function if _private.is_in_transform() else function.eager
+    node = function if private.is_in_transform() else function.eager
     result: _T = node.apply(*tensors, *settings)
     return result
 
 
 def without_autocast(kernel: Callable[..., _T], *args: Any) -> _T:
     """Run a kernel in the dtypes that it is given, even in a backward pass under autocast."""
-    if not _private.is_autocasting():
+    if not private.is_autocasting():
         return kernel(*args)
-    with _private.autocast_disabled():
+    with private.autocast_disabled():
         return kernel(*args)
 
 
@@ -74,7 +74,7 @@ def run_kernel(kernel: Callable[..., _T], *args: Any) -> _T:
 
 
 def _own(output: Any) -> Any:
-    return output.detach() if _private.is_view(output) else output
+    return output.detach() if private.is_view(output) else output
 
 
 def prepare(
@@ -82,8 +82,8 @@ def prepare(
 ) -> Sequence[bool]:
     """Set a node up for both modes, and say which inputs to save tensors for."""
     ctx.set_materialize_grads(False)
-    is_transformed = _private.is_in_transform()
-    if is_transformed or _private.is_in_forward_mode():
+    is_transformed = private.is_in_transform()
+    if is_transformed or private.is_in_forward_mode():
         ctx.save_for_forward(*tensors)
     needs: Sequence[bool] = ctx.needs_input_grad
     if skipped:
@@ -95,19 +95,19 @@ def prepare(
 def mark_weight(ctx: Any, position: int | None) -> None:
     """Say which input a no-weight-gradients block applies to."""
     # A transform would turn a gradient that is absent into zeros.
-    if not _private.is_in_transform():
+    if not private.is_in_transform():
         ctx.weight_position = position
 
 
 def wanted(ctx: Any, count: int) -> Sequence[bool]:
     """Which of the first inputs have a gradient that this backward pass will use."""
     needs = list(ctx.needs_input_grad[:count])
-    if sum(needs) > 1 and not torch.compiler.is_compiling() and not _private.uses_every_gradient():
+    if sum(needs) > 1 and not torch.compiler.is_compiling() and not private.uses_every_gradient():
         nodes = (node for node, _ in ctx.next_functions if node is not None)
-        needs = [need and _private.will_use_gradient(next(nodes)) for need in needs]
+        needs = [need and private.will_use_gradient(next(nodes)) for need in needs]
     weight = getattr(ctx, "weight_position", None)
     if weight is not None and needs[weight]:
-        needs[weight] = not _switch.skips_weight(ctx.next_functions[weight][0])
+        needs[weight] = not switch.skips_weight(ctx.next_functions[weight][0])
     return needs
 
 
@@ -119,8 +119,8 @@ def follows_graph(ctx: Any) -> bool:
 
 def primals(ctx: Any) -> list[Any]:
     """The saved tensors without their tangents at this level, but with those of outer levels."""
-    with _private.forward_mode(True):
-        return [x if x is None else _private.primal(x) for x in ctx.saved_tensors]
+    with private.forward_mode(True):
+        return [x if x is None else private.primal(x) for x in ctx.saved_tensors]
 
 
 def sum_tangents(
@@ -128,7 +128,7 @@ def sum_tangents(
 ) -> Tensor:
     """Add each rule's value at its tangent."""
     # Torch turns forward mode off here, which would give an outer `jvp` silent zeros.
-    with _private.forward_mode(True):
+    with private.forward_mode(True):
         terms = [
             rule(tangent) for rule, tangent in zip(rules, tangents) if rule and tangent is not None
         ]
@@ -138,8 +138,8 @@ def sum_tangents(
 @contextmanager
 def knowing(kernels: Sequence[object], values: Sequence[Tensor | None]) -> Iterator[None]:
     """Take these values as the results of these kernels."""
-    is_batched = any(x is not None and _private.is_legacy_batched(x) for x in values)
-    _known.values = {} if is_batched or _private.is_in_transform() else dict(zip(kernels, values))
+    is_batched = any(x is not None and private.is_legacy_batched(x) for x in values)
+    _known.values = {} if is_batched or private.is_in_transform() else dict(zip(kernels, values))
     try:
         yield
     finally:

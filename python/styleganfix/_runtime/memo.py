@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 import torch
 from torch.compiler import is_compiling
 
-from . import _private
+from . import private
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _MOST_PLANS = 4096
@@ -26,8 +26,8 @@ def remember(key_of: Callable[..., tuple[Any, ...]]) -> Callable[[_Function], _F
         def plan(*args: Any) -> Any:
             if is_compiling():
                 return make_plan(*args)
-            if _private.is_jit_tracing():
-                return _private.outside_jit_trace(make_plan, *args)
+            if private.is_jit_tracing():
+                return private.outside_jit_trace(make_plan, *args)
             try:
                 key = key_of(*args)
             except AttributeError:

@@ -11,11 +11,11 @@ from typing import Any, TypeVar, cast
 from torch import Tensor, is_grad_enabled
 from torch.compiler import is_compiling
 
-from . import _kernels, _notes, _overrides
-from ._memo import frozen, keep
-from ._private import has_unusual_autograd
-from ._stock_node import leave_job
-from ._switch import weight_view
+from . import kernels, notes, overrides
+from .memo import frozen, keep
+from .private import has_unusual_autograd
+from .stock_node import leave_job
+from .switch import weight_view
 
 _Function = TypeVar("_Function", bound=Callable[..., Tensor])
 
@@ -33,17 +33,17 @@ def with_shortcuts(
         shortcuts: dict[object, Shortcut | None] = {}
 
         def learn(key: tuple[Any, ...], args: tuple[Any, ...]) -> Tensor:
-            before, _notes.thread.notes = _notes.thread.notes, (notes := list[Any]())
+            before, notes.thread.notes = notes.thread.notes, (seen := list[Any]())
             try:
                 result = run(*args)
             finally:
-                _notes.thread.notes = before
-            keep(shortcuts, key, _shortcut(notes, args[first:last], result))
+                notes.thread.notes = before
+            keep(shortcuts, key, _shortcut(seen, args[first:last], result))
             return result
 
         @functools.wraps(run)
         def call(*args: Any) -> Tensor:
-            if is_compiling() or has_unusual_autograd() or _kernels.choice != "auto":
+            if is_compiling() or has_unusual_autograd() or kernels.choice != "auto":
                 return run(*args)
             try:
                 key = args[first].is_cpu and key_of(is_grad_enabled(), *args)
@@ -61,8 +61,8 @@ def with_shortcuts(
             given = [*args[first:last], *settings]
             if weight is not None:
                 given[weight] = weight_view(given[weight])
-            if _overrides.is_installed:
-                result = _overrides.reaching_stock(function, *given)
+            if overrides.is_installed:
+                result = overrides.reaching_stock(function, *given)
             else:
                 result = function(*given)
             if job is not None:
@@ -83,7 +83,7 @@ def _shortcut(notes: list[Any], tensors: tuple[Any, ...], result: Tensor) -> Sho
     w, view = events.get("view", (None, None))
     weight = next((i for i, x in enumerate(args) if view is not None and x is view), None)
     given = [w if i == weight else x for i, x in enumerate(args[: len(tensors)])]
-    if made is not result or node is not result.grad_fn or _kernels.are_special(*tensors):
+    if made is not result or node is not result.grad_fn or kernels.are_special(*tensors):
         return None
     if any(a is not b for a, b in zip(given, tensors, strict=True)):
         return None

@@ -13,7 +13,7 @@ from typing import Any
 from torch.torch_version import TorchVersion
 from torch.utils.data import Sampler
 
-from ._replace import Function, original, replace
+from .replace import Function, original, replace
 
 # How the names end of the modules that need a repair and hold no op.
 FILES = _HELPERS, _MISC = ".dnnlib.util", ".torch_utils.misc"

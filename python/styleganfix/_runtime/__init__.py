@@ -10,27 +10,27 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from . import _triton
-from ._errors import describe as describe
-from ._errors import refuse as refuse
-from ._kernels import can_hand_over as can_hand_over
-from ._kernels import expects_second_order as expects_second_order
-from ._kernels import has_x86_onednn as has_x86_onednn
-from ._kernels import is_plain as is_plain
-from ._kernels import is_tracked as is_tracked
-from ._kernels import is_watched as is_watched
-from ._kernels import joint_choice as joint_choice
-from ._kernels import kernel_choice as kernel_choice
-from ._kernels import node_choice as node_choice
-from ._memo import probe as probe
-from ._notes import note
-from ._overrides import reaching_stock
-from ._private import aten as aten
-from ._private import convolution_backward as convolution_backward
-from ._private import grid_sampler_2d_backward as grid_sampler_2d_backward
-from ._private import grid_sampler_3d_backward as grid_sampler_3d_backward
-from ._private import is_autocasting as is_autocasting
-from ._switch import as_weight as as_weight
+from .. import _triton
+from .errors import describe as describe
+from .errors import refuse as refuse
+from .kernels import can_hand_over as can_hand_over
+from .kernels import expects_second_order as expects_second_order
+from .kernels import has_x86_onednn as has_x86_onednn
+from .kernels import is_plain as is_plain
+from .kernels import is_tracked as is_tracked
+from .kernels import is_watched as is_watched
+from .kernels import joint_choice as joint_choice
+from .kernels import kernel_choice as kernel_choice
+from .kernels import node_choice as node_choice
+from .memo import probe as probe
+from .notes import note
+from .overrides import reaching_stock
+from .private import aten as aten
+from .private import convolution_backward as convolution_backward
+from .private import grid_sampler_2d_backward as grid_sampler_2d_backward
+from .private import grid_sampler_3d_backward as grid_sampler_3d_backward
+from .private import is_autocasting as is_autocasting
+from .switch import as_weight as as_weight
 
 Ints: TypeAlias = Sequence[int]
 

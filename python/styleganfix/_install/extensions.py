@@ -11,8 +11,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from . import _generated as ops
-from .rosinality.fused_act import fused_leaky_relu
+from .. import _generated as ops
+from ..rosinality.fused_act import fused_leaky_relu
 
 # The extension's codes for its activations.
 _LINEAR, _LEAKY = 1, 3

@@ -5,8 +5,8 @@ from typing import TypeVar
 from torch import nn
 from torch.nn.utils.parametrize import type_before_parametrizations
 
-from ._errors import ArgumentError, describe
-from ._layers import attach
+from .._layers import attach
+from .._runtime.errors import ArgumentError, describe
 
 _Model = TypeVar("_Model", bound=nn.Module)
 

@@ -10,9 +10,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from . import _private
-from ._autograd import without_autocast
-from ._notes import note
+from . import private
+from .autograd import without_autocast
+from .notes import note
 
 # Takes the incoming gradient, stock's results, which are wanted, a reader of saved tensors and
 # the settings. It gives the gradients as results of our nodes.
@@ -36,10 +36,10 @@ def leave_job(result: Tensor, job: tuple[Any, ...]) -> None:
         _look_for_job(node)
 
 
-@_private.shared_prehook
+@private.shared_prehook
 def _look_for_job(grad: Tensor | None) -> None:
     if torch.is_grad_enabled():
-        node = _private.current_node()
+        node = private.current_node()
         if job := node.metadata.pop(_JOB, None):
             node.register_hook(partial(_do_job, *job))
 
@@ -57,7 +57,7 @@ def _do_job(
 
 
 def _first_order(grads: Sequence[Any], grad: Tensor, take_over: TakeOver, settings: Any) -> Any:
-    saved = _private.saved_by_current_node
+    saved = private.saved_by_current_node
     wanted = [each is not None for each in grads]
     ours = without_autocast(take_over, grad, grads, wanted, saved, *settings)
     return tuple(ours[: len(grads)])
@@ -73,7 +73,7 @@ def _second_order(
     views: dict[str, Tensor] = {}
 
     def saved(name: str) -> Tensor:
-        return views.setdefault(name, _private.saved_by_current_node(name)[...])
+        return views.setdefault(name, private.saved_by_current_node(name)[...])
 
     wanted = [each is not None for each in incoming]
     nothing = [None] * len(incoming)

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 from torch.overrides import TorchFunctionMode, handle_torch_function
 
-from . import _notes
-from ._kernels import has_subclass, is_tracing
+from . import notes
+from .kernels import has_subclass, is_tracing
 
 # Our function for each of stock's. `_patch` fills it, once ours exist.
 OURS: dict[Callable[..., Any], Callable[..., Any]] = {}
@@ -33,8 +33,8 @@ def reaching_stock(function: Callable[..., Tensor], *args: Any) -> Tensor:
         result = function(*args)
     finally:
         thread.wants_stock = before
-    if _notes.thread.notes is not None:
-        _notes.note("stock", function, args, result, result.grad_fn)
+    if notes.thread.notes is not None:
+        notes.note("stock", function, args, result, result.grad_fn)
     return result
 
 
