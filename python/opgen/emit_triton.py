@@ -1,6 +1,6 @@
 """Writes the `triton` row of each kernel table, which only Python has.
 
-A folder's `triton_row.py` launches the loops of its `triton_loop.py`. Both are copied as they
+A folder's `triton_launch.py` launches the loops of its `triton_loop.py`. Both are copied as they
 stand. What they import from `triton_maths` is printed there from the folder's own functions.
 """
 
@@ -72,7 +72,7 @@ def _function(program: Program, name: str, helper: model.Helper, entry: model.En
     return [
         f"def {name}({listed}) -> {program.typed(helper)}:",
         f'    """{entry.doc}"""',
-        f"    from .triton_row import {', '.join(sorted(names_in(entry.run) & launchers))}",
+        f"    from .triton_launch import {', '.join(sorted(names_in(entry.run) & launchers))}",
         f"    return {ast.unparse(entry.run)}",
     ]
 

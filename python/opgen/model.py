@@ -207,7 +207,7 @@ class Module:
 
 @dataclass
 class TritonRow:
-    """A folder's `triton` row, with the text of its files and the functions of `triton_row.py`.
+    """A folder's `triton` row, with the text of its files and the functions of `triton_launch.py`.
 
     `used` has the keys of the definitions that it needs, and `printed` those needed as Triton.
     """

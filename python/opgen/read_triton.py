@@ -27,7 +27,7 @@ def read_row(spec: model.Spec, folder: Path) -> None:
         row.files[path.name] = path.read_text(encoding="utf-8")
         for node in trees.statements(row.files[path.name], Place(file, 1)):
             match node:
-                case ast.FunctionDef(name) if path.stem == "triton_row":
+                case ast.FunctionDef(name) if path.stem == "triton_launch":
                     row.launchers.add(name)
                 case ast.ImportFrom(model.TRITON_MATHS, names, 1):
                     for each in names:
@@ -38,5 +38,5 @@ def read_row(spec: model.Spec, folder: Path) -> None:
                 case ast.ImportFrom(_, names, level) if level > 0:
                     mentioned |= {each.name for each in names}
     if "tiny_call" not in row.launchers:
-        raise SpecError(row.entries[0].place, "this row needs a `triton_row.py` with `tiny_call`")
+        raise SpecError(row.entries[0].place, "there is no `triton_launch.py` with `tiny_call`")
     row.used += [*row.printed, *(scope[name] for name in sorted(mentioned) if name in scope)]

@@ -24,7 +24,7 @@ def point(x: Tensor, rate: float, steep: bool) -> Tensor:
 
 def generated(root, body="return (x * rate).exp()", row=ROW, launchers=LAUNCHERS):
     spec = write_spec(root, TOY + row, POINT.format(body))
-    (spec / "growth/triton_row.py").write_text(launchers)
+    (spec / "growth/triton_launch.py").write_text(launchers)
     return generate(root)
 
 
@@ -45,7 +45,7 @@ def test_only_python_sees_the_row_and_its_maths(tmp_path):
         ({"body": "return x if rate > 0 else -x"}, "code.py:5: .* a condition cannot depend"),
         ({"body": "return x.mul_(rate)"}, "code.py:5: .* `x` cannot be changed in place"),
         ({"row": ROW.replace("fused_grown", "fast")}, r"op.yaml:\d+: unknown name `fast`"),
-        ({"launchers": LAUNCHERS.replace("point", "dot")}, "triton_row.py:1: there is no `dot`"),
+        ({"launchers": LAUNCHERS.replace("point", "dot")}, "triton_launch.py:1: there is no `dot`"),
         ({"launchers": LAUNCHERS.replace("tiny_call", "other")}, "with `tiny_call`"),
     ],
 )

@@ -21,7 +21,7 @@ from .r import ROOT
 DEVICE = DEVICES[-1]
 # The interpreter is slow, so it runs a sample of the tests unless this variable asks for all.
 IS_FULL = DEVICE == "cuda" or bool(os.environ.get("STYLEGANFIX_ALL_TRITON"))
-OPS = sorted(path.parent.name for path in ROOT.glob("spec/*/triton_row.py"))
+OPS = sorted(path.parent.name for path in ROOT.glob("spec/*/triton_launch.py"))
 
 
 def has_triton():

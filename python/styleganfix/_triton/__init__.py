@@ -143,7 +143,7 @@ def _check(
     fused: Callable[..., Any], usual: Callable[..., Any], args: Sequence[Any]
 ) -> list[object]:
     """Compare a tiny call like this one with the portable kernels', in float64 on the CPU."""
-    row = importlib.import_module(".triton_row", fused.__module__.rpartition(".")[0])
+    row = importlib.import_module(".triton_launch", fused.__module__.rpartition(".")[0])
     call = dict(zip(inspect.signature(fused).parameters, args))
     call |= row.tiny_call(call)
     tiny = list(call.values())

@@ -36,7 +36,7 @@ def activate_on_stepwise(x: Tensor, b: Tensor | None, a: Activation) -> Tensor:
 
 def activate_on_triton(x: Tensor, b: Tensor | None, a: Activation, in_graph: bool) -> Tensor:
     """One launch on a GPU, which reads and writes each tensor once."""
-    from .triton_row import fused_activate
+    from .triton_launch import fused_activate
 
     return fused_activate(x, b, a)
 
@@ -114,7 +114,7 @@ def activate_grads_on_triton(
     grad: Tensor, a: Activation, result: Tensor, want_x: bool, want_b: bool
 ) -> tuple[Tensor | None, Tensor | None]:
     """One launch on a GPU, which reads and writes each tensor once."""
-    from .triton_row import fused_map
+    from .triton_launch import fused_map
 
     return fused_map(result, None, grad, None, (want_x, True), a)[:2]
 
@@ -155,7 +155,7 @@ def activate_folded_on_stepwise(x: Tensor, b: Tensor | None, a: Activation) -> T
 
 def activate_folded_on_triton(x: Tensor, b: Tensor | None, a: Activation, in_graph: bool) -> Tensor:
     """One launch on a GPU, which reads and writes each tensor once."""
-    from .triton_row import fused_activate
+    from .triton_launch import fused_activate
 
     return fused_activate(x, b, a)
 
@@ -236,7 +236,7 @@ def activate_folded_grads_on_triton(
     grad: Tensor, x: Tensor, b: Tensor | None, a: Activation, want_x: bool, want_b: bool
 ) -> tuple[Tensor | None, Tensor | None]:
     """One launch on a GPU, which reads and writes each tensor once."""
-    from .triton_row import fused_map
+    from .triton_launch import fused_map
 
     return fused_map(x, b, grad, None, (True, want_b), a)[:2]
 
@@ -284,7 +284,7 @@ def gate_on_stepwise(v: Tensor, source: Tensor, a: Activation) -> Tensor:
 
 def gate_on_triton(v: Tensor, source: Tensor, a: Activation, in_graph: bool) -> Tensor:
     """One launch on a GPU, which reads and writes each tensor once."""
-    from .triton_row import fused_gate
+    from .triton_launch import fused_gate
 
     return fused_gate(v, source, a)
 
@@ -357,7 +357,7 @@ def gate_grads_on_triton(
     grad: Tensor, v: Tensor, source: Tensor, a: Activation, want_v: bool, want_source: bool
 ) -> tuple[Tensor | None, Tensor | None]:
     """One launch on a GPU, which reads and writes each tensor once."""
-    from .triton_row import fused_gate_grads
+    from .triton_launch import fused_gate_grads
 
     return fused_gate_grads(grad, v, source, want_v, a)
 

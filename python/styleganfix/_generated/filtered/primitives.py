@@ -51,7 +51,7 @@ def leak_on_triton(
     in_graph: bool,
 ) -> tuple[Tensor, Tensor]:
     """One launch on a GPU for separable filters, which stores no upsampled image."""
-    from .triton_row import fused_leak
+    from .triton_launch import fused_leak
 
     return fused_leak(x, fu, fd, b, coded, p)
 
@@ -234,7 +234,7 @@ def leak_gate_on_triton(
     v: Tensor, fu: Tensor | None, fd: Tensor | None, codes: Tensor, p: Filtering, in_graph: bool
 ) -> Tensor:
     """One launch on a GPU for separable filters, which stores no upsampled image."""
-    from .triton_row import fused_filtering
+    from .triton_launch import fused_filtering
 
     return fused_filtering(v, fu, fd, None, codes, True, p)
 

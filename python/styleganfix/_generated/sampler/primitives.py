@@ -102,7 +102,7 @@ def gather_on_triton(
     x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling, in_graph: bool
 ) -> Tensor:
     """One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order."""
-    from .triton_row import fused_gather
+    from .triton_launch import fused_gather
 
     return fused_gather(x, grid, mix, order, g)
 
@@ -298,7 +298,7 @@ def gather_grads_on_triton(
     after_graph: bool,
 ) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
     """One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order."""
-    from .triton_row import fused_gather_grads
+    from .triton_launch import fused_gather_grads
 
     return fused_gather_grads(x, grad, grid, g)
 
@@ -460,7 +460,7 @@ def scatter_on_triton(
     gy: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling, in_graph: bool
 ) -> Tensor:
     """One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order."""
-    from .triton_row import fused_scatter
+    from .triton_launch import fused_scatter
 
     return fused_scatter(gy, grid, mix, order, g)
 
@@ -624,7 +624,7 @@ def dot_on_triton(
     x: Tensor, gy: Tensor, grid: Tensor, order: int, g: Sampling, in_graph: bool
 ) -> Tensor:
     """One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order."""
-    from .triton_row import fused_dot
+    from .triton_launch import fused_dot
 
     return fused_dot(x, gy, grid, order, g)
 
@@ -802,7 +802,7 @@ def dot_grads_on_triton(
     want_grid: bool,
 ) -> tuple[Tensor | None, Tensor | None, Tensor | None]:
     """One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order."""
-    from .triton_row import fused_pass
+    from .triton_launch import fused_pass
 
     return fused_pass(x, gy, grid, grad, (order, order + 1), [want_x, want_gy, want_grid], g)
 

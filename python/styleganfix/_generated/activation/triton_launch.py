@@ -1,4 +1,4 @@
-# Generated from spec/activation/triton_row.py by `python -m opgen`. Do not edit.
+# Generated from spec/activation/triton_launch.py by `python -m opgen`. Do not edit.
 """The "triton" row: the activation and each derivative take one launch of the loop."""
 
 import functools

@@ -1,4 +1,4 @@
-# Generated from spec/filtered/triton_row.py by `python -m opgen`. Do not edit.
+# Generated from spec/filtered/triton_launch.py by `python -m opgen`. Do not edit.
 """The "triton" row: one launch of the loop over strips, in which no upsampled image is stored.
 
 A filter that does not fit that loop, such as a 2-D one, takes the loop over a stencil instead.
@@ -17,7 +17,7 @@ from ..activation.bias import biased
 from ..common.images import CHANNELS, LAST, SPACE, is_channels_last, widened
 from ..fir.geometry import Axis, Resampling, unchanged
 from ..fir.portable import laid_out_as
-from ..fir.triton_row import fused_fir, start_of, tiny_axis
+from ..fir.triton_launch import fused_fir, start_of, tiny_axis
 from .plan import Filtering, halfway
 from .triton_loop import over_strips
 

@@ -16,7 +16,7 @@ from ..activation.bias import biased
 from ..common.images import CHANNELS, LAST, SPACE, is_channels_last, widened
 from ..fir.geometry import Axis, Resampling, unchanged
 from ..fir.portable import laid_out_as
-from ..fir.triton_row import fused_fir, start_of, tiny_axis
+from ..fir.triton_launch import fused_fir, start_of, tiny_axis
 from .plan import Filtering, halfway
 from .triton_loop import over_strips
 

@@ -1,4 +1,4 @@
-# Generated from spec/fir/triton_row.py by `python -m opgen`. Do not edit.
+# Generated from spec/fir/triton_launch.py by `python -m opgen`. Do not edit.
 """The "triton" row: one launch of the loop over a stencil, or two for a separable filter."""
 
 import math

@@ -1,4 +1,4 @@
-# Generated from spec/sampler/triton_row.py by `python -m opgen`. Do not edit.
+# Generated from spec/sampler/triton_launch.py by `python -m opgen`. Do not edit.
 """The "triton" row: each primitive, and each joint pass, is one launch of the loop over taps."""
 
 import math
