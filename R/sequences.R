@@ -5,6 +5,19 @@ place_in <- function(values, position) {
   if (position < 0) length(values) + position + 1 else position + 1
 }
 
+item_at <- function(values, position) {
+  values[[place_in(values, position)]]
+}
+
+unpacked <- function(values, count) {
+  if (length(values) != count) stop("Cannot unpack ", length(values), " values into ", count, ".")
+  values
+}
+
+common_divisor <- function(first, second) {
+  if (second == 0) abs(first) else common_divisor(second, first %% second)
+}
+
 position_in <- function(values, value) {
   match(value, values) - 1
 }
@@ -37,11 +50,16 @@ r_axis <- function(axes) {
   axes + (axes >= 0)
 }
 
+# A whole number as torch's integer scalar, which does not promote an integer tensor.
+as_whole <- function(number) {
+  if (abs(number) <= .Machine$integer.max) as.integer(number) else number
+}
+
 # A number combined with a tensor, in the tensor's own precision.
 number_first <- function(number, sign, x) {
   switch(sign,
     "+" = x + number,
-    "-" = -x + number,
+    "-" = x$neg() + number,
     "*" = x * number,
     "/" = x$reciprocal() * number
   )

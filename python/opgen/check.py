@@ -165,7 +165,7 @@ def _check_outside_kernels(uses: Uses) -> None:
         if word.r is None:
             raise SpecError(place, f"`{name}` can be used only in kernels")
     for call, place in uses.keywords:
-        raise SpecError(place, f"outside kernels, `{call}` must have its arguments by position")
+        raise SpecError(place, f"`{call}` can be used only in kernels")
 
 
 def _check_in_kernel(program: Program, uses: Uses) -> None:

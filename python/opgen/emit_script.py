@@ -115,6 +115,8 @@ class _Translator:
                 return ast.Call(ast.Name(self.flat_names[key]), self.copy(args), [])
             case ast.Call(_, args, keywords), _ if word and word.script:
                 return ast.Call(_parsed(word.script), self.copy(args), self.copy(keywords))
+            case ast.Attribute(), _ if word and word.script:
+                return _parsed(word.script)
             case ast.Attribute(owner, name), _ if self.notes.kinds.get(owner, Kind("")).label:
                 if node in self.notes.kinds:
                     return self.field(owner, name)

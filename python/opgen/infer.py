@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from . import model, vocabulary
 from .kinds import ANY, BOOL, FLOAT, INT, NONE, STR, TENSOR, Kind, list_of, tuple_of
+from .signatures import Parameter, read_signature
 from .source import Place, SpecError
 
 _LITERALS = {bool: BOOL, int: INT, float: FLOAT, str: STR, type(None): NONE}
@@ -32,6 +33,7 @@ class Notes:
 
     kinds: dict[ast.AST, Kind] = field(default_factory=dict)
     words: dict[ast.AST, vocabulary.Word] = field(default_factory=dict)
+    parameters: dict[ast.AST, Parameter] = field(default_factory=dict)
     definitions: dict[ast.AST, model.Definition] = field(default_factory=dict)
 
 
@@ -86,6 +88,8 @@ class Expressions:
                 if isinstance(constant := self.lookup(node, name), model.Constant):
                     return self.typed(constant)
                 raise self.fault(node, f"unknown name `{name}`")
+            case ast.Attribute() if (name := ast.unparse(node)) in vocabulary.CONSTANTS:
+                return self.apply(node, name, vocabulary.CONSTANTS[name], [])
             case ast.Attribute(owner, name):
                 return self.attribute(node, owner, name)
             case ast.Subscript(owner, index):
@@ -155,7 +159,9 @@ class Expressions:
             return left
         if all(kind.is_number or kind.is_tensor for kind in (left, right)):
             if left.is_tensor or right.is_tensor:
-                if isinstance(op, _ON_TENSORS):
+                is_power = isinstance(op, ast.Pow) and left.is_tensor
+                is_product = isinstance(op, ast.MatMult) and left.is_tensor and right.is_tensor
+                if isinstance(op, _ON_TENSORS) or is_power or is_product:
                     return TENSOR
             elif isinstance(op, _ON_NUMBERS):
                 is_whole = left.base == right.base == "int" and not isinstance(
@@ -193,7 +199,7 @@ class Expressions:
         if kind.base == "record" and name in self.spec.record(kind).fields:
             return self.spec.record(kind).fields[name]
         if kind.is_tensor and name in vocabulary.ATTRIBUTES:
-            return self.apply(node, name, vocabulary.ATTRIBUTES[name], [owner])
+            return self.apply(node, name, vocabulary.ATTRIBUTES[name], [])
         raise self.fault(node, f"`{ast.unparse(owner)}` is {kind}, which has no `{name}`")
 
     def subscript(self, node: ast.expr, kind: Kind, index: ast.expr) -> Kind:
@@ -235,7 +241,7 @@ class Expressions:
             owner, name = node.func.value, node.func.attr
             methods = {"tensor": vocabulary.METHODS, "list": vocabulary.LIST_METHODS}
             if word := methods.get(self.kind(owner).base, {}).get(name):
-                return self.apply(node, name, word, [owner, *node.args])
+                return self.apply(node, name, word, node.args)
         raise self.fault(node, f"unknown name `{name}`")
 
     def call_public(self, node: ast.Call, function: model.Function) -> Kind:
@@ -250,16 +256,23 @@ class Expressions:
         return TENSOR
 
     def apply(self, node: ast.expr, name: str, word: vocabulary.Word, args: list[ast.expr]) -> Kind:
+        """The type of a word's result. `args` leaves out the owner of a method."""
         self.notes.words[node] = word
         self.uses.words.append((name, word, self.place(node)))
+        keywords = getattr(node, "keywords", [])
         kinds = [self.kind(arg) for arg in args]
-        for each in getattr(node, "keywords", ()):
-            self.kind(each.value)
-            self.uses.keywords.append((f"{name}({each.arg}=)", self.place(node)))
-        if word.takes and not (
-            len(kinds) == len(word.takes) and all(map(Kind.accepts, word.takes, kinds))
-        ):
-            raise self.fault(node, f"`{name}` takes ({', '.join(map(str, word.takes))})")
+        named = [(str(each.arg), self.kind(each.value)) for each in keywords]
+        forms = [each.strip() for each in word.takes.split(";")]
+        matches = (read_signature(form).bind(kinds, named) for form in forms)
+        if (bound := next((each for each in matches if each is not None), None)) is None:
+            given = ", ".join([*map(str, kinds), *(f"{key}={kind}" for key, kind in named)])
+            raise self.fault(node, f"`{name}` takes ({') or ('.join(forms)}), not ({given})")
+        for arg, parameter in zip([*args, *(each.value for each in keywords)], bound):
+            self.notes.parameters[arg] = parameter
+            if self.notes.kinds[arg] == list_of(ANY):
+                self.expect(arg, parameter.takes(list_of(ANY)) or ANY)
+        for key in vocabulary.KERNEL_KEYWORDS & dict(named).keys():
+            self.uses.keywords.append((f"{name}({key}=)", self.place(node)))
         if word.returns:
             return word.returns
         # The others take numbers, or one list of them.

@@ -42,9 +42,10 @@ class Body(Expressions):
             case ast.Assign([ast.Tuple(targets)], value):
                 kind = self.kind(value)
                 names = [target.id for target in targets if isinstance(target, ast.Name)]
-                if kind.base != "tuple" or not len(kind.parts) == len(names) == len(targets):
+                parts = kind.parts * (len(targets) if kind.base == "list" else 1)
+                if not len(parts) == len(names) == len(targets):
                     raise self.fault(node, f"cannot unpack {kind} into {len(targets)} names")
-                for name, part in zip(names, kind.parts):
+                for name, part in zip(names, parts):
                     self.bind(node, name, part)
             case ast.AnnAssign(ast.Name(name), annotation, ast.expr() as value):
                 kind = self.spec.kind(annotation, self.spec.module_of(self.owner))

@@ -65,6 +65,7 @@ ANY, BOOL, FLOAT, INT, NONE, STR, TENSOR = map(
     Kind, ("any", "bool", "float", "int", "none", "str", "tensor")
 )
 INTS = list_of(INT)
+DTYPE, DEVICE = Kind("dtype"), Kind("device")
 
 _SPELLINGS = {"tensor": "Tensor", "any": "Any", "none": "None", "list": "Sequence"}
 _NAMED = {str(kind): kind for kind in (ANY, BOOL, FLOAT, INT, STR, TENSOR)} | {"Ints": INTS}

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import ast
 import json
+from collections.abc import Sequence
 
 from . import layout_r, model, names, trees, vocabulary
 from .check import Program
-from .kinds import Kind
+from .kinds import FLOAT, INT, TENSOR, Kind
 from .layout_r import Around, Call, Choice, Code, Infix, lines, named
 
 # How tightly code binds. R's %% and %/% bind more tightly than its * and /.
@@ -106,7 +107,10 @@ class RPrinter:
                 return lines(self.show(value), depth)
             case ast.Assign([ast.Tuple(targets)], value):
                 whole = self.fresh("parts")
-                return lines(self.show(value), depth, f"{whole} <- ") + [
+                code = self.show(value)
+                if self.notes.kinds[value].base == "list":
+                    code = Call("unpacked", [code, str(len(targets))])
+                return lines(code, depth, f"{whole} <- ") + [
                     f"{margin}{self.text(each)} <- {whole}[[{i}]]"
                     for i, each in enumerate(targets, 1)
                 ]
@@ -157,8 +161,11 @@ class RPrinter:
                     return self.flat_names[self.notes.definitions[node].key], ATOM
                 return self.elements.get(name, (self.variables[name], ATOM))
             case ast.Attribute(owner, name):
-                if node in self.notes.words:
-                    return self.word(self.notes.words[node], [owner]), ATOM
+                word = self.notes.words.get(node)
+                if word and ast.unparse(node) in vocabulary.CONSTANTS:
+                    return str(word.r), ATOM
+                if word and word.r != f"${name}":
+                    return self.word(word, [owner]), ATOM
                 return Around("", self.show(owner, ATOM), f"${name}"), ATOM
             case ast.Subscript(owner, index):
                 return self.subscript(owner, index), ATOM
@@ -172,6 +179,8 @@ class RPrinter:
                 return self.comprehension(value, loop)
             case ast.BinOp(left, op, right):
                 return self.arithmetic(left, op, right)
+            case ast.UnaryOp(ast.USub(), operand) if self.notes.kinds[operand].is_tensor:
+                return Around("", self.show(operand, ATOM), "$neg()"), ATOM
             case ast.UnaryOp(ast.USub(), operand):
                 return Around("-", self.show(operand, SIGN)), SIGN
             case ast.UnaryOp(_, operand):
@@ -191,13 +200,20 @@ class RPrinter:
     def arithmetic(self, left: ast.expr, op: ast.operator, right: ast.expr) -> tuple[Code, int]:
         if self.notes.kinds[left].base == "list":
             return Call("rep", [self.show(left), self.show(right)]), ATOM
+        if self.notes.kinds[left].is_tensor:
+            if isinstance(op, ast.Pow | ast.MatMult):
+                method = "$pow" if isinstance(op, ast.Pow) else "$matmul"
+                return Call(Around("", self.show(left, ATOM), method), [self.operand(right)]), ATOM
+            sign, strength = _OPERATORS[type(op)]
+            parts = [self.show(left, strength), self.operand(right, strength + 1)]
+            return Infix(sign, parts), strength
         if isinstance(op, ast.Pow):
             base = layout_r.flat(self.show(left, ATOM))
             return Around(f"{base}^", self.show(right, SIGN)), POWER
         sign, strength = _OPERATORS[type(op)]
         if self.notes.kinds[right].is_tensor and self.notes.kinds[left].is_number:
             # Torch would make a float32 tensor of a number on the left.
-            return Call("number_first", [self.show(left), literal(sign), self.show(right)]), ATOM
+            return Call("number_first", [self.operand(left), literal(sign), self.show(right)]), ATOM
         return Infix(sign, [self.show(left, strength), self.show(right, strength + 1)]), strength
 
     def comparison(self, left: ast.expr, op: ast.cmpop, right: ast.expr) -> tuple[Code, int]:
@@ -302,7 +318,7 @@ class RPrinter:
         if node in self.notes.words:
             is_method = ast.unparse(node.func) not in vocabulary.FUNCTIONS
             owner = [node.func.value] if is_method and isinstance(node.func, ast.Attribute) else []
-            return self.word(self.notes.words[node], [*owner, *node.args])
+            return self.word(self.notes.words[node], [*owner, *node.args], node.keywords)
         called = self.notes.definitions[node]
         keys = [*[""] * len(node.args), *(str(each.arg) for each in node.keywords)]
         values = [*node.args, *(each.value for each in node.keywords)]
@@ -317,9 +333,28 @@ class RPrinter:
             head = "update_record" if node.args else "list"
         return Call(head, [named(key, arg) if key else arg for key, arg in zip(keys, args)])
 
-    def word(self, word: vocabulary.Word, args: list[ast.expr]) -> Code:
+    def argument(self, node: ast.expr, on_tensors: bool) -> Code:
+        parameter = self.notes.parameters.get(node)
+        if parameter and parameter.is_axis:
+            return self.axis(node)
+        is_operand = on_tensors and parameter and FLOAT in parameter.kinds
+        return self.operand(node) if is_operand else self.show(node)
+
+    def operand(self, node: ast.expr, at_least: int = CHOICE) -> Code:
+        """What a tensor is combined with. R's whole numbers are doubles, which would promote it."""
+        if self.notes.kinds[node] != INT:
+            return self.show(node, at_least)
+        number = self.number(node)
+        is_literal = number is not None and 0 <= number < 2**31
+        return f"{number}L" if is_literal else Call("as_whole", [self.show(node)])
+
+    def word(
+        self, word: vocabulary.Word, args: list[ast.expr], keywords: Sequence[ast.keyword] = ()
+    ) -> Code:
         assert word.r is not None
-        shown = [self.axis(arg) if i in word.axes else self.show(arg) for i, arg in enumerate(args)]
+        on_tensors = word.returns == TENSOR
+        shown = [self.argument(arg, on_tensors) for arg in args]
+        shown += [named(str(each.arg), self.argument(each.value, on_tensors)) for each in keywords]
         if word.r == "refuse":
             # R cannot tell a list of one number from the number.
             kinds = (self.notes.kinds[arg] for arg in args)

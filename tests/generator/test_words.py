@@ -40,7 +40,7 @@ IN_R = """function(code, name, is_script, values) {
     do.call(do.call("$", list(scope, name)), args), styleganfix_error = function(e) e$message
   )
   flat <- function(x) {
-    if (inherits(x, "torch_tensor")) return(as.list(c(dim(x), as_values(x))))
+    if (inherits(x, "torch_tensor")) return(c(styleganfix:::dtype_of(x), as.list(c(dim(x), as_values(x)))))
     if (is.list(x)) do.call(c, lapply(x, flat)) else as.list(unclass(x))
   }
   flat(found)
@@ -49,7 +49,7 @@ IN_R = """function(code, name, is_script, values) {
 
 def flat(value):
     if isinstance(value, torch.Tensor):
-        return [*value.shape, *value.flatten().double().tolist()]
+        return [_runtime.dtype_of(value), *value.shape, *value.flatten().double().tolist()]
     if isinstance(value, list | tuple | range):
         return [leaf for each in value for leaf in flat(each)]
     return [value]
@@ -90,7 +90,7 @@ def test_the_formulas_use_every_word(program):
         return {id(word) for n in helpers for _, word, _ in program.uses[f"growth.code.{n}"].words}
 
     in_r, in_script = used(PLAIN), used(KERNELS)
-    for table in ("FUNCTIONS", "METHODS", "LIST_METHODS", "ATTRIBUTES"):
+    for table in ("FUNCTIONS", "METHODS", "LIST_METHODS", "ATTRIBUTES", "CONSTANTS"):
         words = getattr(vocabulary, table).items()
         assert [n for n, word in words if id(word) not in (in_r if word.r else in_script)] == []
 

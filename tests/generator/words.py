@@ -9,8 +9,39 @@ FILTER = "y.reshape([3, 1, 1, 2])"
 SETTINGS = "[1, 1], [0, 1], [1, 1], False, [0, 0], 1"
 VOLUME = "x.reshape([1, 1, 1, 2, 3]), (y / 3).reshape([1, 1, 1, 2, 3])"
 
+UNARY = "abs cos exp expm1 floor log log1p reciprocal round rsqrt sign sin sqrt square".split()
+WIDE = "dtype=torch.float64"
+
+# These are printed both ways.
+ANYWHERE = [
+    f"({', '.join(f'torch.{name}(x.abs())' for name in UNARY)})",
+    f"({', '.join(f'x.abs().{name}()' for name in UNARY)})",
+    "(math.gcd(4, -6), math.ceil(1.5), math.floor(-1.5), math.pi)",
+    "(math.exp(0.5), math.log(3.0), math.sin(1.0), math.cos(1))",
+    "(torch.sigmoid(x), torch.tanh(x), torch.ones_like(x), torch.full_like(x, 0.1), x.clone())",
+    "(torch.sinc(x), torch.special.i0(x), torch.special.bessel_j1(x))",
+    "(torch.maximum(x, y), torch.minimum(x, y), torch.outer(x.sum(0), y.sum(1)))",
+    "(torch.matmul(x, y.transpose(0, 1)), x.matmul(y.permute([1, 0])), x @ y.transpose(-1, 0))",
+    "(torch.cat([x, y]), torch.cat([x, y], dim=-1), torch.stack([x, y], 1), x.unbind(1))",
+    "(torch.where(x.lt(y), x, y), torch.where(x.gt(0), 0.1, y), torch.where(i.eq(0), i, 7))",
+    "(x.ne(0.5), x.ge(-0.3), x.le(y).logical_not(), x.pow(2), x.abs() ** 0.3, i**2, 1 - i * 2)",
+    "(x.clamp(-0.1, 0.3), x.clamp(min=0.1), x.clamp(max=0), x.clamp(None, 0.1), i.clamp(1, 2))",
+    "(x.sum(), x.mean(), x.sum(0, keepdim=True), x.mean([0, 1], True), x.mean(dim=-1))",
+    "(x.amax(0), x.amin([1], keepdim=True), x.cumsum(1), x.repeat([2, 1]))",
+    "(x.flatten(), x.unsqueeze(0).flatten(1), x.unflatten(-1, [1, 3]), x.unflatten(0, [-1, 1]))",
+    "(x.narrow(1, 1, 2), x.narrow(-1, -2, 1), x.select(0, 1), x.select(1, -1))",
+    "(x.gather(1, i), x.index_select(1, i.select(0, 1)))",
+    "(x.new_zeros([2]), x.new_full([1, 2], 0.1), x.new_zeros([], dtype=torch.int64))",
+    "(x.long(), i.double(), i.to(x.dtype), x.to(torch.float16), x.to(dtype=torch.float32))",
+    f"i.to(device=x.device, {WIDE})",
+    f"(torch.zeros([2]), torch.ones([1, 2], {WIDE}), torch.full([2], 0.1, {WIDE}), torch.eye(2))",
+    f"(torch.arange(3), torch.arange(5, 0, -2, {WIDE}), torch.arange(0))",
+    f"(torch.linspace(0.1, 1, 3, {WIDE}), torch.randn([2, 1], {WIDE}).abs() * 0.0)",
+]
+
 # These are printed as R.
 OUTSIDE_KERNELS = [
+    *ANYWHERE,
     "[2 * 3 % 4, -7 // 2, -7 % 3, 9 - (3 - 1), 8 // 2 * 3, abs(-3), sum([1, 2]), len([4])]",
     "[7 / 2, -(2.0**2), (-2.0) ** 2, float(3), math.sqrt(2.0), math.log2(8.0)]",
     "[min(1, 2), max([1, 5, 2]), math.prod([2, 3]), round(2.5), round(3.5), math.floor(-0.5)]",
@@ -36,6 +67,7 @@ OUTSIDE_KERNELS = [
     "[describe(None), describe([1, 2]), describe('a'), describe(x), dtype_of(x), device_of(x)]",
     "[is_autocasting(), is_deterministic(), is_plain(x), is_watched(x), is_tracked(x)]",
     "reads_half(x, x)",
+    f"torch.tensor([0.1, 0.2], {WIDE}, device=x.device)",
     "(torch.nn.functional.leaky_relu(x, 0.1), torch.nn.functional.hardtanh(x, -0.3, 0.7))",
     "(torch.zeros_like(x), is_flag(has_slow_nodes()))",
     "(fixed(3), to_tensor([1.5, 2.0]), to_tensor(i), to_device(x, 'cpu'), device_name('cpu'))",
@@ -51,6 +83,7 @@ OUTSIDE_KERNELS = [
 
 # These are printed as TorchScript.
 IN_KERNELS = [
+    *ANYWHERE,
     "([2 * 3 % 4, -7 // 2, -7 % 3, math.prod([2, 3]), *range(1, 3)], math.sqrt(2.0), 7 / 2)",
     "(x.floor(), x.round(), x.sign(), x.tanh(), x.expm1(), y.abs().log1p(), x.nan_to_num(0.0))",
     "(x.int(), x.long(), i.double(), x.isfinite(), x.eq(y), x.gt(y), x.lt(y).logical_not())",
@@ -112,5 +145,6 @@ def statements(x: Tensor, y: Tensor, i: Tensor) -> Any:
         else:
             found.append(next)
     pair = replace(Pair(first=1, rest=found), first=parts)
-    return [pair.first, *pair.rest]
+    rows, columns = x.shape
+    return [pair.first, *pair.rest, rows, columns]
 '''
