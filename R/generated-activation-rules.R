@@ -25,7 +25,7 @@ slope_change <- function(v, source, act, gain) {
   }
   if (act == "swish") {
     s <- source$sigmoid()
-    rest <- (-s)$add_(1.0)
+    rest <- s$neg()$add_(1.0)
     return(v * (rest - s)$mul_(source)$add_(2.0)$mul_(s)$mul_(rest)$mul_(gain))
   }
   v * source$le(0.0)
