@@ -181,7 +181,7 @@ FUNCTIONS = {
     **_ON_NUMBERS,
     **_torch(f"{_ELEMENTWISE} real imag zeros_like ones_like", _X),
     **_torch("sigmoid tanh", f"{_X}, {_OUT}"),
-    **_torch("complex matmul maximum minimum outer", _XY),
+    **_torch("bmm complex matmul maximum minimum outer", _XY),
     **_torch("cat stack", "tensors: list[Tensor], /, dim: Axis = ..."),
     **_torch("where", "mask: Tensor, x: Tensor | Number, y: Tensor | Number, /", "tensor_where"),
     **_torch("full_like", "x: Tensor, fill: Number, /"),
@@ -266,7 +266,7 @@ METHODS = {
     # The rest are for kernels only.
     **_methods("all char exp_ int isfinite zero_", "", None),
     **_methods("copy_ take", "other: Tensor, /", None),
-    **_methods("fmod", _OTHER, None),
+    **_methods("fmod bitwise_and bitwise_right_shift", _OTHER, None),
     **_methods("div", f"{_OTHER}, *, rounding_mode: str = ...", None),
     **_methods("addcmul_", f"{_XY}, *, value: Number = ...", None),
     **_methods("clamp_", _BOUNDS, None),

@@ -40,7 +40,9 @@ IN_R = """function(code, name, is_script, values) {
     do.call(do.call("$", list(scope, name)), args), styleganfix_error = function(e) e$message
   )
   flat <- function(x) {
-    if (inherits(x, "torch_tensor")) return(c(styleganfix:::dtype_of(x), as.list(c(dim(x), as_values(x)))))
+    if (inherits(x, "torch_tensor")) {
+      return(c(styleganfix:::dtype_of(x), as.list(c(dim(x), as_values(x)))))
+    }
     if (is.list(x)) do.call(c, lapply(x, flat)) else as.list(unclass(x))
   }
   flat(found)
