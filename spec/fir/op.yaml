@@ -210,7 +210,7 @@ kernels:
         else conv_transpose2d(x, as_weights(f, r.flip, r), None, [r.y.up, r.x.up], margins(r), 0,
         r.channels, 1, None)
   triton:
-    doc: One launch on a GPU, or two for a separable filter. It skips the inserted zeros.
+    doc: One launch on a GPU, or two for a long separable filter. It skips the inserted zeros.
     fir: {run: "fused_fir(x, f, r, x.dtype)"}
   at_once:
     doc: A small image that is both upsampled and downsampled, in one call and not one per phase.

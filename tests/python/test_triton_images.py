@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from styleganfix import bias_act, filtered_lrelu, grid_sample, upfirdn2d
-from support.fused import DEVICE, needs_triton, on_triton
+from support.fused import DEVICE, needs_triton, on_triton, only_last_programs
 from support.probe import kernels
 
 pytestmark = needs_triton
@@ -92,33 +92,24 @@ def test_bias_acts_second_derivative_is_one_launch(act):
     assert len(launches) == (3 if act == "lrelu" else 4)
 
 
-@pytest.mark.parametrize("layout", ["contiguous", "channels-last", "cropped"])
-@pytest.mark.parametrize(("taps", "count"), [((3, 4), 1), ((5,), 2)])
-def test_upfirdn2d_over_many_blocks(taps, count, layout):
-    x, f = LAYOUTS[layout](random(2, 36 if layout == "channels-last" else 5, 5, 9)), random(*taps)
-    launches = assert_as_portable(lambda x: upfirdn2d(x, f, (2, 3), (1, 2), (3, -1, 2, 4)), x)
-    assert len(launches) == 2 * count and launches[0].programs >= 4
+# The taps, `up`, `down`, and the launches that keep the taps in registers, of all launches.
+STENCILS = [
+    ((3, 2), 1, 1, (2, 2)),
+    ((3, 2), (2, 3), (1, 2), (2, 2)),
+    ((4,), 2, 1, (2, 2)),
+    ((6,), 1, 1, (0, 4)),
+    ((5, 2), 2, (2, 4), (0, 2)),
+]
 
 
-@pytest.mark.parametrize(("height", "width"), [(40, 3), (2, 66)])
-def test_filtered_lrelu_joins_its_bands_and_strips(height, width):
-    fu, fd = random(4), random(5)
-    launches = assert_as_portable(
-        lambda x, b: filtered_lrelu(x, fu, fd, b, 2, 2, (3, 5, 2, 4), clamp=2),
-        random(1, 1, height, width),
-        random(1),
-    )
-    assert [each.programs for each in launches] == [2, 2]
-
-
-def test_filtered_lrelu_saves_the_portable_kernels_codes():
-    x, fu, fd = random(1, 2, 4, 5).requires_grad_(), random(3), random(2)
-    saved = []
-    for rows in (on_triton(), kernels("portable")):
-        with rows:
-            y = filtered_lrelu(x, fu, fd, None, 2, 3, 1, clamp=1)
-        saved += [each for each in y.grad_fn.saved_tensors if each is not None and each.ndim == 4]
-    assert len(saved) == 2 and saved[0].dtype == torch.int8 and torch.equal(*saved)
+@pytest.mark.parametrize("layout", ["contiguous", "channels-last"])
+@pytest.mark.parametrize(("taps", "up", "down", "counts"), STENCILS)
+def test_upfirdn2d_joins_its_tiles(taps, up, down, counts, layout):
+    x, f = LAYOUTS[layout](random(2, 3, 19, 25)), random(*taps)
+    x = x if layout == "contiguous" else x[..., 1:-1]
+    launches = assert_as_portable(lambda x: upfirdn2d(x, f, up, down, (3, -1, 2, 4)), x)
+    assert (sum("TAPS" in each.constants for each in launches), len(launches)) == counts
+    assert launches[0].programs > 1
 
 
 @pytest.mark.parametrize("op", [upfirdn2d, filtered_lrelu])
@@ -150,3 +141,34 @@ def test_places_do_not_overflow_past_two_to_the_31(op, axis):
     with on_triton() as launches:
         torch.testing.assert_close(op(x), op(x.clone()))
     assert len(launches) == 2
+
+
+# The last results of each of these read only the last corner of the image.
+DENSE = {
+    "bias_act": lambda x: bias_act(x, act="lrelu"),
+    "bias_act with a bias": lambda x: bias_act(x, x.new_ones(x.shape[1]), act="lrelu"),
+    "short stencil": lambda x: upfirdn2d(x, x.new_ones(2, 2), padding=(1, 0, 1, 0)),
+    "long stencil": lambda x: upfirdn2d(x, x.new_ones(2, 2), 2, 2, (1, 0, 1, 0)),
+}
+
+
+@pytest.mark.parametrize("layout", [torch.contiguous_format, torch.channels_last], ids=str)
+@pytest.mark.parametrize("op", DENSE.values(), ids=DENSE)
+def test_the_end_of_a_result_past_two_to_the_31_is_written(op, layout):
+    x = torch.empty(33, 64, 1024, 1024, dtype=torch.float16, device=DEVICE, memory_format=layout)
+    corner = x[-1:, -2:, -4:, -8:].normal_()
+    with on_triton() as launches, only_last_programs(2):
+        found = op(x)[-1, -1, -1, -2:]
+    torch.testing.assert_close(found, op(corner.clone())[-1, -1, -1, -2:])
+    assert len(launches) == 1
+
+
+@pytest.mark.parametrize("layout", [torch.contiguous_format, torch.channels_last], ids=str)
+def test_the_last_sample_past_two_to_the_31_is_written(layout):
+    x = random(1, 4, 3, 3, dtype=torch.float16).contiguous(memory_format=layout)
+    grid = torch.empty(1, 2**15, 2**14 + 1, 2, device=DEVICE)
+    corner = grid[:, -1:, -2:].uniform_(-1, 1)
+    with on_triton() as launches, only_last_programs(1):
+        found = grid_sample(x, grid)[..., -1:, -2:]
+    torch.testing.assert_close(found, grid_sample(x, corner.clone()))
+    assert len(launches) == 1

@@ -73,6 +73,23 @@ def on_triton(checked=False):
 
 
 @contextlib.contextmanager
+def only_last_programs(count):
+    """Let the interpreter skip most of each launch. Memory that is never touched costs nothing."""
+    from triton.runtime.interpreter import InterpretedFunction, interpreter_builder
+
+    def run(self, *args, grid, **kwargs):
+        def set_index(index, *_):
+            interpreter_builder.grid_idx = (max(grid[0] - count, 0) + index, 0, 0)
+
+        with mock.patch.object(interpreter_builder, "set_grid_idx", set_index):
+            return usual(self, *args, grid=(min(grid[0], count),), **kwargs)
+
+    usual = InterpretedFunction.run
+    with mock.patch.object(InterpretedFunction, "run", run):
+        yield
+
+
+@contextlib.contextmanager
 def _quick_interpreter():
     """Spare the interpreter its patching at each inner call, and assertions that it never reads."""
     from triton.runtime import interpreter

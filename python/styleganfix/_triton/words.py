@@ -54,7 +54,10 @@ def widened(x: tl.tensor) -> tl.tensor:
 
 @triton.jit
 def clamp(x: tl.tensor, low: tl.tensor, high: tl.tensor) -> tl.tensor:
-    return tl.where(x < low, low, tl.where(x > high, high, x))
+    if x.dtype == tl.float64:
+        return tl.where(x < low, low, tl.where(x > high, high, x))
+    else:
+        return tl.clamp(x, low, high, tl.PropagateNan.ALL)
 
 
 @triton.jit

@@ -64,12 +64,11 @@ def over_elements(
     gets each block's sum of that by channel. `bend` gets `v * w` times the slope's own change.
     The result's neighbours lie along the axis `UNIT`, whose size comes in units of `PACK`.
     """
-    if UNIT == 1:
-        channels *= PACK
-    else:
-        inner *= PACK
+    # A size that fits in 32 bits in units of `PACK` may not fit in elements.
+    channels = tl.cast(channels, tl.int64) * (PACK if UNIT == 1 else 1)
+    inner = tl.cast(inner, tl.int64) * (1 if UNIT == 1 else PACK)
     program = tl.program_id(0)
-    groups = (channels - 1) // CHANNELS + 1
+    groups = ((channels - 1) // CHANNELS + 1).to(tl.int32)
     block = (program // groups).to(tl.int64)
     channel = (program % groups).to(tl.int64) * CHANNELS + tl.arange(0, CHANNELS)[:, None]
     column = block * COLUMNS + tl.arange(0, COLUMNS)[None, :]

@@ -42,7 +42,7 @@ def fir_on_pieces(x: Tensor, f: Tensor | None, r: Resampling) -> Tensor:
 
 
 def fir_on_triton(x: Tensor, f: Tensor | None, r: Resampling, in_graph: bool) -> Tensor:
-    """One launch on a GPU, or two for a separable filter. It skips the inserted zeros."""
+    """One launch on a GPU, or two for a long separable filter. It skips the inserted zeros."""
     from .triton_launch import fused_fir
 
     return fused_fir(x, f, r, x.dtype)
