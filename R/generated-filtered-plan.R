@@ -5,7 +5,7 @@
 # A Filtering as the tuple that the kernels take.
 filtering_to_script <- function(record) {
   fields <- list(
-    resampling_to_script(record$first), resampling_to_script(record$second),
+    fir_resampling_to_script(record$first), fir_resampling_to_script(record$second),
     script_float(record$slope), torch::jit_scalar(record$clamps), script_float(record$clamp)
   )
   torch::jit_tuple(fields)

@@ -15,7 +15,7 @@ axis_to_script <- function(record) {
 }
 
 # A Resampling as the tuple that the kernels take.
-resampling_to_script <- function(record) {
+fir_resampling_to_script <- function(record) {
   fields <- list(
     axis_to_script(record$y), axis_to_script(record$x), script_int(record$channels),
     torch::jit_scalar(record$flip), script_float(record$gain)

@@ -9,17 +9,17 @@
 
 # `fir` on any device, in ops that stock autograd can batch and differentiate.
 fir_on_portable <- function(x, f, r) {
-  run_script("fir_on_portable", x, f, resampling_to_script(r))
+  run_script("fir_on_portable", x, f, fir_resampling_to_script(r))
 }
 
 # A small image that is both upsampled and downsampled, in one call and not one per phase.
 fir_on_at_once <- function(x, f, r) {
-  run_script("fir_on_at_once", x, f, resampling_to_script(r))
+  run_script("fir_on_at_once", x, f, fir_resampling_to_script(r))
 }
 
 # On a CPU, pieces that stay in cache, with their planes side by side in the vectors.
 fir_on_pieces <- function(x, f, r) {
-  run_script("fir_on_pieces", x, f, resampling_to_script(r))
+  run_script("fir_on_pieces", x, f, fir_resampling_to_script(r))
 }
 
 # The value of `fir`, from the first row of the table that applies.
@@ -107,7 +107,7 @@ fir_grads <- function(grad, x, f, r, want_x, want_f) {
 
 # `fir_df` on any device, in ops that stock autograd can batch and differentiate.
 fir_df_on_portable <- function(x, gy, r) {
-  run_script("fir_df_on_portable", x, gy, resampling_to_script(r))
+  run_script("fir_df_on_portable", x, gy, fir_resampling_to_script(r))
 }
 
 # The value of `fir_df`, from the first row of the table that applies.

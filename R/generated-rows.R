@@ -2,6 +2,6 @@
 
 # The rows of the kernel tables.
 kernel_rows <- c(
-  "at_once", "depthwise", "flat", "in_place", "pieces", "planes", "rows", "shares", "stepwise",
-  "stock", "stock_node"
+  "at_once", "depthwise", "direct", "flat", "in_place", "pieces", "planes", "rows", "shares",
+  "stepwise", "stock", "stock_node"
 )

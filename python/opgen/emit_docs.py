@@ -38,6 +38,8 @@ def emit(program: Program, flat_names: dict[str, str]) -> dict[str, str]:
 def python_example(spec: model.Spec, function: str) -> str:
     tensors, settings = _example_args(spec, function)
     args = [*(f"{name}={name}" for name in tensors), *(f"{k}={v!r}" for k, v in settings.items())]
+    if not tensors:
+        return f"styleganfix.{function}({', '.join(args)})"
     return "\n".join(
         [
             *(
@@ -56,6 +58,8 @@ def _r_example(spec: model.Spec, family: model.Family) -> list[str]:
     tensors, settings = _example_args(spec, function)
     args = [named(name, name) for name in tensors]
     args += [named(k, literal(_in_r(family.parameters[k], v))) for k, v in settings.items()]
+    if not tensors:
+        return lines(Call(f"{function}_gradfix", args), 1)
     return [
         *(
             f"  {name} <- torch::torch_randn({', '.join(map(str, shape))}, requires_grad = TRUE)"

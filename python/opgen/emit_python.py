@@ -100,6 +100,10 @@ def _stubs(program: Program, module: model.Module) -> list[str]:
         for each in program.spec.in_module(module)
         if isinstance(each, model.Helper)
         and (module.name == model.CHECKS or each.key in primitives)
+    ] + [
+        f"{_function(program.spec, each)[0]} ..."
+        for each in program.spec.in_module(module)
+        if isinstance(each, model.Function)
     ]
 
 

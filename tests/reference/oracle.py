@@ -52,6 +52,12 @@ def is_exact(case, dtype):
     return getattr(of(case["op"]), "is_exact", lambda *_: False)(case, dtype)
 
 
+def random_dtype(op, dtype):
+    """A chain of ops rounds between them, which swamps a half-precision result that cancels."""
+    is_chain = getattr(of(op), "IS_CHAIN", False)
+    return "float32" if is_chain and dtype in ("float16", "bfloat16") else dtype
+
+
 def is_smooth(case):
     """Whether the inputs stay clear of every kink, so that finite differences apply."""
     return getattr(of(case["op"]), "is_smooth", lambda _: True)(case)

@@ -18,6 +18,8 @@ from .conv.functions import (
 )
 from .filtered.functions import filtered_lrelu
 from .fir.functions import downsample2d, filter2d, setup_filter, upfirdn2d, upsample2d
+from .modulated.functions import modulated_conv2d
+from .resampled.functions import conv2d_resample
 from .sampler.functions import grid_sample
 
 __all__ = [
@@ -27,6 +29,7 @@ __all__ = [
     "conv1d_weight",
     "conv2d",
     "conv2d_input",
+    "conv2d_resample",
     "conv2d_weight",
     "conv3d",
     "conv3d_input",
@@ -38,6 +41,7 @@ __all__ = [
     "filter2d",
     "filtered_lrelu",
     "grid_sample",
+    "modulated_conv2d",
     "setup_filter",
     "upfirdn2d",
     "upsample2d",
@@ -45,6 +49,7 @@ __all__ = [
 KERNEL_ROWS: list[str] = [
     "at_once",
     "depthwise",
+    "direct",
     "flat",
     "in_place",
     "pieces",

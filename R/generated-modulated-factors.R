@@ -1,0 +1,69 @@
+# Generated from spec/modulated/factors.py by `python -m opgen`. Do not edit.
+#
+# The factors before and after the shared convolution, in ops that stock autograd records.
+
+# What demodulation adds to a sum of squares, and its square root.
+epsilon <- 1e-08
+
+least_norm <- 0.0001
+
+# A tensor in the precision that an image is summed in.
+as_wide <- function(value, x) {
+  if (is_half(x)) to_float32(value) else value$type_as(x)
+}
+
+# One over the norm of each sample's weights for each output channel.
+demodulation <- function(squares, s) {
+  if (is_autocasting()) {
+    # Autocast would take a matrix product in half precision, where squares overflow.
+    return(((s$square()$unsqueeze(2) * squares)$sum(r_axis(2)) + epsilon)$rsqrt())
+  }
+  (s$square()$matmul(torch::torch_movedim(squares, 1, 2)) + epsilon)$rsqrt()
+}
+
+# The largest magnitude in each row, as a constant column.
+row_limits <- function(rows, least) {
+  rows$detach()$abs()$amax(r_axis(1))$clamp(min = least)$unsqueeze(2)
+}
+
+# The shared weight, the factors on the image, and any on the result.
+#
+# For float16, constants move from the first two to the third. Then no factor on the image is
+# above 1 and none on the result is below it, so no step is larger than both of its ends. The
+# constants cancel, and need no derivative.
+factors_for <- function(x, weight, styles, gain, demodulate) {
+  w <- as_wide(weight, x)
+  plain <- as_wide(styles, x)
+  s <- if (is.null(gain)) plain else plain * as_wide(gain, x)
+  is_narrow <- dtype_of(x) == "float16"
+  if (demodulate) {
+    squares <- w$square()$sum(r_axis(c(2, 3)))
+    d <- demodulation(squares, plain)
+    if (!is_narrow) {
+      return(list(w$type_as(x), s, d))
+    }
+    of_w <- squares$detach()$sum(r_axis(1))$sqrt()$clamp(min = least_norm)
+    of_s <- row_limits(plain, least_norm)
+    if (!is.null(gain)) {
+      of_s <- of_s * row_limits(s / of_s, 1.0)
+    }
+    d <- d * (of_s * of_w)
+  } else {
+    if (!is_narrow) {
+      return(list(w$type_as(x), s, NULL))
+    }
+    of_w <- w$detach()$abs()$amax(r_axis(c(1, 2, 3)))$clamp(min = 1.0)
+    of_s <- row_limits(s, 1.0)
+    d <- of_s * of_w
+  }
+  list((w / of_w$reshape(c(-1, 1, 1, 1)))$type_as(x), s / of_s, d)
+}
+
+# The convolution's result, with its factors and its noise.
+finished <- function(y, d, noise, shares_noise) {
+  if (!is.null(d) && !is.null(noise) && shares_noise) {
+    return(channel_scale(y, d, as_wide(noise, y)))
+  }
+  y <- if (is.null(d)) y else channel_scale(y, d, NULL)
+  if (is.null(noise)) y else y + noise$type_as(y)
+}

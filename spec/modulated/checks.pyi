@@ -1,0 +1,6 @@
+# Generated from spec/modulated/op.yaml by `python -m opgen`. Do not edit.
+
+from collections.abc import Sequence
+
+def check_styles_shape(shape: Sequence[int], expected: Sequence[int]) -> None: ...
+def check_broadcasts(shape: Sequence[int], name: str, whole: Sequence[int]) -> None: ...

@@ -1,0 +1,6 @@
+# Generated from spec/modulated/op.yaml by `python -m opgen`. Do not edit.
+
+from torch import Tensor
+
+def channel_scale(x: Tensor, s: Tensor, noise: Tensor | None) -> Tensor: ...
+def channel_dot(a: Tensor, b: Tensor) -> Tensor: ...
