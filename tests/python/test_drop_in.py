@@ -11,11 +11,11 @@ from torch.nn.functional import conv2d as imported_early
 from torch.utils.checkpoint import checkpoint
 
 import styleganfix
-from styleganfix import conv2d_gradfix, grid_sample_gradfix
+from styleganfix import conv2d_gradfix, grid_sample_gradfix, nvidia
 from styleganfix.nvidia import upfirdn2d as nvidia_upfirdn2d
 from styleganfix.nvidia.bias_act import activation_funcs, bias_act
 from styleganfix.nvidia.filtered_lrelu import filtered_lrelu
-from styleganfix.rosinality.fused_act import FusedLeakyReLU
+from styleganfix.rosinality.fused_act import FusedLeakyReLU, fused_leaky_relu
 from styleganfix.rosinality.upfirdn2d import upfirdn2d as rosinality_upfirdn2d
 from support.calls import is_ours, penalty, random, second_order, tent_sample
 from support.r import ROOT
@@ -128,6 +128,38 @@ def test_nvidias_table_of_activations_has_our_defaults(name):
     x, entry = random(2, 8), activation_funcs[name]
     found = entry.func(x, alpha=entry.def_alpha) * entry.def_gain
     torch.testing.assert_close(found, styleganfix.bias_act(x, act=name))
+
+
+def test_what_nvidias_files_offer_beside_their_ops():
+    assert all(each._init() for each in (nvidia.bias_act, nvidia.filtered_lrelu, nvidia.upfirdn2d))
+    assert activation_funcs["lrelu"]["def_gain"] == activation_funcs["lrelu"].def_gain
+    assert [activation_funcs["swish"][k] for k in ("cuda_idx", "ref", "has_2nd_grad")] == [
+        9,
+        "x",
+        1,
+    ]
+    assert nvidia_upfirdn2d._parse_scaling(2) == nvidia_upfirdn2d._parse_scaling([2, 2]) == (2, 2)
+    f = nvidia_upfirdn2d.setup_filter(torch.tensor([1.0, 3]).double(), "cpu", 1, 1, 1, 1)
+    torch.testing.assert_close(f, torch.tensor([0.75, 0.25]))
+
+
+@pytest.mark.parametrize("act", ["linear", "lrelu"])
+def test_nvidias_activation_lays_its_result_out_as_the_plugin_does(act):
+    for x in torch.randn(3, 2).T, torch.randn(2, 4, 3).mT, torch.randn(2, 3, 4, 5).mT:
+        y = bias_act(x, torch.ones(3), act=act)
+        torch.testing.assert_close(y.view(-1), styleganfix.bias_act(x + 1, act=act).flatten())
+    x = torch.randn(2, 3, 4, 5).contiguous(memory_format=torch.channels_last)
+    assert bias_act(x, torch.ones(3), act=act).stride() == x.stride()
+
+
+@pytest.mark.parametrize("shape", [(1, 3, 1, 1), (3, 1), (1,), (), (0,)])
+def test_rosinalitys_bias_has_any_shape_that_the_extension_takes(shape):
+    x, b = random(2, 3, 4, 5), random(*shape)
+    expected = functional.leaky_relu(x + b.reshape(-1, 1, 1) if b.numel() else x, 0.1) * 2
+    found, leaves = fused_leaky_relu(x, b, 0.1, torch.tensor(2)), [x, b][: 1 + (b.numel() > 0)]
+    torch.testing.assert_close(
+        *((y, *torch.autograd.grad(y.sin().sum(), leaves)) for y in (found, expected))
+    )
 
 
 def test_rosinalitys_results_can_be_viewed_flat():

@@ -3,11 +3,9 @@
 import importlib
 import inspect
 import pickle
-import shutil
 import subprocess
 import sys
 from importlib import import_module
-from pathlib import Path
 
 import pytest
 import torch
@@ -15,43 +13,13 @@ from torch.utils import cpp_extension
 
 import styleganfix
 from support.calls import is_ours, random, second_order, tent_sample
+from support.projects import builds as builds
+from support.projects import folder as folder
+from support.projects import fork
 from support.r import ROOT
 
 pytestmark = pytest.mark.usefixtures("our_nodes")
-TOP_LEVEL = "definitions", "nvidia_like", "rosinality_like", "torch_utils", "op", "fork"
 NVIDIA = "nvidia_like.torch_utils.ops."
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    shutil.copytree(Path(__file__).with_name("projects"), tmp_path, dirs_exist_ok=True)
-    for each in ("", "nvidia_like", "rosinality_like"):
-        monkeypatch.syspath_prepend(tmp_path / each)
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    yield tmp_path
-    styleganfix.uninstall()
-    for name in [name for name in sys.modules if name.partition(".")[0] in TOP_LEVEL]:
-        del sys.modules[name]
-
-
-@pytest.fixture(autouse=True)
-def builds(monkeypatch):
-    """The names of the extensions that reach torch's compiler, which here refuses them."""
-    names = []
-
-    def refuse(name, *args, **kwargs):
-        names.append(name)
-        raise OSError("no compiler")
-
-    monkeypatch.setattr(cpp_extension, "_jit_compile", refuse)
-    return names
-
-
-def fork(folder, name, code):
-    (folder / "fork").mkdir(exist_ok=True)
-    (folder / "fork" / f"{name}.py").write_text(code)
-    importlib.invalidate_caches()
-    return import_module(f"fork.{name}")
 
 
 def nvidia_calls(package):
@@ -162,33 +130,6 @@ def test_a_forks_additions_keep_working(builds):
     assert is_ours(bias_act.twice(x)) and builds == []
 
 
-@pytest.mark.parametrize(
-    ("signature", "result", "reason"),
-    [
-        ("input, bias, negative_slope=0.2, scale=2**0.5, device='cpu'", "y", "unknown signature"),
-        ("x, bias, negative_slope=0.2, scale=2**0.5", "y", "unknown signature"),
-        ("input, bias, negative_slope=0.2, scale=1.0", "y", "unknown signature"),
-        ("input, bias, negative_slope=0.2, scale=2**0.5", "y + 1", "it computes something else"),
-    ],
-)
-def test_what_is_not_recognised_is_left_and_named(signature, result, reason, folder, capsys):
-    styleganfix.install()
-    code = f"""
-def fused_leaky_relu({signature}):
-    y = ({signature.partition(",")[0]}.movedim(1, -1) + bias).movedim(-1, 1)
-    y = y.where(y > 0, y * negative_slope) * scale
-    return {result}
-"""
-    assert not is_ours(fork(folder, "fused_act", code).fused_leaky_relu(random(2, 3), random(3)))
-    assert f"in fork.fused_act, left fused_leaky_relu ({reason})\n" in capsys.readouterr().err
-
-
-def test_a_function_that_cannot_run_here_is_known_by_its_signature(folder):
-    styleganfix.install()
-    code = "def upfirdn2d(input, kernel, up=1, down=1, pad=(0, 0)): raise RuntimeError('no GPU')"
-    assert is_ours(fork(folder, "upfirdn2d", code).upfirdn2d(random(1, 1, 3, 3), torch.ones(2, 2)))
-
-
 def test_it_says_each_thing_once_and_touches_nothing_else(folder, capsys):
     files, seed = sorted(folder.rglob("*")), torch.get_rng_state()
     styleganfix.install()
@@ -279,3 +220,105 @@ def test_calls_that_newer_libraries_refuse_are_mended(folder, monkeypatch, capsy
     assert InfiniteSampler.__bases__ == (torch.utils.data.Sampler,)
     with pytest.raises(TypeError, match="range"):
         pictures.save_image(None, "", range=(-1, 1))
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+def test_basicsr_needs_no_extension(is_late):
+    if not is_late:
+        styleganfix.install()
+    from basicsr_like.ops import fused_act
+    from definitions import leak
+
+    styleganfix.install()
+    x, b = random(2, 3, 4), random(3)
+    assert is_ours(y := fused_act.fused_leaky_relu(x, b, 0.1))
+    torch.testing.assert_close(y, leak(x, b, 0.1, 2**0.5))
+    styleganfix.uninstall()
+    assert not hasattr(fused_act, "fused_act_ext")
+
+
+def test_basicsr_is_lent_what_torchvision_has_moved(folder, monkeypatch):
+    package = fork(folder, "transforms", "__path__ = []")
+    public = fork(folder, "functional", "def rgb_to_grayscale(x): pass")
+    for name, module in {
+        "": package,
+        ".transforms": package,
+        ".transforms.functional": public,
+    }.items():
+        monkeypatch.setitem(sys.modules, f"torchvision{name}", module)
+    styleganfix.install()
+    assert (
+        import_module("basicsr_like.data.degradations").rgb_to_grayscale is public.rgb_to_grayscale
+    )
+    with pytest.raises(ModuleNotFoundError):
+        import_module("torchvision.transforms.functional_tensor")
+
+
+def test_mmcvs_three_ops_run_under_their_own_names():
+    styleganfix.install()
+    from mmcv.ops import bias_act, filtered_lrelu, upfirdn2d
+
+    x, f, b = random(1, 2, 5, 4), torch.rand(2).double(), random(2)
+    calls = [
+        lambda: bias_act(input=x, bias=b, act="lrelu", use_custom_op=True),
+        lambda: upfirdn2d(input=x, filter=f, up=2, use_custom_op=False),
+        lambda: filtered_lrelu(x, filter_up=f, filter_down=f * 2, bias=b, up=2),
+    ]
+    found = [call() for call in calls]
+    styleganfix.uninstall()
+    assert all(map(is_ours, found))
+    torch.testing.assert_close(found, [call() for call in calls])
+
+
+def test_mmcvs_other_ops_are_still_missing_except_to_mmagic():
+    styleganfix.install()
+    assert not hasattr(import_module("mmcv.ops"), "unheard_of")
+    for line in ("from mmcv.ops import deform", "import mmcv.ops.deform_conv", "import mmcv._ext"):
+        with pytest.raises(ModuleNotFoundError, match="mmcv._ext"):
+            exec(line)
+    from mmagic import models
+
+    assert is_ours(models.bias_act(random(2, 3), act="lrelu"))
+    with pytest.raises(ModuleNotFoundError, match="`deform` needs the extension `mmcv._ext`"):
+        models.deform(None)
+
+
+def test_imaginaire_needs_no_extension():
+    styleganfix.install()
+    from definitions import leak
+    from imaginaire_like import bias_act, upfirdn2d
+
+    x, b = random(1, 2, 4, 4), random(2)
+    assert is_ours(y := bias_act._bias_act(x, b=b, act="leakyrelu"))
+    torch.testing.assert_close(y, leak(x, b, 0.2, 2**0.5))
+    assert is_ours(upfirdn2d.upfirdn2d(x, torch.ones(2, 2)))
+    assert not {"bias_act_cuda", "upfirdn2d_cuda"} & {*sys.modules}
+
+
+def test_a_file_that_copes_without_its_extension_is_lent_none(folder):
+    styleganfix.install()
+    code = "try:\n    import bias_act_cuda\nexcept ImportError:\n    bias_act_cuda = None"
+    assert fork(folder, "bias_act", code).bias_act_cuda is None
+    with pytest.raises(ModuleNotFoundError, match="unheard_of"):
+        fork(folder, "upfirdn2d", "import upfirdn2d_cuda, unheard_of")
+
+
+@pytest.mark.parametrize("rank", [2, 3])
+def test_the_second_order_sampler_needs_no_extension(rank, builds):
+    styleganfix.install()
+    module = import_module("grad2_like.grid_sample")
+    args = [random(1, 2, *[3] * rank), random(1, *[2] * rank, rank)]
+
+    def formula(x, grid):
+        return styleganfix.grid_sample(x, grid, "bilinear", "border", True)
+
+    sample = getattr(module, f"grid_sample_{rank}d")
+    found = second_order(lambda *a: sample(*a, padding_mode="border"), args)
+    torch.testing.assert_close(found, second_order(formula, args))
+
+    gy, weights = random(*formula(*args).shape), [torch.randn_like(each) for each in args]
+    first = torch.autograd.grad(formula(*args), args, gy, create_graph=True)
+    with torch.no_grad():
+        found = getattr(module.extension, f"grad2_{rank}d")(*weights, gy, *args, 1, True)
+    torch.testing.assert_close(found, torch.autograd.grad(first, [gy, *args], weights))
+    assert builds == []

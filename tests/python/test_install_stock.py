@@ -155,12 +155,45 @@ def history(y):
     return [node.name() for node in nodes]
 
 
-def test_calls_without_a_gradient_stay_stock(monkeypatch):
+def test_convolutions_without_a_gradient_stay_stock(monkeypatch):
     styleganfix.uninstall()
     monkeypatch.setitem(_dispatcher._OPERATORS, "conv2d", None)
     styleganfix.install(quiet=True)
     x = torch.ones(1, 1, 2, 2)
     assert functional.conv2d(x, x).item() == functional.conv2d(x.long(), x.long()).item() == 4
+
+
+@pytest.mark.parametrize("mode", [torch.no_grad, torch.inference_mode])
+def test_evaluation_agrees_with_training(mode):
+    x, grid = random(1, 2, 300, 300), torch.rand(1, 5, 5, 2) * 2 - 1
+    calls = [
+        lambda: sample(x.bfloat16(), grid.bfloat16()),
+        lambda: sample(x.half(), grid),
+        lambda: functional.grid_sample(x[None], x[:, None, :1, :2, :3], "bicubic", "border", True),
+        lambda: functional.conv2d(x, x[..., :2, :2], padding="same_lower"),
+    ]
+    trained = [call() for call in calls]
+    with mode():
+        torch.testing.assert_close([call() for call in calls], trained)
+        assert sample(x.to("meta"), grid.double().to("meta")).shape == (1, 2, 5, 5)
+
+
+@pytest.mark.parametrize("is_first", [False, True])
+@pytest.mark.parametrize("key", ["CPU", "AutogradCPU", "Autograd"])
+@pytest.mark.parametrize("operator", ["conv2d", "grid_sampler"])
+@pytest.mark.filterwarnings("ignore:(?s).*kernel")
+def test_another_librarys_kernel_is_not_bypassed(operator, key, is_first):
+    x = random(1, 1, 2, 2)
+    call = functional.conv2d if operator == "conv2d" else sample
+    if is_first:
+        styleganfix.uninstall()
+    with torch.library._scoped_library("aten", "IMPL") as library:
+        library.impl(operator, lambda x, *_: x * 7, key)
+        styleganfix.install(quiet=True)
+        for mode in (torch.enable_grad, torch.no_grad, *[torch.inference_mode] * (key == "CPU")):
+            with mode():
+                assert call(x, x).equal(x * 7)
+    assert not call(x, x).equal(x * 7)
 
 
 @pytest.mark.usefixtures("our_nodes")
@@ -191,6 +224,21 @@ def test_compile_fx_and_export_capture_the_same_graphs(example):
     inside = graphs(*example)
     styleganfix.uninstall()
     assert inside == graphs(*example)
+
+
+def test_transforms_inside_a_compiler_or_an_exporter(example):
+    model, (x, grid) = example
+
+    class Mapped(nn.Module):
+        def forward(self, x):
+            return torch.vmap(functional.conv2d, (0, None))(x, x[0])
+
+    torch.compiler.reset()
+    slope = torch.func.grad(lambda x: model(x, grid).sin().sum())
+    compiled = torch.compile(slope, fullgraph=True, backend="aot_eager")
+    torch.testing.assert_close(compiled(x), slope(x))
+    exported = torch.export.export(Mapped(), (x[None],))
+    torch.testing.assert_close(exported.module()(x[None]), Mapped()(x[None]))
 
 
 @pytest.mark.filterwarnings("error:.*autograd kernel was not registered")

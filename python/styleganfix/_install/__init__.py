@@ -5,15 +5,15 @@ import multiprocessing
 import os
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from types import ModuleType
 
-from . import dispatcher, extensions, projects, repairs
+from . import dispatcher, extensions, families, gpu, lending
+from .files import OpFile
 from .imports import Watcher
-from .replace import Function, original, replace
+from .replace import own, replace
 
-_BUILDER = "torch.utils.cpp_extension"
 _lock = threading.Lock()
 _current: "_Installation | None" = None
 
@@ -22,8 +22,9 @@ def install(*, quiet: bool = False) -> None:
     """Run this process on our ops, with no other edit. Call it at the top of the entry script.
 
     It takes over stock's convolutions and `grid_sample` on every thread, and the op files of
-    NVIDIA's and rosinality's StyleGAN projects, whose CUDA extensions are then not built. Those
-    files may be imported before or after the call. A second call is harmless.
+    StyleGAN projects, which then need no CUDA extension. A project's function is replaced only if
+    it gives our results on some examples. Its file may be imported before or after the call. A
+    second call is harmless.
 
     Args:
         quiet: Do not say on standard error what is replaced and what is left.
@@ -49,9 +50,10 @@ class _Installation:
         is_worker = multiprocessing.current_process().name != "MainProcess"
         self.is_quiet = quiet or is_worker or os.environ.get("RANK", "0") != "0"
         self.seen: set[ModuleType] = set()
+        self.advise = functools.cache(lambda: self.say(gpu.ADVICE))
         self.undo = ExitStack()
         self.undo.callback(dispatcher.take_over())
-        self.undo.callback(Watcher(_is_wanted, self.importing).start())
+        self.undo.callback(Watcher(families.is_known, self.importing).start())
         self.say("replaced torch's convolutions and grid_sample")
 
     def say(self, text: str) -> None:
@@ -60,46 +62,31 @@ class _Installation:
 
     def adapt_imported(self) -> None:
         for name, module in list(sys.modules.items()):
-            is_module = _is_wanted(name) and isinstance(module, ModuleType)
+            is_module = families.is_known(name) and isinstance(module, ModuleType)
             if is_module and module.__name__ == name and module not in self.seen:
                 self.adapt(module)
 
-    @contextmanager
-    def importing(self, module: ModuleType) -> Iterator[None]:
-        with repairs.version_parser() if module.__name__.endswith("_gradfix") else nullcontext():
-            yield
+    def importing(self, module: ModuleType, run: Callable[[], None]) -> None:
+        name = module.__name__
+        for family in families.FAMILIES.values():
+            if name in family.packages:
+                return lending.run_in_part(module, run, family.packages[name], family.functions)
+        loans = {k: v for each in families.entries("loans", name) for k, v in each.items()}
+        lent = lending.run_lending(run, loans)
         if self is _current:
-            self.adapt(module)
+            self.adapt(module, [f"stood in for {', '.join(lent)}"] if lent else [])
 
-    def adapt(self, module: ModuleType) -> None:
+    def adapt(self, module: ModuleType, news: Sequence[str] = ()) -> None:
         self.seen.add(module)
-        news = self.replace_ops(module) if _is_op_file(module.__name__) else []
-        if module.__name__ == _BUILDER:
-            self.replace(module, "load", functools.partial(extensions.load, original(module.load)))
-        if mended := repairs.repair(module, self.undo):
-            news.append(f"mended {mended}")
+        name = module.__name__
+        ops = [op for each in families.entries("functions", name) for op in each]
+        news = [*OpFile(module, self.undo, self.advise).switch(ops), *news]
+        for builder in set(families.entries("builders", name)):
+            if build := own(module, builder):
+                load = extensions.loader(build, families.EXTENSIONS)
+                self.undo.callback(replace(module, builder, load))
+        for repair in families.entries("mends", name):
+            if mended := repair(module, self.undo):
+                news.append(f"mended {mended}")
         if news:
-            self.say(f"in {module.__name__}, {'; '.join(news)}")
-
-    def replace_ops(self, module: ModuleType) -> list[str]:
-        if projects.builds_plugin(module):
-            self.replace(module, "_init", lambda: module._plugin is not None)
-        replaced, left = [], []
-        for name, ours in projects.replacements(module).items():
-            if isinstance(ours, str):
-                left.append(f"left {name} ({ours})")
-            else:
-                self.replace(module, name, ours)
-                replaced.append(name)
-        return [f"replaced {', '.join(replaced)}", *left] if replaced else left
-
-    def replace(self, module: ModuleType, name: str, ours: Function) -> None:
-        self.undo.callback(replace(module, name, ours))
-
-
-def _is_op_file(name: str) -> bool:
-    return name.rpartition(".")[2] in projects.FILES and not name.startswith("styleganfix.")
-
-
-def _is_wanted(name: str) -> bool:
-    return _is_op_file(name) or name == _BUILDER or f".{name}".endswith(repairs.FILES)
+            self.say(f"in {name}, {'; '.join(news)}")

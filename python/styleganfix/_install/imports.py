@@ -2,17 +2,17 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, TypeAlias
 
-_Around: TypeAlias = Callable[[ModuleType], AbstractContextManager[object]]
+# Takes a module, and the function that runs its code.
+_Around: TypeAlias = Callable[[ModuleType, Callable[[], None]], None]
 
 
 class Watcher:
-    """A finder for `sys.meta_path`. A module that it `wants` runs its code inside `around`."""
+    """A finder for `sys.meta_path`. For a module that it `wants`, `around` runs the code."""
 
     def __init__(self, wants: Callable[[str], bool], around: _Around) -> None:
         self.wants, self.around = wants, around
@@ -48,5 +48,4 @@ class _Loader(Loader):
 
     def exec_module(self, module: ModuleType) -> None:
         self.spec.loader = module.__loader__ = self.loader
-        with self.around(module):
-            self.loader.exec_module(module)
+        self.around(module, lambda: self.loader.exec_module(module))

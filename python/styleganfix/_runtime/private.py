@@ -85,22 +85,39 @@ REPLICATE = "_replicate_for_data_parallel"
 
 # Where the dispatcher first handles a derivative: under `torch.func`, and on each device.
 DERIVATIVE_KEYS = "FuncTorchDynamicLayerFrontMode", "AutogradCPU", "AutogradCUDA", "AutogradMPS"
+# The last key before a device's own, which calls in inference mode reach too.
+LAST_KEY = "BackendSelect"
 # The public form imports the compiler at once, which takes seconds.
 never_compiled: Callable[[Callable[..., Tensor]], Callable[..., Tensor]]
 never_compiled = _find("_disable_dynamo", torch.compiler.disable)
 
 
-def stock_kernel(operator: str) -> Callable[..., Tensor]:
-    """Stock's own kernel for a composite operator, whatever else is registered for it."""
+def _of_operator(operator: str, attribute: str, otherwise: Any = _NEEDED) -> Any:
     name, _, overload = operator.partition(".")
-    found = _find(f"ops.aten.{name}.{overload or 'default'}._op_dk")
-    return functools.partial(found, _find("_C.DispatchKey.CompositeImplicitAutograd"))
+    return _find(f"ops.aten.{name}.{overload or 'default'}.{attribute}", otherwise)
+
+
+def stock_kernel(operator: str, key: str = "CompositeImplicitAutograd") -> Callable[..., Tensor]:
+    """An operator's kernel for one key, whatever else is registered for it."""
+    return functools.partial(_of_operator(operator, "_op_dk"), _find(f"_C.DispatchKey.{key}"))
+
+
+def kernel_question(operator: str, key: str) -> Callable[[], bool]:
+    """A function that says whether a kernel is now registered for just this key."""
+    ask = _find("_C._dispatch_has_kernel_for_dispatch_key")
+    return functools.partial(ask, f"aten::{operator}", _find(f"_C.DispatchKey.{key}"))
+
+
+def kernel_below(operator: str, key: str) -> Callable[..., Tensor]:
+    """A function that takes a kernel's key set and arguments, and goes on with the next key."""
+    redispatch = _of_operator(operator, "redispatch")
+    below = _find("_C._dispatch_keyset_full_after")(_find(f"_C.DispatchKey.{key}"))
+    return lambda keys, *args: redispatch(keys & below, *args)
 
 
 def forget_kernels(operator: str) -> None:
     """Empty the cache in which compilers remember which of an operator's kernels to run."""
-    name, _, overload = operator.partition(".")
-    _find(f"ops.aten.{name}.{overload or 'default'}._dispatch_cache", {}).clear()
+    _of_operator(operator, "_dispatch_cache", {}).clear()
 
 
 def unregister(library: torch.library.Library) -> None:

@@ -1,5 +1,6 @@
 """A drop-in for `torch_utils/ops/bias_act.py`."""
 
+import functools
 import math
 from typing import Any
 
@@ -7,6 +8,7 @@ from torch import Tensor
 
 from .. import _generated as ops
 from ._arguments import limit, number
+from ._helpers import _init as _init
 
 __all__ = ["activation_funcs", "bias_act"]
 
@@ -21,21 +23,36 @@ def bias_act(
     clamp: float | None = None,
     impl: str = "cuda",
 ) -> Tensor:
-    """`styleganfix.bias_act`."""
+    """`styleganfix.bias_act`, whose result is contiguous or channels-last as the plugin's is."""
+    if isinstance(x, Tensor) and not x.is_contiguous():
+        is_interleaved = x.ndim >= 4 and x.stride(1) == 1
+        x = x.movedim(1, -1).contiguous().movedim(-1, 1) if is_interleaved else x.contiguous()
     return ops.bias_act(x, b, dim, act, number(alpha), number(gain), limit(clamp))
 
 
-class _Activation:
-    """What networks look up about an activation when they are built."""
+class _Activation(dict[str, Any]):
+    """What networks look up about an activation, by key or as an attribute."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.def_alpha = 0.2 if name == "lrelu" else 0
-        self.def_gain = math.sqrt(2) if name in ("relu", "lrelu", "swish") else 1
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
 
-    def func(self, x: Tensor, alpha: float | None = None, **_: Any) -> Tensor:
-        return ops.bias_act(x, act=self.name, alpha=alpha, gain=1)
+
+def _curve(name: str, x: Tensor, alpha: float | None = None, **_: Any) -> Tensor:
+    return ops.bias_act(x, act=name, alpha=alpha, gain=1)
 
 
 _NAMES = "linear", "relu", "lrelu", "tanh", "sigmoid", "elu", "selu", "softplus", "swish"
-activation_funcs = {name: _Activation(name) for name in _NAMES}
+activation_funcs = {
+    name: _Activation(
+        func=functools.partial(_curve, name),
+        def_alpha=0.2 if name == "lrelu" else 0,
+        def_gain=math.sqrt(2) if name in ("relu", "lrelu", "swish") else 1,
+        cuda_idx=place,
+        ref={"linear": "", "swish": "x"}.get(name, "y"),
+        has_2nd_grad=name not in ("linear", "relu", "lrelu"),
+    )
+    for place, name in enumerate(_NAMES, 1)
+}
+_bias_act_ref = bias_act

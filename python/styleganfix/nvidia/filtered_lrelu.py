@@ -7,6 +7,9 @@ from torch import Tensor
 
 from .. import _generated as ops
 from ._arguments import limit
+from ._helpers import _get_filter_size as _get_filter_size
+from ._helpers import _init as _init
+from ._helpers import _parse_padding as _parse_padding
 
 __all__ = ["filtered_lrelu"]
 
@@ -28,3 +31,6 @@ def filtered_lrelu(
     """`styleganfix.filtered_lrelu`."""
     settings = float(gain), float(slope), limit(clamp), bool(flip_filter)
     return ops.filtered_lrelu(x, fu, fd, b, up, down, padding, *settings)
+
+
+_filtered_lrelu_ref = filtered_lrelu

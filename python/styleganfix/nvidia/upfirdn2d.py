@@ -6,7 +6,10 @@ import torch
 from torch import Tensor
 
 from .. import _generated as ops
-from .._runtime import to_ints
+from ._helpers import _get_filter_size as _get_filter_size
+from ._helpers import _init as _init
+from ._helpers import _parse_padding as _parse_padding
+from ._helpers import _parse_scaling as _parse_scaling
 
 __all__ = ["downsample2d", "filter2d", "setup_filter", "upfirdn2d", "upsample2d"]
 
@@ -19,9 +22,10 @@ def setup_filter(
     gain: float = 1,
     separable: bool | None = None,
 ) -> Tensor:
-    """`styleganfix.setup_filter`, on a device."""
-    settings: Any = {"normalize": normalize, "flip_filter": flip_filter, "separable": separable}
-    return ops.setup_filter(f, gain=gain, **settings).to(device)
+    """`styleganfix.setup_filter`, in float32 and on a device."""
+    separable = None if separable is None else bool(separable)
+    taps = ops.setup_filter(f, None, bool(normalize), bool(flip_filter), float(gain), separable)
+    return taps.to(device, torch.float32)
 
 
 def upfirdn2d(
@@ -76,15 +80,4 @@ def downsample2d(
     return ops.downsample2d(x, f, down, padding, bool(flip_filter), float(gain))
 
 
-# Other files of those projects import these two by name.
-
-
-def _parse_padding(padding: Any) -> tuple[int, ...]:
-    """The left, right, top and bottom amounts, from one number, two or all four."""
-    amounts = to_ints(padding)
-    return tuple(amount for amount in amounts for _ in range(4 // len(amounts)))
-
-
-def _get_filter_size(f: Tensor | None) -> tuple[int, int]:
-    """The width and the height."""
-    return (1, 1) if f is None else (int(f.shape[-1]), int(f.shape[0]))
+_upfirdn2d_ref = upfirdn2d

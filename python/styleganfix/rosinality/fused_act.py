@@ -1,6 +1,7 @@
 """A drop-in for `op/fused_act.py`."""
 
 import math
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -18,7 +19,23 @@ def fused_leaky_relu(
     scale: float = math.sqrt(2),
 ) -> Tensor:
     """Add a bias to each channel, apply a leaky ReLU, and multiply by `scale`."""
-    return ops.bias_act(input.contiguous(), bias, 1, "lrelu", negative_slope, scale)
+    if isinstance(bias, Tensor) and isinstance(input, Tensor):
+        bias = _per_channel(bias, input)
+    return ops.bias_act(input.contiguous(), bias, 1, "lrelu", _plain(negative_slope), _plain(scale))
+
+
+def _per_channel(bias: Tensor, x: Tensor) -> Tensor | None:
+    """The extension reads a bias of any shape as a vector, repeats one value, and skips none."""
+    if x.ndim < 2 or (bias.ndim == 1 and bias.shape[0] == x.shape[1]):
+        return bias
+    if bias.numel() == 1:
+        return bias.reshape(1).expand(x.shape[1])
+    return bias.reshape(-1) if bias.numel() > 0 else None
+
+
+def _plain(number: Any) -> Any:
+    """A fixed number that is held in a tensor, as a float."""
+    return float(number) if isinstance(number, Tensor) and not number.requires_grad else number
 
 
 class FusedLeakyReLU(torch.nn.Module):

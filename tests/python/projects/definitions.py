@@ -14,6 +14,20 @@ def resample(x, f, up, down, padding):
     return (windows * f.flip(0, 1)).sum((4, 5))[:, :, :: down[1], :: down[0]]
 
 
+def upfirdn(x, f, up=1, down=1, padding=0, flip=False, gain=1):
+    """With NVIDIA's arguments."""
+    padding = [padding] * 4 if isinstance(padding, int) else list(padding)
+    if len(padding) == 2:
+        padding = [padding[0], padding[0], padding[1], padding[1]]
+    f = f.flip([*range(f.ndim)]) if flip else f
+    return gain * resample(x, f, (up, up), (down, down), padding)
+
+
+def leak(x, b, slope, gain, clamp=None, dim=1):
+    y = functional.leaky_relu(add_bias(x, b, dim), slope) * gain
+    return y if clamp is None else y.clamp(-clamp, clamp)
+
+
 def add_bias(x, b, dim=1):
     return x if b is None else (x.movedim(dim, -1) + b).movedim(-1, dim)
 

@@ -16,5 +16,6 @@ def filtered_lrelu(
     flip_filter=False,
     impl="cuda",
 ):
-    x = upfirdn2d(bias_act(x, b, impl=impl), fu, up, padding=padding, gain=up * up)
-    return upfirdn2d(bias_act(x, None, 1, "lrelu", slope, gain, clamp, impl), fd, down=down)
+    x = upfirdn2d(bias_act(x, b, impl=impl), fu, up, 1, padding, flip_filter, up * up)
+    x = bias_act(x, None, 1, "lrelu", slope, gain, clamp, impl)
+    return upfirdn2d(x, fd, 1, down, 0, flip_filter)

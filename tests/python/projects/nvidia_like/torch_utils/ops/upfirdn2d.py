@@ -1,11 +1,8 @@
-from definitions import resample
+from definitions import upfirdn
 
 
 def upfirdn2d(x, f, up=1, down=1, padding=0, flip_filter=False, gain=1, impl="cuda"):
-    padding = [padding] * 4 if isinstance(padding, int) else list(padding)
-    if len(padding) == 2:
-        padding = [padding[0], padding[0], padding[1], padding[1]]
-    return gain * resample(x, f, (up, up), (down, down), padding)
+    return upfirdn(x, f, up, down, padding, flip_filter, gain)
 
 
 def upsample2d(x, f):
