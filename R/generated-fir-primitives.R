@@ -32,7 +32,7 @@ fir_kernel <- function(x, f, r, in_graph) {
     return(fir_on_at_once(x, f, r))
   }
   if (
-    (if (choice == "auto") !is.null(f) && turning_pays(x, r) else choice == "pieces") &&
+    (if (choice == "auto") !is.null(f) && fir_turning_pays(x, r) else choice == "pieces") &&
       is_plain(x, f) && can_cut(x)
   ) {
     return(fir_on_pieces(x, f, r))

@@ -26,7 +26,7 @@ image_values <- function(x, r) {
 }
 
 # Whether stock's own copy would be padded to whole vectors, or be too large for the cache.
-turning_pays <- function(x, r) {
+fir_turning_pays <- function(x, r) {
   values <- image_values(x, r)
   values >= (if (r$channels < few_channels) small else large) && pieces_pay(x)
 }

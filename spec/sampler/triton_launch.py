@@ -1,4 +1,4 @@
-"""The "triton" row: each primitive, and each joint pass, is one launch of the loop over taps."""
+"""The "triton" kernel: each primitive, and each joint pass, is one launch of the loop over taps."""
 
 import math
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from styleganfix._runtime import given
 from styleganfix._triton.words import known_if_one
 
 from ..common.images import BATCH, CHANNELS, LAST, SPACE, flat_pixels, is_channels_last, new_image
+from .gpu import turning_pays
 from .point import axis_tap_count
 from .sampling import Sampling
 from .terms import as_terms, term_count
@@ -21,14 +22,20 @@ from .triton_maths import Sampling as FixedSampling
 THREADS = 128
 # A thread moves up to this many neighbouring channels at once, where their places allow it.
 PACK = 4
-# A block has at most this many channels, which then fill a cache line.
-MOST_CHANNELS = 32
+# A block has at most this many channels. Each thread of a point finds the point's taps anew.
+MOST_CHANNELS = 16
 
 
 def block_shape(channels: int, channels_last: bool, pack: int) -> tuple[int, int]:
     """The points and channels that a program takes at once. Its threads follow the memory."""
-    width = min(1 << (channels - 1).bit_length(), MOST_CHANNELS) if channels_last else 1
+    is_shared = channels_last and channels >= PACK
+    width = min(1 << (channels - 1).bit_length(), MOST_CHANNELS) if is_shared else pack
     return THREADS * pack // width, width
+
+
+def in_layout(x: Tensor, like: Tensor, channels_last: bool) -> Tensor:
+    """A copy of an image in either layout, with the dtype of `like`."""
+    return new_image(like, x.shape, channels_last).copy_(x)
 
 
 def fused_pass(
@@ -47,7 +54,8 @@ def fused_pass(
     image = given(gy if x is None else x)
     batch, channels = image.shape[:SPACE]
     rank, points = len(g.input_size), math.prod(g.output_size)
-    channels_last = is_channels_last(image)
+    is_turned = turning_pays(channels, g) and not is_channels_last(image)
+    channels_last = is_turned or is_channels_last(image)
     dx = y = dots = None
     if wanted[0]:
         dx = new_image(grid, [batch, channels, *g.input_size], channels_last).zero_()
@@ -57,6 +65,7 @@ def fused_pass(
         terms = term_count(orders[1], g) if mix is None else rank
         dots = grid.new_empty([batch, *g.output_size, terms])
     x = x if wanted[1] or wanted[2] else None
+    x = in_layout(x, x, True) if x is not None and is_turned else x
     gy = flat_pixels(given(gy)) if wanted[0] or wanted[2] else None
     mix = None if mix is None else flat_pixels(mix)
     grid = grid.reshape([batch, points, rank])
@@ -67,7 +76,7 @@ def fused_pass(
     most = PACK // (2 if axis_tap_count(g) > 2 else 1) // (grid.element_size() // 4)
     pack = math.gcd(most, channels, x_batch, *x_space) if channels_last and x_channel <= 1 else 1
     block = block_shape(channels, channels_last, pack)
-    if channels_last:
+    if block[1] > 1:
         programs = batch * -(-points // block[0])
         x_channel = known_if_one(x_channel)
         gy_strides = [gy_strides[BATCH], *map(known_if_one, gy_strides[CHANNELS:])]
@@ -91,7 +100,9 @@ def fused_pass(
         CHANNELS=block[1],
         PACK=pack,
     )
-    return None if dx is None else dx.type_as(image), y, dots
+    if dx is not None:
+        dx = in_layout(dx, image, False) if is_turned else dx.type_as(image)
+    return dx, y, dots
 
 
 def fused_gather(x: Tensor, grid: Tensor, mix: Tensor | None, order: int, g: Sampling) -> Tensor:
@@ -121,7 +132,14 @@ def tiny_call(call: dict[str, Any]) -> dict[str, Any]:
     """The arguments to replace in a call for its check. The channels and layouts stay."""
     g: Sampling = call["g"]
     rank = len(g.input_size)
-    size, points = [3, 4, 5][-rank:], [2, 3, 7][-rank:]
+    channels = given(call.get("x", call.get("gy"))).shape[CHANNELS]
+    # An axis of one pixel or point stays one, since that can decide the layout.
+    size = [min(n, most) for n, most in zip(g.input_size, [3, 4, 5][-rank:])]
+    points = [min(n, most) for n, most in zip(g.output_size, [2, 3, 7][-rank:])]
+    if turning_pays(channels, g):
+        points[points.index(max(points))] *= -(-4 * math.prod(size) // math.prod(points))
+    elif turning_pays(channels, replace(g, input_size=size, output_size=points)):
+        size[size.index(max(size))] *= math.prod(points)
     tiny: dict[str, Any] = {"g": replace(g, input_size=size, output_size=points)}
     for name, each in call.items():
         if name == "grid" and each is not None:

@@ -1,4 +1,4 @@
-"""The sampler's `triton` row at its edges."""
+"""The sampler's `triton` kernels at its edges."""
 
 import dataclasses
 import itertools
@@ -76,11 +76,37 @@ def test_an_identity_grid_takes_stocks_side(dtype, rank, aligned):
     assert len(launches) == 2
 
 
-@pytest.mark.parametrize(("channels", "pack"), [(36, 4), (6, 2), (3, 1)])
+@pytest.mark.parametrize(("channels", "pack"), [(20, 4), (6, 2), (5, 1)])
 def test_channels_last_blocks_cover_a_ragged_call(channels, pack):
     x = torch.randn(2, 5, 4, channels).movedim(-1, 1)
     launches = assert_as_portable(x, torch.randn(2, 1, 37, 2), rtol=1e-4, atol=1e-4)
     assert launches[0].constants["PACK"] == pack and launches[0].programs > 2
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float16])
+def test_many_points_sample_a_turned_copy_and_keep_the_layout(dtype):
+    x, grid = torch.randn(2, 8, 3, 3).to(dtype), torch.randn(2, 4, 9, 2)
+    slack = 1e-4 if dtype == torch.float32 else 2e-2
+    launches = assert_as_portable(x, grid, rtol=slack, atol=slack)
+    assert all(each.constants["CHANNELS_LAST"] for each in launches)
+    x = x.to(DEVICE).requires_grad_()
+    with on_triton():
+        (dx,) = torch.autograd.grad(grid_sample(x, grid.to(DEVICE)).sum(), x)
+    assert dx.is_contiguous()
+
+
+@pytest.mark.parametrize(("rank", "flat"), [(2, 0), (2, 1), (3, 1)])
+def test_there_is_no_slope_at_all_along_a_flat_axis(rank, flat):
+    sizes = [1 if axis == flat else 5 for axis in range(rank)]
+    x = (1000 * torch.randn(1, 3, *sizes, device=DEVICE)).expand(1, 3, *[5] * rank).contiguous()
+    grid = (torch.rand(1, *[3] * rank, rank, device=DEVICE) - 0.5).requires_grad_()
+    seed = torch.randn(1, 3, *[3] * rank, device=DEVICE, requires_grad=True)
+    with on_triton() as launches:
+        (slope,) = torch.autograd.grad(grid_sample(x, grid), grid, seed, create_graph=True)
+        along = slope[..., rank - 1 - flat]
+        rest = torch.autograd.grad(along, [grid, seed], torch.randn_like(along))
+    assert slope.any() and not any(each.any() for each in (along, *rest))
+    assert len(launches) == 3
 
 
 def test_a_penalty_step_takes_three_kernels_over_many_programs():

@@ -83,6 +83,55 @@ def row_weight(
     return weight
 
 
+@triton.jit
+def corner_values(
+    x: tl.tensor, is_real: tl.tensor, pixels: tl.tuple, strides: tl.tuple, PACK: tl.constexpr
+) -> tl.tuple:
+    """The values at the corners of a point's cell, with the last axis counting fastest."""
+    RANK: tl.constexpr = len(pixels)
+    values: tl.tuple = ()
+    for corner in tl.static_range(2**RANK):
+        place, is_read = x, is_real
+        for axis in tl.static_range(RANK):
+            pixel = pixels[axis][corner // 2 ** (RANK - 1 - axis) % 2]
+            place += pixel.to(tl.int64) * strides[axis] * PACK
+            is_read &= pixel >= 0
+        values += (words.widened(tl.load(place, is_read, 0.0)),)
+    return values
+
+
+@triton.jit
+def linear_term(
+    values: tl.tuple, weights: tl.tuple, term: tl.constexpr, ORDER: tl.constexpr
+) -> tl.tensor:
+    """One term from a cell's corners. Differences come first, so a flat cell has no slope at all.
+
+    Each step takes the leading axis, whose two sides are the halves of `values`.
+    """
+    RANK: tl.constexpr = len(weights)
+    for axis in tl.static_range(RANK):
+        stepped: tl.tuple = ()
+        for i in tl.static_range(len(values) // 2):
+            if order_along(axis, term, ORDER, RANK) == 1:
+                stepped += (values[i + len(values) // 2] - values[i],)
+            else:
+                # This moves the axis to the end.
+                stepped += (values[i], values[i + len(values) // 2])
+        values = stepped
+    for axis in tl.static_range(RANK):
+        if order_along(axis, term, ORDER, RANK) == 0:
+            stepped = ()
+            for i in tl.static_range(len(values) // 2):
+                near, far = values[i], values[i + len(values) // 2]
+                stepped += (near * weights[axis][0][0] + far * weights[axis][0][1],)
+            values = stepped
+    value = values[0]
+    for axis in tl.static_range(RANK):
+        if order_along(axis, term, ORDER, RANK) == 1:
+            value *= weights[axis][1][1]
+    return value
+
+
 @words.loop
 def over_taps(
     x: tl.tensor,
@@ -131,17 +180,20 @@ def over_taps(
     COUNT: tl.constexpr = axis_tap_count(G)
     HIGHEST: tl.constexpr = ORDER if dots is None else DOT_ORDER
     ORDERS: tl.constexpr = HIGHEST + 1 if HIGHEST < COUNT else COUNT
-    ROWS: tl.constexpr = COUNT ** (RANK - 1)
     LAST: tl.constexpr = RANK - 1
+    # With two taps to an axis, a point reads its whole cell at once. Otherwise it goes row by row.
+    READS_ROWS: tl.constexpr = x is not None and COUNT != 2
+    ROWS: tl.constexpr = COUNT ** (RANK - 1) if READS_ROWS or dx is not None else 0
 
-    program = tl.program_id(0).to(tl.int64)
-    if CHANNELS_LAST:
-        blocks = (points - 1) // POINTS + 1
-        sample = program // blocks
-        point = program % blocks * POINTS + tl.arange(0, POINTS)[:, None]
+    program = tl.program_id(0)
+    channels = tl.cast(channels, tl.int64) * PACK
+    if CHANNELS > 1:
+        blocks = ((points - 1) // POINTS + 1).to(tl.int32)
+        sample = (program // blocks).to(tl.int64)
+        point = (program % blocks).to(tl.int64) * POINTS + tl.arange(0, POINTS)[:, None]
         is_live = point < points
     else:
-        flat = program * POINTS + tl.arange(0, POINTS)[:, None]
+        flat = program.to(tl.int64) * POINTS + tl.arange(0, POINTS)[:, None]
         sample = flat // points
         point = flat % points
         is_live = sample < batch
@@ -168,17 +220,35 @@ def over_taps(
         for _ in tl.static_range(RANK**DOT_ORDER):
             sums += (zero,)
 
-    for first in range(0, channels * PACK, CHANNELS):
+    for first in range(0, channels, CHANNELS):
         channel = (first + tl.arange(0, CHANNELS)[None, :]).to(tl.int64)
-        is_real = is_live & (channel < channels * PACK)
+        is_real = is_live & (channel < channels)
         # The place of a plane in a result that has its channels first.
-        plane = sample * channels * PACK + channel
+        plane = sample * channels + channel
         if gy is not None:
             gy_place = sample * gy_batch + point * gy_point + channel * gy_channel
             partner = words.widened(tl.load(gy + gy_place, is_real, 0.0))
         total = zero
+        if x is not None and COUNT == 2:
+            x_plane = x + sample * x_batch * PACK + channel * x_channel
+            corners = corner_values(x_plane, is_real, pixels, strides, PACK)
+            if y is not None:
+                for term in tl.static_range(RANK**ORDER):
+                    if first_twin(term, ORDER, RANK, COUNT) >= 0:
+                        found = linear_term(corners, weights, term, ORDER)
+                        total += found if mix is None else found * shares[term]
+            if dots is not None:
+                raised: tl.tuple = ()
+                for term in tl.static_range(RANK**DOT_ORDER):
+                    if first_twin(term, DOT_ORDER, RANK, COUNT) == term:
+                        found = linear_term(corners, weights, term, DOT_ORDER)
+                        raised += (sums[term] + found * partner,)
+                    else:
+                        raised += (sums[term],)
+                sums = raised
+
         # Unrolled, a cubic mode's weights would not fit in the registers.
-        for row in tl.range(ROWS, loop_unroll_factor=ROWS if COUNT <= 2 else 1):
+        for row in tl.range(ROWS, loop_unroll_factor=2 ** (RANK - 1) if COUNT == 2 else 1):
             is_inside = is_real
             x_row = sample * x_batch
             dx_row = sample * 0
@@ -196,7 +266,7 @@ def over_taps(
 
             # The row's share of each derivative along it, in `y` and `dx`.
             factors: tl.tuple = ()
-            if y is not None or dx is not None:
+            if (y is not None and READS_ROWS) or dx is not None:
                 for k in tl.static_range(ORDER + 1 if ORDER < COUNT else COUNT):
                     factor = tl.full((POINTS, 1), 0.0, zero.dtype)
                     for term in tl.static_range(RANK**ORDER):
@@ -210,24 +280,24 @@ def over_taps(
             for tap in tl.static_range(COUNT):
                 column = pixels[LAST][tap].to(tl.int64)
                 is_read = is_inside & (column >= 0)
-                if x is not None:
+                if READS_ROWS:
                     x_place = (x_row + column * x_width) * PACK + channel * x_channel
                     values += (words.widened(tl.load(x + x_place, is_read, 0.0)),)
-                if y is not None or dx is not None:
+                if (y is not None and READS_ROWS) or dx is not None:
                     weight = factors[0] * weights[LAST][0][tap]
                     for k in tl.static_range(1, len(factors)):
                         weight += factors[k] * weights[LAST][k][tap]
-                if y is not None:
+                if y is not None and READS_ROWS:
                     total += values[tap] * weight
                 if dx is not None:
                     if CHANNELS_LAST:
                         dx_place = sample * depth * height * width + dx_row + column
-                        dx_place = dx_place * channels * PACK + channel
+                        dx_place = dx_place * channels + channel
                     else:
                         dx_place = plane * depth * height * width + dx_row + column
                     tl.atomic_add(dx + dx_place, partner * weight, is_read, sem="relaxed")
 
-            if dots is not None:
+            if dots is not None and READS_ROWS:
                 along: tl.tuple = ()
                 for k in tl.static_range(ORDERS):
                     value = values[0] * weights[LAST][k][0]
