@@ -17,7 +17,7 @@ activation_check_bias <- function(b, x, axis) {
   check_real(b, "b")
   check_device(b, "b", x, "x")
   check_bias_axis(axis, shape_of(x))
-  check_bias_length(shape_of(b), shape_of(x)[[place_in(shape_of(x), axis)]])
+  check_bias_length(shape_of(b), item_at(shape_of(x), axis))
 }
 
 # A limit as a half-precision tensor holds it, so that a clamped result equals it.
@@ -25,12 +25,12 @@ as_stored <- function(limit, x) {
   if (!is_half(x) || limit == 0) {
     return(limit)
   }
-  power <- floor(log2(limit))
+  power <- floor(in_domain(log2(limit)))
   if (dtype_of(x) == "bfloat16") {
-    return(round(limit / 2.0^(power - 7)) * 2.0^(power - 7))
+    return(round(limit / nonzero(in_domain(2.0^(power - 7)))) * in_domain(2.0^(power - 7)))
   }
-  step <- 2.0^(max(power, -14) - 10)
-  min(round(limit / step) * step, 65504.0)
+  step <- in_domain(2.0^(max(power, -14) - 10))
+  min(round(limit / nonzero(step)) * step, 65504.0)
 }
 
 # Describe an activation whose defaults have been filled in.
@@ -39,7 +39,7 @@ make_activation <- function(act, alpha, gain, clamp, axis) {
     act = act,
     alpha = alpha,
     gain = if (gain == 0) 1.0 else abs(gain),
-    sign = if (gain == 0) 0.0 else gain / abs(gain),
+    sign = if (gain == 0) 0.0 else gain / nonzero(abs(gain)),
     clamps = !is.null(clamp),
     clamp = if (is.null(clamp)) 0.0 else clamp,
     axis = axis,
@@ -58,6 +58,7 @@ plan_activation <- function(x, b, dim, act, alpha, gain, clamp) {
   usual_gain <- if (act %in% c("relu", "lrelu", "swish")) sqrt(2.0) else 1.0
   make_activation(
     act, if (is.null(alpha)) 0.2 else alpha, if (is.null(gain)) usual_gain else gain,
-    if (is.null(clamp)) NULL else as_stored(clamp, x), if (is.null(b)) 0 else dim %% rank_of(x)
+    if (is.null(clamp)) NULL else as_stored(clamp, x),
+    if (is.null(b)) 0 else dim %% nonzero(rank_of(x))
   )
 }

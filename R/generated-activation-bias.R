@@ -4,7 +4,7 @@
 
 # A bias in the shape that broadcasts.
 along <- function(b, axis, rank) {
-  b$reshape(c(shape_of(b)[[1]], rep(1, rank - axis - 1)))
+  b$reshape(c(shape_of(b)[[1]], repeated(1, rank - axis - 1)))
 }
 
 # A tensor plus a bias that may be absent.

@@ -15,13 +15,13 @@ clamp_alone <- function(a) {
 # `v` times the derivative of a smooth activation's slope in its source.
 slope_change <- function(v, source, act, gain) {
   if (act == "tanh") {
-    return((v * source)$mul_(-2 / gain))
+    return((v * source)$mul_(-2 / nonzero(gain)))
   }
   if (act == "sigmoid") {
-    return(v * (source * (-2 / gain))$add_(1.0))
+    return(v * (source * (-2 / nonzero(gain)))$add_(1.0))
   }
   if (act == "softplus") {
-    return(v * (source * (-1 / gain))$exp())
+    return(v * (source * (-1 / nonzero(gain)))$exp())
   }
   if (act == "swish") {
     s <- source$sigmoid()

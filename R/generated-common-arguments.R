@@ -23,7 +23,7 @@ read_number <- function(value, name) {
 # Read one of some strings.
 read_choice <- function(value, name, choices) {
   check_choice(value, name, choices)
-  choices[[place_in(choices, position_in(choices, value))]]
+  item_at(choices, position_in(choices, value))
 }
 
 # Read an axis as the caller's language counts it, and count it from 0 or from the end.

@@ -31,7 +31,7 @@ is_channels_last <- function(x) {
     if (stride_of(x, axis) < least) {
       return(FALSE)
     }
-    least <- stride_of(x, axis) * shape_of(x)[[place_in(shape_of(x), axis)]]
+    least <- stride_of(x, axis) * item_at(shape_of(x), axis)
   }
   step > 0 && least > step && stride_of(x, common_batch) >= least
 }
@@ -39,7 +39,7 @@ is_channels_last <- function(x) {
 # Amounts of padding in the order that stock's `pad` takes, or none if all are zero.
 edge_list <- function(before, after) {
   edges <- numeric()
-  for (at in seq_along(before)) {
+  for (at in along_zip(before, after)) {
     first <- before[[at]]
     second <- after[[at]]
     edges <- c(first, second, edges)

@@ -7,7 +7,7 @@ read_per_axis <- function(value, name, rank, least) {
   check_per_axis(value, name, rank)
   numbers <- to_ints(value)
   check_at_least(numbers, value, name, least)
-  if (length(numbers) == rank) numbers else rep(numbers, rank)
+  if (length(numbers) == rank) numbers else repeated(numbers, rank)
 }
 
 # Read the whole shape of a tensor.
@@ -20,7 +20,7 @@ read_shape <- function(value, name, axes) {
 read_padding <- function(value, rank) {
   if (is_text(value)) {
     style <- read_choice(value, "padding", c("valid", "same", "same_upper", "same_lower"))
-    return(list(style = style, before = rep(0, rank), after = rep(0, rank)))
+    return(list(style = style, before = repeated(0, rank), after = repeated(0, rank)))
   }
   if (are_whole(value)) {
     both <- read_per_axis(value, "padding", rank, 0)
@@ -38,6 +38,6 @@ read_padding <- function(value, rank) {
 shared_out <- function(padding, total) {
   odd <- if (padding$style == "same_lower") 1 else 0
   before <- (pmax(total, 0) + odd) %/% 2
-  after <- pmax(total, 0) - before
+  after <- on_zipped(function(n, first) pmax(n, 0) - first, total, before)
   list(style = padding$style, before = before, after = after)
 }

@@ -18,14 +18,14 @@ check_per_axis <- function(value, name, rank) {
 
 # Refuse what fails the check `at_least`.
 check_at_least <- function(numbers, value, name, least) {
-  if (!(min(numbers) >= least)) {
+  if (!(min(nonempty(numbers)) >= least)) {
     refuse("`", name, "` must be at least ", least, ", not ", describe(value), ".")
   }
 }
 
 # Refuse what fails the check `shape`.
 check_shape <- function(value, name, axes) {
-  if (!(are_whole(value) && length(to_ints(value)) == axes && min(to_ints(value)) >= 0)) {
+  if (!(are_whole(value) && length(to_ints(value)) == axes && min(nonempty(to_ints(value))) >= 0)) {
     refuse("`", name, "` must be a shape of ", axes, " whole numbers, not ", describe(value), ".")
   }
 }
@@ -80,7 +80,7 @@ check_weight_empty <- function(shape, name) {
 
 # Refuse what fails the check `groups`.
 check_groups <- function(shape, name, groups) {
-  if (shape[[1]] %% groups != 0) {
+  if (shape[[1]] %% nonzero(groups) != 0) {
     refuse(
       "`groups` is ", groups, ", which does not divide the first axis of `", name, "`, of size ",
       shape[[1]], "."
@@ -110,7 +110,7 @@ check_bias_shape <- function(shape, channels) {
 
 # Refuse what fails the check `same_stride`.
 check_same_stride <- function(style, stride) {
-  if (!(style != "same" || max(stride) == 1)) {
+  if (!(style != "same" || max(nonempty(stride)) == 1)) {
     refuse(
       "`padding` = \"same\" needs a `stride` of 1, not ", listed(stride),
       ". \"same_upper\" and \"same_lower\" take any stride."
@@ -120,7 +120,7 @@ check_same_stride <- function(style, stride) {
 
 # Refuse what fails the check `kernel_fits`.
 check_kernel_fits <- function(span, padded) {
-  if (!all(span <= padded)) {
+  if (!all(on_zipped(function(k, n) k <= n, span, padded))) {
     refuse(
       "The kernel of `weight` spans ", listed(span),
       " with its dilation, which is more than the padded size of `input`, ", listed(padded), "."
@@ -130,7 +130,7 @@ check_kernel_fits <- function(span, padded) {
 
 # Refuse what fails the check `edge_fits`.
 check_edge_fits <- function(edges, most, padding_mode, size) {
-  if (!all(edges <= most)) {
+  if (!all(on_zipped(function(edge, n) edge <= n, edges, most))) {
     refuse(
       "`padding` of ", listed(edges), " is more than the ", listed(most),
       " that `padding_mode` = \"", padding_mode, "\" can take from an `input` of size ",
@@ -141,7 +141,7 @@ check_edge_fits <- function(edges, most, padding_mode, size) {
 
 # Refuse what fails the check `output_padding`.
 check_output_padding <- function(extra, limit) {
-  if (!all(extra < limit)) {
+  if (!all(on_zipped(function(e, n) e < n, extra, limit))) {
     refuse(
       "`output_padding` must be less than the larger of `stride` and ", "`dilation`, ",
       listed(limit), ", not ", listed(extra), "."
@@ -151,7 +151,7 @@ check_output_padding <- function(extra, limit) {
 
 # Refuse what fails the check `one_of_two`.
 check_one_of_two <- function(extra) {
-  if (max(extra) != 0) {
+  if (max(nonempty(extra)) != 0) {
     refuse(
       "Give `output_size` or `output_padding`, not both. `output_padding` is ", listed(extra), "."
     )
@@ -160,7 +160,7 @@ check_one_of_two <- function(extra) {
 
 # Refuse what fails the check `reachable`.
 check_reachable <- function(kept, least, most, size) {
-  if (!all(kept >= least & kept <= most)) {
+  if (!all(on_zipped(function(n, low, high) n >= low & n <= high, kept, least, most))) {
     refuse(
       "`output_size` is ", listed(kept), ", but an `input` of size ", listed(size),
       " can reach only ", listed(pmax(least, 1)), " to ", listed(most), "."
@@ -187,7 +187,9 @@ check_real_gradient <- function(grad_output) {
 
 # Refuse what fails the check `gradient_shape`.
 check_gradient_shape <- function(shape, expected) {
-  if (!(length(shape) == length(expected) && all(shape == expected))) {
+  if (
+    !(length(shape) == length(expected) && all(on_zipped(function(a, b) a == b, shape, expected)))
+  ) {
     refuse(
       "`grad_output` must have the shape of the convolution's output, ", listed(expected),
       ", but its shape is ", listed(shape), "."

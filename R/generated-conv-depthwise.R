@@ -12,5 +12,5 @@ lanes <- 16
 # Whether the adjoint is an ordinary convolution with the mirrored filter.
 can_mirror <- function(g) {
   span <- kernel_span(slice_of(g$weight_shape, space), g$dilation)
-  all(g$stride == 1 & g$padding < span)
+  all(on_zipped(function(s, p, k) s == 1 & p < k, g$stride, g$padding, span))
 }

@@ -16,5 +16,5 @@ geometry_to_script <- function(record) {
 
 # The pixels that a dilated kernel covers.
 kernel_span <- function(kernel_size, dilation) {
-  dilation * (kernel_size - 1) + 1
+  on_zipped(function(k, d) d * (k - 1) + 1, kernel_size, dilation)
 }

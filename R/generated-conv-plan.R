@@ -50,33 +50,39 @@ plan_ordinary <- function(like, shape, weight_shape, stride, padding, dilation, 
   size <- slice_of(shape, space)
   span <- kernel_span(slice_of(weight_shape, space), dilation)
   if (padding$style != "valid") {
-    padding <- shared_out(padding, span - 1 - (size - 1) %% stride)
+    padding <- shared_out(
+      padding,
+      map_each("numeric", function(k, n, s) k - 1 - (n - 1) %% nonzero(s), span, size, stride)
+    )
   }
-  padded <- size + padding$before + padding$after
+  padded <- on_zipped(function(n, a, b) n + a + b, size, padding$before, padding$after)
   check_kernel_fits(span, padded)
   if (padding_mode %in% c("reflect", "circular")) {
     most <- if (padding_mode == "reflect") size - 1 else size
-    widest <- pmax(padding$before, padding$after)
+    widest <- on_zipped(function(a, b) pmax(a, b), padding$before, padding$after)
     check_edge_fits(widest, most, padding_mode, size)
   }
   # The kernel itself can add zeros, as many before as after.
-  inner <- pmin(padding$before, padding$after)
+  inner <- on_zipped(function(a, b) pmin(a, b), padding$before, padding$after)
   if (padding_mode != "zeros") {
-    inner <- rep(0, length(size))
+    inner <- repeated(0, length(size))
   }
-  kept <- (padded - span) %/% stride + 1
+  kept <- map_each("numeric", function(n, k, s) (n - k) %/% nonzero(s) + 1, padded, span, stride)
   g <- list(
     stride = stride,
     padding = inner,
     dilation = dilation,
     groups = groups,
     transposed = FALSE,
-    remainder = (padded - span) %% stride,
-    input_shape = c(slice_of(shape, 0, space), padded - 2 * inner),
+    remainder = map_each("numeric", function(n, k, s) (n - k) %% nonzero(s), padded, span, stride),
+    input_shape = c(slice_of(shape, 0, space), on_zipped(function(n, p) n - 2 * p, padded, inner)),
     weight_shape = weight_shape,
     output_shape = c(shape[[1]], weight_shape[[1]], kept)
   )
-  edges <- edge_list(padding$before - inner, padding$after - inner)
+  edges <- edge_list(
+    on_zipped(function(n, p) n - p, padding$before, inner),
+    on_zipped(function(n, p) n - p, padding$after, inner)
+  )
   plan_of(like, g, edges, numeric(), padding_mode)
 }
 
@@ -106,15 +112,15 @@ plan_transposed <- function(input, weight, bias, stride, padding, extra, groups,
   conv_check_bias(bias, channels, input)
   size <- slice_of(shape, space)
   span <- kernel_span(slice_of(shape_of(weight), space), dilation)
-  limit <- pmax(stride, dilation)
+  limit <- on_zipped(function(s, d) pmax(s, d), stride, dilation)
   check_output_padding(extra, limit)
-  full <- (size - 1) * stride + span
-  least <- full - padding$before - padding$after
-  most <- least + limit - 1
-  kept <- least + extra
+  full <- on_zipped(function(n, s, k) (n - 1) * s + k, size, stride, span)
+  least <- on_zipped(function(n, a, b) n - a - b, full, padding$before, padding$after)
+  most <- on_zipped(function(n, m) n + m - 1, least, limit)
+  kept <- on_zipped(function(n, e) n + e, least, extra)
   if (padding$style != "valid") {
-    least <- (size - 1) * stride + 1
-    most <- size * stride
+    least <- on_zipped(function(n, s) (n - 1) * s + 1, size, stride)
+    most <- on_zipped(function(n, s) n * s, size, stride)
     kept <- most
   }
   if (!is.null(output_size)) {
@@ -124,24 +130,24 @@ plan_transposed <- function(input, weight, bias, stride, padding, extra, groups,
   }
   check_output_empty(kept, size)
   if (padding$style != "valid") {
-    padding <- shared_out(padding, full + extra - kept)
+    padding <- shared_out(padding, on_zipped(function(n, e, m) n + e - m, full, extra, kept))
   }
   # An ordinary adjoint drops as much behind as in front, less up to one stride.
   # To drop more, crop the output. To drop less, extend the input with zeros.
-  over <- pmax(kept - full + 2 * padding$before, 0)
-  computed <- full - 2 * padding$before + over
-  added <- over %/% stride
+  over <- on_zipped(function(m, n, p) pmax(m - n + 2 * p, 0), kept, full, padding$before)
+  computed <- on_zipped(function(n, p, more) n - 2 * p + more, full, padding$before, over)
+  added <- map_each("numeric", function(more, s) more %/% nonzero(s), over, stride)
   g <- list(
     stride = stride,
     padding = padding$before,
     dilation = dilation,
     groups = groups,
     transposed = TRUE,
-    remainder = over %% stride,
-    input_shape = c(slice_of(shape, 0, space), size + added),
+    remainder = map_each("numeric", function(more, s) more %% nonzero(s), over, stride),
+    input_shape = c(slice_of(shape, 0, space), on_zipped(function(n, more) n + more, size, added)),
     weight_shape = shape_of(weight),
     output_shape = c(shape[[1]], channels, computed)
   )
-  cropped <- edge_list(rep(0, length(size)), kept - computed)
-  plan_of(input, g, edge_list(rep(0, length(size)), added), cropped, "zeros")
+  cropped <- edge_list(repeated(0, length(size)), on_zipped(function(m, n) m - n, kept, computed))
+  plan_of(input, g, edge_list(repeated(0, length(size)), added), cropped, "zeros")
 }

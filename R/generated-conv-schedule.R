@@ -41,19 +41,18 @@ planes_pay <- function(adjoint, g) {
     return(can_mirror(g) && g$input_shape[[1]] * g$groups > 2 * lanes)
   }
   if (length(g$stride) == 3) {
-    return(g$groups < few_channels && max(g$stride) == 1)
+    return(g$groups < few_channels && max(nonempty(g$stride)) == 1)
   }
   g$groups < few_channels && g$input_shape[[1]] > 1
 }
 
 # Whether stock would unfold the input for the filter's gradient, by far more than tiles do.
 tiles_pay <- function(g) {
-  if (depthwise_values(g) < small || length(g$stride) == 3 || max(g$dilation) > 1) {
+  if (depthwise_values(g) < small || length(g$stride) == 3 || max(nonempty(g$dilation)) > 1) {
     return(FALSE)
   }
   taps <- prod(slice_of(g$weight_shape, space))
-  is_wide <- g$weight_shape[[place_in(g$weight_shape, common_last)]] > narrow_filter &&
-    taps > 2 * prod(g$stride)
+  is_wide <- item_at(g$weight_shape, common_last) > narrow_filter && taps > 2 * prod(g$stride)
   is_wide && (g$groups >= few_channels || g$groups == 1 || taps > 16)
 }
 
@@ -72,7 +71,7 @@ is_large <- function(g) {
 # Where the stride leaves padded pixels over, stock's mixed derivatives in input and filter raise
 # an error: at order 3 if the layer is transposed, and at order 5 if not.
 stock_has_every_order <- function(x, w, g) {
-  max(g$remainder) == 0 || !(is_tracked(x) && is_tracked(w))
+  max(nonempty(g$remainder)) == 0 || !(is_tracked(x) && is_tracked(w))
 }
 
 # Whether our second derivative wins.
@@ -85,7 +84,7 @@ higher_orders_pay <- function(x, w, g) {
       return(FALSE)
     }
     # Stock's turns the batch into channels, which fill the vectors that a few would not.
-    is_thin <- max(slice_of(g$weight_shape, 0, space)) < lanes &&
+    is_thin <- max(nonempty(slice_of(g$weight_shape, 0, space))) < lanes &&
       prod(slice_of(g$weight_shape, space)) == 1
     return(!is_thin || is_channels_last(x))
   }
@@ -95,8 +94,7 @@ higher_orders_pay <- function(x, w, g) {
   if (!is_tracked(w)) {
     return(g$groups >= node_groups || g$weight_shape[[2]] == 1 || is_large(g))
   }
-  is_narrow <- g$weight_shape[[place_in(g$weight_shape, common_last)]] <= narrow_filter &&
-    length(g$stride) < 3
+  is_narrow <- item_at(g$weight_shape, common_last) <= narrow_filter && length(g$stride) < 3
   if (g$weight_shape[[2]] == 1 && (is_narrow || (tiles_pay(g) && !is_half(x)))) {
     return(g$groups >= node_groups)
   }

@@ -6,9 +6,9 @@
 even_conv <- function(x, w, b, g) {
   padding <- g$padding
   if (makes_even(x, w, g)) {
-    after <- g$padding - g$remainder
+    after <- on_zipped(function(p, r) p - r, g$padding, g$remainder)
     x <- stock_pad(x, edge_list(g$padding, after))
-    padding <- rep(0, length(g$stride))
+    padding <- repeated(0, length(g$stride))
   }
   stock_conv(x, w, b, g$stride, padding, g$dilation, g$transposed, g$remainder, g$groups)
 }

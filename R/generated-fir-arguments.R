@@ -9,7 +9,7 @@ most_factor <- 65536
 read_factors <- function(value, name) {
   check_factors(value, name, most_factor)
   factors <- to_ints(value)
-  c(fixed(factors[[place_in(factors, -1)]]), fixed(factors[[1]]))
+  c(fixed(item_at(factors, -1)), fixed(factors[[1]]))
 }
 
 # Read the padding before and after each axis.
@@ -19,7 +19,7 @@ read_margins <- function(value, name) {
   if (length(sides) == 4) {
     return(list(c(sides[[3]], sides[[1]]), c(sides[[4]], sides[[2]])))
   }
-  list(c(sides[[place_in(sides, -1)]], sides[[1]]), c(sides[[place_in(sides, -1)]], sides[[1]]))
+  list(c(item_at(sides, -1), sides[[1]]), c(item_at(sides, -1), sides[[1]]))
 }
 
 # Read the name of a device.

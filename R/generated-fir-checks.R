@@ -27,8 +27,8 @@ check_named_device <- function(value, name) {
 check_factors <- function(value, name, most) {
   if (
     !(
-      are_whole(value) && length(to_ints(value)) %in% c(1, 2) && min(to_ints(value)) >= 1 &&
-        max(to_ints(value)) <= most
+      are_whole(value) && length(to_ints(value)) %in% c(1, 2) &&
+        min(nonempty(to_ints(value))) >= 1 && max(nonempty(to_ints(value))) <= most
     )
   ) {
     refuse(
@@ -67,7 +67,7 @@ check_filter_shape <- function(shape, name) {
 
 # Refuse what fails the check `filter_fits`.
 check_filter_fits <- function(name, taps, padded) {
-  if (!all(taps <= padded)) {
+  if (!all(on_zipped(function(k, size) k <= size, taps, padded))) {
     refuse(
       "`", name, "` spans ", listed(taps),
       " pixels, but with this `padding` the image that it filters has only ", listed(padded), "."

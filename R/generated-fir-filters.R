@@ -33,7 +33,7 @@ prepared <- function(f, separable, normalize, flip, gain) {
   axes <- c(count_range(rank_of(f)))
   f <- if (normalize) f / f$sum(r_axis(axes)) else f
   f <- if (flip) f$flip(r_axis(axes)) else f
-  f * (if (separable) sqrt(gain) else gain)
+  f * (if (separable) in_domain(sqrt(gain)) else gain)
 }
 
 # A filter in the precision that an image is summed in.

@@ -15,7 +15,7 @@ filter_taps <- function(f, name, x) {
   check_filter_shape(shape_of(f), name)
   check_real(f, name)
   check_device(f, name, x, "x")
-  c(fixed(shape_of(f)[[1]]), fixed(shape_of(f)[[place_in(shape_of(f), common_last)]]))
+  c(fixed(shape_of(f)[[1]]), fixed(item_at(shape_of(f), common_last)))
 }
 
 # The two axes of a resampling with the filter `name`.
@@ -23,12 +23,12 @@ plan_axes <- function(size, name, taps, up, down, padding) {
   parts <- padding
   before <- parts[[1]]
   after <- parts[[2]]
-  spans <- size * up + pmax(before, 0) + pmax(after, 0)
+  spans <- on_zipped(function(n, u, p, q) n * u + pmax(p, 0) + pmax(q, 0), size, up, before, after)
   check_countable(spans, most_pixels)
-  padded <- size * up + before + after
+  padded <- on_zipped(function(n, u, p, q) n * u + p + q, size, up, before, after)
   check_filter_fits(name, taps, padded)
   axes <- list()
-  for (at in seq_along(size)) {
+  for (at in along_zip(size, padded, taps, up, down, before)) {
     n <- size[[at]]
     span <- padded[[at]]
     k <- taps[[at]]
@@ -36,7 +36,10 @@ plan_axes <- function(size, name, taps, up, down, padding) {
     d <- down[[at]]
     p <- before[[at]]
     axes <- c(
-      axes, list(list(size = n, out = (span - k) %/% d + 1, up = u, down = d, before = p, taps = k))
+      axes,
+      list(
+        list(size = n, out = (span - k) %/% nonzero(d) + 1, up = u, down = d, before = p, taps = k)
+      )
     )
   }
   axes
@@ -52,7 +55,7 @@ plan_resampling <- function(x, f, up, down, padding, flip, gain) {
 # Describe a call that scales the size by its factors, and keeps the centre and the mean.
 plan_centred <- function(x, f, up, down, padding, flip, gain) {
   taps <- filter_taps(f, "f", x)
-  before <- padding[[1]] + (taps + up - down) %/% 2
-  after <- padding[[2]] + (taps - up - down + 1) %/% 2
+  before <- on_zipped(function(p, k, u, d) p + (k + u - d) %/% 2, padding[[1]], taps, up, down)
+  after <- on_zipped(function(q, k, u, d) q + (k - u - d + 1) %/% 2, padding[[2]], taps, up, down)
   plan_resampling(x, f, up, down, list(before, after), flip, gain * up[[1]] * up[[2]])
 }

@@ -21,7 +21,7 @@ is_one_convolution <- function(x, f, r) {
     return(FALSE)
   }
   all(map_each("logical", function(a) a$up == 1, strided_axes(r))) &&
-    all(map_each("logical", function(ends) min(ends) >= 0, margins(r)))
+    all(map_each("logical", function(ends) min(nonempty(ends)) >= 0, margins(r)))
 }
 
 # The filter for each channel.

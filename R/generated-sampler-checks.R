@@ -24,9 +24,7 @@ check_image_empty <- function(shape) {
 
 # Refuse what fails the check `grid_shape`.
 check_grid_shape <- function(shape, image) {
-  if (
-    !(length(shape) == length(image) && shape[[place_in(shape, common_last)]] == length(image) - 2)
-  ) {
+  if (!(length(shape) == length(image) && item_at(shape, common_last) == length(image) - 2)) {
     refuse(
       "`grid` must have ", length(image), " axes, the last of size ", length(image) - 2,
       ", for an `input` of shape ", listed(image), ", but its shape is ", listed(shape), "."

@@ -10,5 +10,5 @@ row_piece <- 2097152
 
 # How many points a piece has at most.
 points_per_piece <- function(channels, g) {
-  row_piece %/% max(2 * tap_count(g), channels)
+  row_piece %/% nonzero(max(2 * tap_count(g), channels))
 }

@@ -75,7 +75,7 @@ rows_beat_stock <- function(x, g) {
   if (!rows_pay(x, FALSE, g) || channels * prod(g$output_size) < row_reads) {
     return(FALSE)
   }
-  misses <- min(g$output_size) == 1 && channels * prod(g$input_size) > cached_values
+  misses <- min(nonempty(g$output_size)) == 1 && channels * prod(g$input_size) > cached_values
   (tap_count(g) > many_taps && channels >= row_channels) || (misses && tap_count(g) > 1)
 }
 

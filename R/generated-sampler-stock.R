@@ -9,7 +9,7 @@ share_channels <- 8
 share_count <- function(channels) {
   shares <- 1
   for (count in c(2, 4, 8)) {
-    if (channels %% count == 0 && channels >= count * share_channels) {
+    if (channels %% nonzero(count) == 0 && channels >= count * share_channels) {
       shares <- count
     }
   }

@@ -8,5 +8,5 @@
 
 # The taps of one point.
 tap_count <- function(g) {
-  prod(rep(c(axis_tap_count(g)), length(g$input_size)))
+  prod(repeated(c(axis_tap_count(g)), length(g$input_size)))
 }

@@ -12,7 +12,7 @@ as_terms <- function(per_coordinate) {
 
 # Sum the leading terms of a derivative in the proportions `mix`.
 contract <- function(terms, mix) {
-  rest <- shape_of(terms)[[2]] %/% shape_of(mix)[[2]]
+  rest <- shape_of(terms)[[2]] %/% nonzero(shape_of(mix)[[2]])
   split <- terms$reshape(
     c(slice_of(shape_of(mix), 0, space), rest, slice_of(shape_of(terms), space))
   )

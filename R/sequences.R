@@ -2,7 +2,9 @@
 
 # The R index of a position, which counts from the end if it is negative.
 place_in <- function(values, position) {
-  if (position < 0) length(values) + position + 1 else position + 1
+  count <- length(values)
+  if (position < -count || position >= count) stop("No item ", position, " among ", count, ".")
+  position %% count + 1
 }
 
 item_at <- function(values, position) {
@@ -19,24 +21,51 @@ common_divisor <- function(first, second) {
 }
 
 position_in <- function(values, value) {
-  match(value, values) - 1
+  which(values == value)[[1]] - 1
 }
 
 slice_of <- function(values, lower, upper = length(values)) {
-  positions <- seq_along(values)
-  values[positions >= place_in(values, lower) & positions < place_in(values, upper)]
+  bounds <- c(lower, upper)
+  bounds <- bounds + length(values) * (bounds < 0)
+  values[seq_along(values) > bounds[[1]] & seq_along(values) <= bounds[[2]]]
+}
+
+repeated <- function(values, count) {
+  rep(values, max(count, 0))
+}
+
+# Python raises where R would give an infinity or NaN.
+nonempty <- function(values) {
+  if (length(values) == 0) stop("The list is empty.") else values
+}
+
+nonzero <- function(number) {
+  if (number == 0) stop("Division by zero.") else number
+}
+
+in_domain <- function(number) {
+  if (is.finite(number)) number else stop("A number is outside a function's domain.")
 }
 
 count_range <- function(first, end = NULL, step = 1) {
   if (is.null(end)) {
     return(count_range(0, first))
   }
-  first + step * (seq_len(max(ceiling((end - first) / step), 0)) - 1)
+  first + nonzero(step) * (seq_len(max(ceiling((end - first) / step), 0)) - 1)
+}
+
+# As in Python, a zip ends with its shortest list.
+along_zip <- function(...) {
+  seq_len(min(lengths(list(...))))
+}
+
+on_zipped <- function(f, ...) {
+  do.call(f, lapply(list(...), `[`, along_zip(...)))
 }
 
 # A function's value at each element of some lists, as a vector of this mode.
 map_each <- function(mode, f, ...) {
-  values <- unname(Map(f, ...))
+  values <- unname(.mapply(f, lapply(list(...), `[`, along_zip(...)), NULL))
   if (mode == "list") values else as.vector(unlist(values), mode)
 }
 

@@ -29,8 +29,11 @@ tensor_of <- function(numbers, dtype, device = NULL) {
 }
 
 # `torch_arange()` includes its end.
-tensor_arange <- function(..., dtype = torch::torch_int64(), device = NULL) {
-  tensor_of(count_range(...), dtype, device)
+tensor_arange <- function(first, end = NULL, step = 1, dtype = torch::torch_int64(),
+                          device = NULL) {
+  span <- if (is.null(end)) first else end - first
+  if (span * step < 0) stop("The step leads away from the end.")
+  tensor_of(count_range(first, end, step), dtype, device)
 }
 
 tensor_to <- function(x, dtype = x$dtype, device = x$device) {
@@ -51,6 +54,7 @@ tensor_where <- function(mask, x, y) {
 
 tensor_narrow <- function(x, dim, start, length) {
   size <- item_at(shape_of(x), dim)
+  if (start < -size) stop("No slice from ", start, " along an axis of ", size, ".")
   x$narrow(r_axis(dim), start + 1 + if (start < 0) size else 0, length)
 }
 
@@ -65,6 +69,8 @@ tensor_flatten <- function(x, start_dim = 1, end_dim = -1) {
 tensor_unflatten <- function(x, dim, sizes) {
   shape <- shape_of(x)
   at <- place_in(shape, dim)
+  sizes[sizes == -1] <- shape[[at]] / prod(sizes[sizes != -1])
+  if (prod(floor(sizes)) != shape[[at]]) stop("The sizes do not make ", shape[[at]], ".")
   x$reshape(append(shape[-at], sizes, at - 1))
 }
 

@@ -9,14 +9,15 @@ from pathlib import Path
 from . import emit_docs, emit_python, emit_r, emit_script, names
 from .check import check
 from .load import load
-from .source import SpecError
+from .source import SpecError, all_faults
 
 _FOLDERS = (f"{emit_python.FOLDER}/**/*.py", "spec/*/*.pyi", "R/*.R", "man/*.Rd")
 
 
 def generate(root: Path) -> dict[str, str]:
     """The text of every generated file, by its path below `root`."""
-    program = check(load(root / "spec"))
+    with all_faults():
+        program = check(load(root / "spec"))
     flat_names = names.flat_names(program, names.used_in_r(root / emit_r.FOLDER))
     emitters = (emit_python, emit_script, emit_r, emit_docs)
     return {k: text for each in emitters for k, text in each.emit(program, flat_names).items()}

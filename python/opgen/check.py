@@ -12,7 +12,7 @@ from .infer import Notes, Uses
 from .infer_body import Body
 from .kinds import ANY, Kind
 from .model import Role
-from .source import Place, SpecError
+from .source import Place, SpecError, has_faults, report
 
 _IN_SCRIPT = (Role.KERNEL, Role.PROBE)
 
@@ -118,10 +118,11 @@ def check(spec: model.Spec) -> Program:
     in_python = [h.key for node in nodes for h in node.tangents.values()]
     in_python += [key for row in spec.triton.values() for key in row.used]
     used = set(program.reach(public + in_python, lambda _: True))
-    for each in everything:
+    # A fault may have hidden a use.
+    for each in () if has_faults() else everything:
         is_shared = each.folder == model.COMMON or isinstance(each, model.Record)
         if each.key not in used and not is_shared:
-            raise SpecError(each.place, f"`{each.name}` is never used")
+            report(SpecError(each.place, f"`{each.name}` is never used"))
     _check_imports(program)
     _check_cases(spec)
     return program
@@ -141,7 +142,7 @@ def _check_rules(program: Program) -> None:
         for name, word, place in program.uses[key].words:
             if enters(program.spec.definitions[key]) and not word.in_rules:
                 cause = "is not differentiable to any order, so a derivative rule cannot use it"
-                raise SpecError(place, f"`{name}` {cause}")
+                report(SpecError(place, f"`{name}` {cause}"))
 
 
 def _check_imports(program: Program) -> None:
@@ -163,20 +164,20 @@ def _check_imports(program: Program) -> None:
 def _check_outside_kernels(uses: Uses) -> None:
     for name, word, place in uses.words:
         if word.r is None:
-            raise SpecError(place, f"`{name}` can be used only in kernels")
+            report(SpecError(place, f"`{name}` can be used only in kernels"))
     for call, place in uses.keywords:
-        raise SpecError(place, f"`{call}` can be used only in kernels")
+        report(SpecError(place, f"`{call}` can be used only in kernels"))
 
 
 def _check_in_kernel(program: Program, uses: Uses) -> None:
     for name, word, place in uses.words:
         if not word.in_kernels:
-            raise SpecError(place, f"`{name}` cannot be used in kernels")
+            report(SpecError(place, f"`{name}` cannot be used in kernels"))
     for key, place in uses.definitions.items():
         used = program.spec.definitions[key]
         if used.module in model.CONTRACT_MODULES:
             cause = f"a kernel cannot call `{used.name}`: no primitive, check or public function"
-            raise SpecError(place, cause)
+            report(SpecError(place, cause))
 
 
 def _check_cases(spec: model.Spec) -> None:
@@ -184,23 +185,25 @@ def _check_cases(spec: model.Spec) -> None:
     failed = set()
     for case in spec.cases.values():
         if case.call not in functions:
-            raise SpecError(case.place, f"unknown function `{case.call}`")
+            report(SpecError(case.place, f"unknown function `{case.call}`"))
+            continue
         for name in case.args:
             if name not in functions[case.call].family.parameters:
-                raise SpecError(case.place, f"`{case.call}` has no argument `{name}`")
+                report(SpecError(case.place, f"`{case.call}` has no argument `{name}`"))
         if case.fails is not None:
             keys = (f"{folder}.{case.fails}" for folder in (case.folder, *spec.entries))
             each = next((spec.checks[key] for key in keys if key in spec.checks), None)
             if each is None:
-                raise SpecError(case.place, f"unknown check `{case.fails}`")
+                report(SpecError(case.place, f"unknown check `{case.fails}`"))
+                continue
             failed.add(each)
             pattern = "".join(re.escape(p) if isinstance(p, str) else ".+" for p in each.message)
             if not re.fullmatch(pattern, case.message or ""):
-                raise SpecError(case.place, f"`message` is not one that `{case.fails}` can give")
+                report(SpecError(case.place, f"`message` is not one that `{case.fails}` can give"))
     for each in spec.checks.values():
         # A shared check is there for any op, so an op that uses it need not fail it again.
         if each not in failed and each.folder != model.COMMON:
-            raise SpecError(each.place, f"check `{each.name}` has no failing case")
+            report(SpecError(each.place, f"check `{each.name}` has no failing case"))
     for name, function in functions.items():
         if not any(case.call == name and not case.fails for case in spec.cases.values()):
-            raise SpecError(function.place, f"function `{name}` has no passing case")
+            report(SpecError(function.place, f"function `{name}` has no passing case"))

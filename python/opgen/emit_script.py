@@ -15,7 +15,7 @@ from . import model, names
 from .check import Program
 from .emit_docs import banner
 from .formatting import formatted
-from .kinds import Kind
+from .kinds import INT, Kind
 
 PATH = "inst/kernels.torchscript"
 
@@ -35,6 +35,21 @@ def given(x: Optional[Tensor]) -> Tensor:
     """A tensor that is known to be there."""
     assert x is not None
     return x
+
+def nonzero_int(number: int) -> int:
+    """A divisor. A remainder by zero ends the process, even one that is only folded."""
+    assert number != 0, "Division by zero."
+    return 1 if number == 0 else number
+
+def nonzero_float(number: float) -> float:
+    """A divisor."""
+    assert number != 0.0, "Division by zero."
+    return number
+
+def in_domain(number: float) -> float:
+    """The result of a function that Python refuses for some numbers."""
+    assert number - number == 0.0, "A number is outside a function's domain."
+    return number
 '''
 
 
@@ -53,6 +68,10 @@ def _parsed(text: str) -> ast.expr:
     return ast.parse(text, mode="eval").body
 
 
+def _call(name: str, *args: Any) -> ast.expr:
+    return ast.Call(ast.Name(name), [*args], [])
+
+
 class _Translator:
     """Copies a helper's syntax tree, with TorchScript's forms in place of those that it lacks."""
 
@@ -69,6 +88,8 @@ class _Translator:
         }
         # The fields of arguments get names, which read better and can be tested for None.
         self.fields: dict[str, str] = {}
+        # What loops run over. Anywhere else, a range has to become a list.
+        self.looped: set[ast.AST] = set()
 
     def function(self) -> str:
         args = self.program.args(self.helper).items()
@@ -100,7 +121,11 @@ class _Translator:
         if not isinstance(node, ast.AST):
             return node
         fields = ast.iter_fields(node)
-        return self.translated(node) or type(node)(**{key: self.copy(each) for key, each in fields})
+        found = self.translated(node) or type(node)(**{key: self.copy(v) for key, v in fields})
+        if node in self.notes.kinds and isinstance(node, ast.expr):
+            if self.notes.may_leave_domain(node):
+                return _call("in_domain", found)
+        return found
 
     def translated(self, node: ast.AST) -> ast.AST | None:
         word = self.notes.words.get(node)
@@ -124,6 +149,25 @@ class _Translator:
                 annotation = _parsed(self.annotation(self.notes.kinds[node]))
                 is_empty = isinstance(value, ast.List) and not value.elts
                 return ast.AnnAssign(target, annotation, value if is_empty else self.copy(value), 1)
+            case ast.BinOp(left, op, right) as each, _ if self.notes.may_divide_by_zero(each):
+                divisor = _call(f"nonzero_{self.notes.kinds[right].base}", self.copy(right))
+                return ast.BinOp(self.copy(left), op, divisor)
+            case ast.BinOp(left, ast.Pow(), right), _ if self.notes.kinds[node] == INT:
+                return _call("int", ast.BinOp(self.copy(left), ast.Pow(), self.copy(right)))
+            case ast.BinOp(left, ast.Mult(), right), _ if self.notes.kinds[node].base == "list":
+                count = self.copy(right)
+                if (self.notes.whole_number(right) or -1) < 0:
+                    count = _call("max", count, ast.Constant(0))
+                return ast.BinOp(self.copy(left), ast.Mult(), count)
+            case ast.For(_, values) | ast.comprehension(_, values), _ if values not in self.looped:
+                self.looped.add(values)
+                return self.translated(node)
+            case ast.Call(ast.Name("range"), args), _ if node not in self.looped:
+                return _call("list", _call("range", *self.copy(args)))
+            case ast.UnaryOp(ast.USub(), ast.UnaryOp(ast.USub(), operand)), _:
+                # Its parser fails on two signs before a number.
+                found = self.copy(operand)
+                return found
             case ast.GeneratorExp(value, loops), _:
                 return ast.ListComp(self.copy(value), self.copy(loops))
             case ast.comprehension(ast.Tuple(targets), values), _:
@@ -135,6 +179,8 @@ class _Translator:
                 return _parsed(f"[{_SAMPLES[self.notes.kinds[node].parts[0].base]!r}][:0]")
             case ast.List(items), _ if any(isinstance(each, ast.Starred) for each in items):
                 return self.joined(items)
+            case ast.List(items), _:
+                return self.listed(items)
         return None
 
     def field(self, owner: ast.expr, name: str) -> ast.expr:
@@ -146,20 +192,20 @@ class _Translator:
         fresh = names.fresh(f"{ast.unparse(owner)}_{name}", taken | {*self.fields.values()})
         return ast.Name(self.fields.setdefault(ast.unparse(item), fresh))
 
+    def listed(self, items: list[ast.expr]) -> ast.expr:
+        # Its parser takes a list that starts with a comprehension for that comprehension.
+        copied = self.copy(items)
+        return ast.List([_call("list", e) if isinstance(e, ast.ListComp) else e for e in copied])
+
     def joined(self, items: list[ast.expr]) -> ast.expr:
         parts: list[ast.expr] = []
         for is_starred, run in groupby(items, lambda each: isinstance(each, ast.Starred)):
             if not is_starred:
-                parts.append(ast.List(self.copy(list(run))))
+                parts.append(self.listed(list(run)))
             for each in run if is_starred else ():
                 values = vars(each)["value"]
-                is_range = isinstance(values, ast.Call) and ast.unparse(values.func) == "range"
                 copied = self.copy(values)
-                parts.append(
-                    ast.Call(ast.Name("list"), [copied], [])
-                    if is_range or len(items) == 1
-                    else copied
-                )
+                parts.append(_call("list", copied) if len(items) == 1 else copied)
         result = parts[0]
         for part in parts[1:]:
             result = ast.BinOp(result, ast.Add(), part)

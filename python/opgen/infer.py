@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import ast
+import difflib
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from . import model, vocabulary
-from .kinds import ANY, BOOL, FLOAT, INT, NONE, STR, TENSOR, Kind, list_of, tuple_of
+from .kinds import ANY, BOOL, FAULTY, FLOAT, INT, NONE, STR, TENSOR, Kind, list_of, tuple_of
 from .signatures import Parameter, read_signature
-from .source import Place, SpecError
+from .source import Place, SpecError, report
 
 _LITERALS = {bool: BOOL, int: INT, float: FLOAT, str: STR, type(None): NONE}
 _ON_TENSORS = (ast.Add, ast.Sub, ast.Mult, ast.Div)
-_ON_NUMBERS = (*_ON_TENSORS, ast.FloorDiv, ast.Mod, ast.Pow)
+# The targets round `//` and `%` of floats differently.
+_ON_WHOLE = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod)
+
+
+class _Unknown(SpecError):
+    """A name that no other fault can explain."""
 
 
 @dataclass
@@ -36,6 +42,40 @@ class Notes:
     parameters: dict[ast.AST, Parameter] = field(default_factory=dict)
     definitions: dict[ast.AST, model.Definition] = field(default_factory=dict)
 
+    def literal(self, node: ast.expr) -> int | float | None:
+        """The value of a number that is written out, or of a constant that is one."""
+        if isinstance(constant := self.definitions.get(node), model.Constant):
+            node = constant.value
+        match node:
+            case ast.Constant(int(value) | float(value)):
+                return value
+            case ast.UnaryOp(ast.USub(), ast.Constant(int(value) | float(value))):
+                return -value
+        return None
+
+    def whole_number(self, node: ast.expr) -> int | None:
+        value = self.literal(node)
+        return value if isinstance(value, int) else None
+
+    def may_divide_by_zero(self, node: ast.expr) -> bool:
+        """Python then raises, where the other targets need to be told to."""
+        match node:
+            case ast.BinOp(_, ast.Div() | ast.FloorDiv() | ast.Mod(), right):
+                return self.kinds[node].is_number and not self.literal(right)
+        return False
+
+    def may_leave_domain(self, node: ast.expr) -> bool:
+        """Python then has no float to give, where the other targets give NaN or an infinity."""
+        match node:
+            case ast.BinOp(left, ast.Pow(), right):
+                operands = [left, right]
+            case ast.Call(ast.Attribute(ast.Name("math")), operands):
+                pass
+            case _:
+                return False
+        is_safe = all((self.literal(each) or 0) > 0 for each in operands[:1])
+        return self.kinds[node] == FLOAT and not (is_safe and self.literal(operands[-1]))
+
 
 class Expressions:
     """Types the expressions of one definition. `typed` gives another's type, or its result's."""
@@ -53,6 +93,8 @@ class Expressions:
         self.typed = typed
         self.names: dict[str, Kind] = {}
         self.uses = Uses()
+        # The generators that a word uses up at once.
+        self.consumed: set[ast.AST] = set()
 
     def place(self, node: ast.AST) -> Place:
         return Place(self.owner.place.file, getattr(node, "lineno", self.owner.place.line))
@@ -75,8 +117,28 @@ class Expressions:
             self.notes.kinds[node] = wanted
 
     def kind(self, node: ast.expr) -> Kind:
-        self.notes.kinds[node] = self._kind(node)
-        return self.notes.kinds[node]
+        try:
+            kind = self._kind(node)
+        except SpecError as error:
+            kind = FAULTY
+            if isinstance(node, ast.Call):
+                for arg in [*node.args, *(each.value for each in node.keywords)]:
+                    if not isinstance(arg, ast.GeneratorExp | ast.Starred):
+                        self.kind(arg)
+            self.note_fault(node, error)
+        self.notes.kinds[node] = kind
+        return kind
+
+    def note_fault(self, node: ast.AST, error: SpecError) -> None:
+        """Report a fault, unless it may follow from one in a part of the same code."""
+        parts = (self.notes.kinds.get(each) for each in ast.walk(node) if each is not node)
+        if isinstance(error, _Unknown) or FAULTY not in parts:
+            report(error)
+
+    def unknown(self, node: ast.expr, name: str, known: Iterable[str]) -> SpecError:
+        close = difflib.get_close_matches(name, [*known], 1, 0.8)
+        hint = f"; did you mean `{close[0]}`?" if close else ""
+        return _Unknown(self.place(node), f"unknown name `{name}`{hint}")
 
     def _kind(self, node: ast.expr) -> Kind:
         match node:
@@ -87,7 +149,9 @@ class Expressions:
                     return self.names[name]
                 if isinstance(constant := self.lookup(node, name), model.Constant):
                     return self.typed(constant)
-                raise self.fault(node, f"unknown name `{name}`")
+                if self.is_broken(name):
+                    return FAULTY
+                raise self.unknown(node, name, self.names)
             case ast.Attribute() if (name := ast.unparse(node)) in vocabulary.CONSTANTS:
                 return self.apply(node, name, vocabulary.CONSTANTS[name], [])
             case ast.Attribute(owner, name):
@@ -104,11 +168,20 @@ class Expressions:
                 return list_of(self.common(node, kinds) if kinds else ANY)
             case ast.Tuple(items):
                 return tuple_of(*map(self.kind, items))
+            case ast.GeneratorExp() if node not in self.consumed:
+                raise self.refusal(node, " here: write a list, in square brackets")
             case ast.ListComp(value, [loop]) | ast.GeneratorExp(value, [loop]) if not loop.ifs:
                 outer = dict(self.names)
                 self.bind_loop(loop.target, loop.iter)
                 kind, self.names = list_of(self.kind(value)), outer
                 return kind
+            case ast.BinOp(ast.Call(ast.Name("range"))):
+                raise self.refusal(node, ": write `[*range(...)]`")
+            case ast.BinOp(left, ast.Pow(), right) if self.kind(left) == self.kind(right) == INT:
+                if (power := self.notes.whole_number(right)) is None:
+                    hint = ": its type would depend on the sign of the power. Write"
+                    raise self.refusal(node, f"{hint} `2.0 ** n`, or `math.prod([2] * n)`")
+                return INT if power >= 0 else FLOAT
             case ast.BinOp(left, op, right):
                 return self.arithmetic(node, self.kind(left), op, self.kind(right))
             case ast.UnaryOp(ast.USub(), operand):
@@ -129,6 +202,8 @@ class Expressions:
 
     def common(self, node: ast.expr, kinds: list[Kind]) -> Kind:
         """The one type of several values, of which some may be None."""
+        if FAULTY in kinds:
+            return FAULTY
         found = next((k for k in kinds if k not in (NONE, ANY, list_of(ANY))), kinds[0])
         if any(kind == NONE or kind.optional for kind in kinds):
             found = found.or_none()
@@ -138,6 +213,8 @@ class Expressions:
 
     def item(self, values: ast.expr) -> Kind:
         self.expect(values, list_of(ANY))
+        if self.notes.kinds[values] == FAULTY:
+            return FAULTY
         return next(iter(self.notes.kinds[values].parts), ANY)
 
     def bind_loop(self, target: ast.expr, values: ast.expr) -> None:
@@ -163,11 +240,10 @@ class Expressions:
                 is_product = isinstance(op, ast.MatMult) and left.is_tensor and right.is_tensor
                 if isinstance(op, _ON_TENSORS) or is_power or is_product:
                     return TENSOR
-            elif isinstance(op, _ON_NUMBERS):
-                is_whole = left.base == right.base == "int" and not isinstance(
-                    op, ast.Div | ast.Pow
-                )
-                return INT if is_whole else FLOAT
+            elif left.base == right.base == "int" and isinstance(op, _ON_WHOLE):
+                return INT
+            elif isinstance(op, (*_ON_TENSORS, ast.Pow)):
+                return FLOAT
         raise self.refusal(node, f" on {left} and {right}")
 
     def comparison(self, node: ast.expr, left: ast.expr, op: ast.cmpop, right: ast.expr) -> Kind:
@@ -177,6 +253,10 @@ class Expressions:
             is_valid = first.is_scalar or first == ANY
         elif isinstance(op, ast.Is | ast.IsNot):
             is_valid = self.kind(right) == NONE
+        elif isinstance(op, ast.Eq | ast.NotEq) and (first.optional or self.kind(right).optional):
+            raise self.refusal(
+                node, " on what may be None: give it a plain type, as in `n: int = a`"
+            )
         elif first.is_number:
             is_valid = self.kind(right).is_number
         else:
@@ -188,11 +268,16 @@ class Expressions:
 
     def lookup(self, node: ast.expr, name: str) -> model.Definition | None:
         key = self.spec.module_of(self.owner).names.get(name)
-        if key is None:
+        if key not in self.spec.definitions:
             return None
         self.uses.definitions.setdefault(key, self.place(node))
         self.notes.definitions[node] = self.spec.definitions[key]
         return self.spec.definitions[key]
+
+    def is_broken(self, name: str) -> bool:
+        """Whether a name's definition could not be read."""
+        key = self.spec.module_of(self.owner).names.get(name)
+        return key is not None and key not in self.spec.definitions
 
     def attribute(self, node: ast.expr, owner: ast.expr, name: str) -> Kind:
         kind = self.kind(owner)
@@ -240,9 +325,18 @@ class Expressions:
         if isinstance(node.func, ast.Attribute) and not re.fullmatch(r"(torch|math)[\w.]*", name):
             owner, name = node.func.value, node.func.attr
             methods = {"tensor": vocabulary.METHODS, "list": vocabulary.LIST_METHODS}
-            if word := methods.get(self.kind(owner).base, {}).get(name):
-                return self.apply(node, name, word, node.args)
-        raise self.fault(node, f"unknown name `{name}`")
+            kind = self.kind(owner)
+            known = methods.get(kind.base, {})
+            if kind == FAULTY:
+                known = vocabulary.METHODS | vocabulary.LIST_METHODS
+            if name in known:
+                return self.apply(node, name, known[name], node.args)
+            raise self.unknown(node, name, known)
+        if self.is_broken(name):
+            return FAULTY
+        raise self.unknown(
+            node, name, [*vocabulary.FUNCTIONS, *self.spec.module_of(self.owner).names]
+        )
 
     def call_public(self, node: ast.Call, function: model.Function) -> Kind:
         parameters = function.family.parameters
@@ -260,6 +354,8 @@ class Expressions:
         self.notes.words[node] = word
         self.uses.words.append((name, word, self.place(node)))
         keywords = getattr(node, "keywords", [])
+        if name in ("all", "any", "sum", "min", "max", "math.prod"):
+            self.consumed.update(args)
         kinds = [self.kind(arg) for arg in args]
         named = [(str(each.arg), self.kind(each.value)) for each in keywords]
         forms = [each.strip() for each in word.takes.split(";")]

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 
-from . import model
+from . import list_changes, model, trees
 from .infer import Expressions
-from .kinds import ANY, BOOL, NONE, Kind
+from .kinds import ANY, BOOL, FAULTY, NONE, Kind
+from .source import SpecError, report
 
 
 class Body(Expressions):
@@ -15,15 +16,25 @@ class Body(Expressions):
         self.helper = helper
         self.returns = helper.returns
         self.names = dict(args)
+        self.changes: list[tuple[ast.stmt, ast.expr]] = []
         self.block(helper.body)
+        for node, values in self.changes:
+            if not list_changes.is_safe(helper, node, values, self.notes.kinds):
+                report(self.refusal(node, ": only a list made here, and held once, can change"))
         self.uses.variables |= self.names.keys()
         if helper.returns != NONE and not _always_returns(helper.body):
-            raise self.fault(helper.body[-1], f"`{helper.name}` can end without a `return`")
+            report(self.fault(helper.body[-1], f"`{helper.name}` can end without a `return`"))
         return self.returns
 
     def block(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
-            self.statement(statement)
+            try:
+                self.statement(statement)
+            except SpecError as error:
+                self.note_fault(statement, error)
+                for each in ast.walk(statement):
+                    if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store):
+                        self.names.setdefault(each.id, FAULTY)
 
     def statement(self, node: ast.stmt) -> None:
         match node:
@@ -59,8 +70,14 @@ class Body(Expressions):
                 self.expect(test, BOOL)
                 self.block(body + otherwise)
             case ast.For(target, values, body, []):
+                # After a loop over nothing, R has forgotten the variable and Python has not.
+                looped = trees.names_in(target)
+                for name in looped & self.names.keys():
+                    report(self.fault(node, f"`{name}` is in use, so a loop needs another name"))
                 self.bind_loop(target, values)
                 self.block(body)
+                self.uses.variables |= self.names.keys()
+                self.names = {k: kind for k, kind in self.names.items() if k not in looped}
             case _:
                 raise self.refusal(node)
 
@@ -74,24 +91,9 @@ class Body(Expressions):
             raise self.fault(node, f"`{name}` is {old}, and cannot become {kind}")
 
     def change(self, node: ast.stmt, values: ast.expr, value: ast.expr) -> None:
-        """R copies a list that is changed, so nothing else may refer to it."""
-        name = ast.unparse(values)
-        is_own = isinstance(values, ast.Name) and name not in self.helper.args
-        for each in (inner for top in self.helper.body for inner in ast.walk(top)):
-            match each:
-                case ast.Assign([target], source) | ast.AnnAssign(target, _, ast.expr() as source):
-                    if ast.unparse(target) == name:
-                        is_own &= isinstance(source, ast.List | ast.ListComp | ast.BinOp)
-                    else:
-                        is_own &= name not in map(
-                            ast.unparse, [source, *getattr(target, "elts", ())]
-                        )
-                case ast.For(target):
-                    is_own &= name != ast.unparse(target)
-        if not is_own or self.item(values).optional:
-            raise self.refusal(
-                node, ": only a list made here, with one name and no None, can change"
-            )
+        self.changes.append((node, values))
+        if self.item(values).optional:
+            raise self.refusal(node, ": a list that may hold None cannot change")
         self.expect(value, self.item(values))
 
 

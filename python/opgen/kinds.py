@@ -65,6 +65,8 @@ ANY, BOOL, FLOAT, INT, NONE, STR, TENSOR = map(
     Kind, ("any", "bool", "float", "int", "none", "str", "tensor")
 )
 INTS = list_of(INT)
+# The type of what has a fault. It fits anywhere, so that one fault gives one report.
+FAULTY = Kind("any", label="faulty")
 DTYPE, DEVICE = Kind("dtype"), Kind("device")
 
 _SPELLINGS = {"tensor": "Tensor", "any": "Any", "none": "None", "list": "Sequence"}

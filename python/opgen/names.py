@@ -16,7 +16,8 @@ R_KEYWORDS = {
     *(f"NA_{kind}_" for kind in ("integer", "real", "character", "complex")),
 }
 # What the printers call besides the vocabulary, and TorchScript's own.
-_PRINTED = "c list rep rev length seq_along numeric logical character unlist lapply Map prod given"
+_PRINTED = "c list rep rev length seq_along numeric logical character unlist lapply Map prod"
+_PRINTED += " given nonzero_int nonzero_float in_domain"
 
 
 def used_in_r(folder: Path) -> set[str]:

@@ -114,6 +114,10 @@ class RPrinter:
                     f"{margin}{self.text(each)} <- {whole}[[{i}]]"
                     for i, each in enumerate(targets, 1)
                 ]
+            case ast.Assign([ast.Subscript(values, index)], value):
+                name = self.text(values)
+                target_text = f"{name}[[place_in({name}, {self.text(index)})]]"
+                return lines(self.show(value), depth, f"{target_text} <- ")
             case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
                 return lines(self.show(value), depth, f"{self.text(target)} <- ")
             case ast.Return(ast.expr() as value):
@@ -127,7 +131,7 @@ class RPrinter:
                 picks = [
                     f"{margin}  {self.text(t)} <- {v}[[{index}]]" for t, v in zip(targets, vectors)
                 ]
-                head = f"{margin}for ({index} in seq_along({vectors[0]})) {{"
+                head = f"{margin}for ({index} in along_zip({', '.join(vectors)})) {{"
                 return [head, *picks, *self.block(body, depth + 1), f"{margin}}}"]
             case ast.For(target, values, body):
                 loop = Around(f"{self.text(target)} in ", self.show(values))
@@ -153,6 +157,11 @@ class RPrinter:
         return code if strength >= at_least else Call("", [code])
 
     def expression(self, node: ast.expr) -> tuple[Code, int]:
+        if self.notes.may_leave_domain(node):
+            return Call("in_domain", [self.unchecked(node)[0]]), ATOM
+        return self.unchecked(node)
+
+    def unchecked(self, node: ast.expr) -> tuple[Code, int]:
         match node:
             case ast.Constant(value):
                 return literal(value), ATOM
@@ -177,6 +186,10 @@ class RPrinter:
                 return Call("list", list(map(self.show, items))), ATOM
             case ast.ListComp(value, [loop]) | ast.GeneratorExp(value, [loop]):
                 return self.comprehension(value, loop)
+            case ast.BinOp(left, op, right) if self.notes.may_divide_by_zero(node):
+                sign, strength = _OPERATORS[type(op)]
+                divisor = Call("nonzero", [self.show(right)])
+                return Infix(sign, [self.show(left, strength), divisor]), strength
             case ast.BinOp(left, op, right):
                 return self.arithmetic(left, op, right)
             case ast.UnaryOp(ast.USub(), operand) if self.notes.kinds[operand].is_tensor:
@@ -199,7 +212,7 @@ class RPrinter:
 
     def arithmetic(self, left: ast.expr, op: ast.operator, right: ast.expr) -> tuple[Code, int]:
         if self.notes.kinds[left].base == "list":
-            return Call("rep", [self.show(left), self.show(right)]), ATOM
+            return Call("repeated", [self.show(left), self.show(right)]), ATOM
         if self.notes.kinds[left].is_tensor:
             if isinstance(op, ast.Pow | ast.MatMult):
                 method = "$pow" if isinstance(op, ast.Pow) else "$matmul"
@@ -255,12 +268,16 @@ class RPrinter:
         if isinstance(loop.target, ast.Tuple) and isinstance(loop.iter, ast.Call):
             targets, sources = loop.target.elts, loop.iter.args
         looped = list(map(ast.unparse, targets))
-        if trees.names_in(value) & {*looped} and self.is_elementwise(value, {*looped}):
-            if all(self.notes.kinds[each].is_vector for each in sources):
-                self.elements = dict(zip(looped, map(self.expression, sources)))
+        args = ", ".join(self.variables[name] for name in looped)
+        is_whole = all(self.notes.kinds[each].is_vector for each in sources)
+        if is_whole and trees.names_in(value) & {*looped} and self.is_elementwise(value, {*looped}):
+            if len(sources) == 1:
+                self.elements = {looped[0]: self.expression(sources[0])}
                 found, self.elements = self.expression(value), {}
                 return found
-        args = ", ".join(self.variables[name] for name in looped)
+            self.elements = {name: (self.variables[name], ATOM) for name in looped}
+            function, self.elements = Around(f"function({args}) ", self.show(value)), {}
+            return Call("on_zipped", [function, *map(self.show, sources)]), ATOM
         function = Around(f"function({args}) ", self.show(value))
         mode = _EMPTY[self.notes.kinds[value].base] if self.notes.kinds[value].is_scalar else "list"
         return Call("map_each", [literal(mode), function, *map(self.show, sources)]), ATOM
@@ -268,6 +285,8 @@ class RPrinter:
     def is_elementwise(self, node: ast.expr, looped: set[str]) -> bool:
         """Whether R's arithmetic on whole vectors gives a formula's value for each element."""
         parts: list[ast.expr]
+        if self.notes.may_divide_by_zero(node) or self.notes.may_leave_domain(node):
+            return False
         match node:
             case ast.Name() | ast.Constant() | ast.Attribute() if not trees.names_in(node) & looped:
                 parts = []
@@ -285,17 +304,6 @@ class RPrinter:
         is_plain |= isinstance(node, ast.Name) and self.notes.kinds[node].is_scalar
         return is_plain and all(self.is_elementwise(part, looped) for part in parts)
 
-    def number(self, node: ast.expr) -> int | None:
-        """The value of a whole literal, or of a constant that is one."""
-        if isinstance(constant := self.notes.definitions.get(node), model.Constant):
-            node = constant.value
-        match node:
-            case ast.Constant(int(value)):
-                return value
-            case ast.UnaryOp(ast.USub(), ast.Constant(int(value))):
-                return -value
-        return None
-
     def subscript(self, owner: ast.expr, index: ast.expr) -> Code:
         if isinstance(index, ast.Slice):
             if index.step:
@@ -305,13 +313,13 @@ class RPrinter:
                 "slice_of",
                 [self.show(owner), *bounds, *map(self.show, filter(None, [index.upper]))],
             )
-        values, number = self.show(owner, ATOM), self.number(index)
+        values, number = self.show(owner, ATOM), self.notes.whole_number(index)
         if number is not None and number >= 0:
             return Around("", values, f"[[{number + 1}]]")
-        return Around("", values, f"[[place_in({layout_r.flat(values)}, {self.text(index)})]]")
+        return Call("item_at", [self.show(owner), self.show(index)])
 
     def axis(self, node: ast.expr) -> Code:
-        number = self.number(node)
+        number = self.notes.whole_number(node)
         return Call("r_axis", [self.show(node)]) if number is None else str(number + (number >= 0))
 
     def call(self, node: ast.Call) -> Code:
@@ -344,7 +352,7 @@ class RPrinter:
         """What a tensor is combined with. R's whole numbers are doubles, which would promote it."""
         if self.notes.kinds[node] != INT:
             return self.show(node, at_least)
-        number = self.number(node)
+        number = self.notes.whole_number(node)
         is_literal = number is not None and 0 <= number < 2**31
         return f"{number}L" if is_literal else Call("as_whole", [self.show(node)])
 
@@ -359,6 +367,8 @@ class RPrinter:
             # R cannot tell a list of one number from the number.
             kinds = (self.notes.kinds[arg] for arg in args)
             shown = [Call("listed", [x]) if kind.is_vector else x for x, kind in zip(shown, kinds)]
+        if word.r in ("min", "max") and len(args) == 1:
+            shown = [Call("nonempty", shown)]
         if word.r.startswith("$"):
             return Call(Around("", self.show(args[0], ATOM), word.r), shown[1:])
         return Call(_VECTORISED.get(word.r, word.r) if self.elements else word.r, shown)

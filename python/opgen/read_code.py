@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from . import model, trees
 from .kinds import Kind
-from .source import Place, SpecError
+from .source import Place, SpecError, report, reporting
 
 _LIBRARIES = {"math", "torch", "typing", "dataclasses", "collections.abc", "styleganfix._runtime"}
 
@@ -29,7 +29,8 @@ class CodeFile:
     def doc(self, body: list[ast.stmt], line: int) -> str:
         if text := ast.get_docstring(ast.Module(body, [])):
             return text
-        raise self.fault(line, "a docstring is missing")
+        report(self.fault(line, "a docstring is missing"))
+        return ""
 
     def comment_above(self, line: int) -> str:
         found: list[str] = []
@@ -45,7 +46,7 @@ class CodeFile:
                 case ast.Import() | ast.ImportFrom():
                     pass
                 case _:
-                    raise self.fault(node.lineno, "expected an import or a definition")
+                    report(self.fault(node.lineno, "expected an import or a definition"))
 
     def import_names(self, spec: model.Spec, keys: set[str]) -> None:
         """Bring into scope what the file imports from the rest of the spec."""
@@ -53,32 +54,33 @@ class CodeFile:
             if not isinstance(node, ast.Import | ast.ImportFrom):
                 continue
             if any(each.asname for each in node.names):
-                raise self.fault(node.lineno, "an import cannot rename")
+                report(self.fault(node.lineno, "an import cannot rename"))
             if isinstance(node, ast.Import) or node.level == 0:
                 if (getattr(node, "module", None) or node.names[0].name) not in _LIBRARIES:
                     cause = f"only the spec and {', '.join(sorted(_LIBRARIES))} can be imported"
-                    raise self.fault(node.lineno, cause)
+                    report(self.fault(node.lineno, cause))
                 continue
             parts = [self.module.folder] * (node.level == 1) + [node.module or ""]
             prefix = ".".join(filter(None, parts))
             for each in node.names:
                 key = f"{prefix}.{each.name}"
                 if key not in keys:
-                    raise self.fault(node.lineno, f"there is no `{key}`")
+                    report(self.fault(node.lineno, f"there is no `{key}`"))
                 self.module.names[each.name] = key
 
     def definitions(self, spec: model.Spec) -> Iterator[model.Definition]:
         for name, node in self.own_names():
             where = name, Place(self.module.file, node.lineno), self.module.folder, self.module.name
-            match node:
-                case ast.Assign(_, value):
-                    yield model.Constant(*where, self.comment_above(node.lineno), value)
-                case ast.ClassDef():
-                    yield model.Record(
-                        *where, self.doc(node.body, node.lineno), self.fields(spec, node)
-                    )
-                case ast.FunctionDef():
-                    yield self.helper(spec, where, node)
+            with reporting():
+                match node:
+                    case ast.Assign(_, value):
+                        yield model.Constant(*where, self.comment_above(node.lineno), value)
+                    case ast.ClassDef():
+                        yield model.Record(
+                            *where, self.doc(node.body, node.lineno), self.fields(spec, node)
+                        )
+                    case ast.FunctionDef():
+                        yield self.helper(spec, where, node)
 
     def fields(self, spec: model.Spec, node: ast.ClassDef) -> dict[str, Kind]:
         if node.bases or list(map(ast.unparse, node.decorator_list)) != ["dataclass(slots=True)"]:
@@ -110,7 +112,7 @@ class CodeFile:
             self.doc(node.body, node.lineno),
             args,
             spec.kind(node.returns, self.module),
-            node.body[1:],
+            node.body[ast.get_docstring(node) is not None :],
             model.Role.PROBE if decorators else model.Role.PLAIN,
             {each.lineno: self.comment_above(each.lineno) for each in inner},
         )

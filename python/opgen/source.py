@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,54 @@ class SpecError(Exception):
 
     def __init__(self, place: Place, cause: str) -> None:
         super().__init__(f"{place.file}:{place.line}: {cause}")
+        self.place = place
+
+
+_faults: ContextVar[list[SpecError]] = ContextVar("faults")
+
+
+@contextmanager
+def all_faults() -> Iterator[None]:
+    """Carry on past the faults that are reported in this block, then raise them as one."""
+    if _faults.get(None) is not None:
+        yield
+        return
+    found: list[SpecError] = []
+    token = _faults.set(found)
+    try:
+        yield
+    except SpecError as error:
+        found.append(error)
+    except LookupError:
+        # Something needed a definition that a fault had left out.
+        if not found:
+            raise
+    finally:
+        _faults.reset(token)
+    if found:
+        found.sort(key=lambda each: (each.place.file, each.place.line))
+        found[0].args = ("\n".join(dict.fromkeys(map(str, found))),)
+        raise found[0]
+
+
+def report(error: SpecError) -> None:
+    """Note a fault that does not stop the work. Outside `all_faults`, it is raised."""
+    if (found := _faults.get(None)) is None:
+        raise error
+    found.append(error)
+
+
+def has_faults() -> bool:
+    return bool(_faults.get(None))
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """A fault ends this block only."""
+    try:
+        yield
+    except SpecError as error:
+        report(error)
 
 
 @dataclass(frozen=True)
@@ -37,16 +87,16 @@ class Node:
         for key, value in self.raw.value:
             place = self._at(key)
             if key.value in entries:
-                raise SpecError(place, f"duplicate key `{key.value}`")
+                report(SpecError(place, f"duplicate key `{key.value}`"))
             entries[key.value] = Node(value, place)
         return entries
 
     def fields(self, required: Iterable[str], optional: Iterable[str] = ()) -> dict[str, Node]:
         entries = self.entries()
         known = [*required, *optional]
-        for key, node in entries.items():
-            if key not in known:
-                raise SpecError(node.place, f"unknown key `{key}`; expected {', '.join(known)}")
+        for key in [key for key in entries if key not in known]:
+            cause = f"unknown key `{key}`; expected {', '.join(known)}"
+            report(SpecError(entries.pop(key).place, cause))
         for key in required:
             if key not in entries:
                 raise SpecError(self.place, f"missing key `{key}`")

@@ -282,7 +282,10 @@ METHODS = {
     **_words("equal", "other: Tensor, /", None, returns=BOOL),
 }
 
-LIST_METHODS = {"index": Word(_VALUE, INT, "position_in"), "append": Word(_VALUE, ANY, "c")}
+LIST_METHODS = {
+    "index": Word("value: Number | str | bool, /", INT, "position_in"),
+    "append": Word(_VALUE, ANY, "c"),
+}
 
 ATTRIBUTES = {
     "shape": Word("", INTS, "shape_of"),

@@ -77,7 +77,7 @@ def test_a_fault_in_a_contract_is_reported(tmp_path, old, new, marker, cause):
     text = TOY.replace(old, new, 1)
     line = text[: text.index(marker)].count("\n") + 1
     write_spec(tmp_path, text)
-    with pytest.raises(SpecError, match=f"^spec/growth/op.yaml:{line}: .*{re.escape(cause)}"):
+    with pytest.raises(SpecError, match=f"(?m)^spec/growth/op.yaml:{line}: .*{re.escape(cause)}"):
         generate(tmp_path)
 
 
@@ -90,6 +90,15 @@ CODE_FAULTS = [
     ("return len(ns + ns)", 4, "is not allowed"),
     ("return 1 if ns == ns else 0", 4, "is not allowed"),
     ("ns[0] = 1\n    return n", 4, "only a list made here"),
+    ("own = [n]\n    both = [own]\n    own.append(1)\n    return both[0][-1]", 6, "held once"),
+    ("own = [n]\n    for k in own:\n        own.append(k)\n    return n", 6, "held once"),
+    ("for n in ns:\n        k = n\n    return n", 4, "a loop needs another name"),
+    ("for k in ns:\n        n = k\n    return k", 6, "unknown name `k`"),
+    ("each = (k for k in ns)\n    return sum(each)", 4, "write a list"),
+    ("return 2**n", 4, "depend on the sign of the power"),
+    ("return math.floor(1.0 // 0.1)", 4, "is not allowed on float and float"),
+    ("k = n if n > 0 else None\n    return 1 if k == 1 else 0", 5, "what may be None"),
+    ("return math.flor(0.5)", 4, "did you mean `math.floor`?"),
     ("n = 0.5\n    return 1", 4, "cannot become float"),
     ("return n", 2, "is never used"),
 ]
@@ -98,8 +107,38 @@ CODE_FAULTS = [
 @pytest.mark.parametrize(("body", "line", "cause"), CODE_FAULTS)
 def test_a_fault_in_code_is_reported(tmp_path, body, line, cause):
     write_spec(tmp_path, code=f'def f(n: int, ns: Ints) -> int:\n    """Doc."""\n    {body}\n')
-    with pytest.raises(SpecError, match=f"^spec/growth/code.py:{line}: .*{re.escape(cause)}"):
+    with pytest.raises(SpecError, match=f"(?m)^spec/growth/code.py:{line}: .*{re.escape(cause)}"):
         generate(tmp_path)
+
+
+SEVERAL_FAULTS = '''def f(x: Tensor) -> Tensor:
+    y = x.std().flip(0, 1).median(torch.hstack([x]))
+    n, c = y.shape
+    return y.expand(4, -1) * n + missing
+
+
+def g(x: Tensr) -> Tensor:
+    """Its faults are not blamed on its callers."""
+    return x
+
+
+def h(x: Tensor) -> int:
+    """Doc."""
+    while True:
+        k = 1
+    return g(x).ndim + k + x.reshape(3, 2).ndim
+'''
+
+
+def test_one_run_reports_each_fault_once(tmp_path):
+    write_spec(tmp_path, TOY.replace(RULE, "w: grad * rat"), SEVERAL_FAULTS)
+    with pytest.raises(SpecError) as caught:
+        generate(tmp_path)
+    causes = "docstring `std` `flip` `torch.hstack` `median` `expand` `missing` `Tensr` while"
+    for line, cause in zip(
+        str(caught.value).splitlines(), [*causes.split(), "`reshape`", "`rat`"], strict=True
+    ):
+        assert cause in line
 
 
 @pytest.mark.parametrize(
