@@ -60,12 +60,13 @@ along_zip <- function(...) {
 }
 
 on_zipped <- function(f, ...) {
-  do.call(f, lapply(list(...), `[`, along_zip(...)))
+  counts <- lengths(list(...))
+  if (all(counts == counts[[1]])) f(...) else do.call(f, lapply(list(...), `[`, along_zip(...)))
 }
 
 # A function's value at each element of some lists, as a vector of this mode.
 map_each <- function(mode, f, ...) {
-  values <- unname(.mapply(f, lapply(list(...), `[`, along_zip(...)), NULL))
+  values <- on_zipped(function(...) .mapply(f, list(...), NULL), ...)
   if (mode == "list") values else as.vector(unlist(values), mode)
 }
 

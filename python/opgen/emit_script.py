@@ -166,8 +166,7 @@ class _Translator:
                 return _call("list", _call("range", *self.copy(args)))
             case ast.UnaryOp(ast.USub(), ast.UnaryOp(ast.USub(), operand)), _:
                 # Its parser fails on two signs before a number.
-                found = self.copy(operand)
-                return found
+                return ast.BinOp(ast.Constant(0), ast.Add(), self.copy(operand))
             case ast.GeneratorExp(value, loops), _:
                 return ast.ListComp(self.copy(value), self.copy(loops))
             case ast.comprehension(ast.Tuple(targets), values), _:

@@ -19,8 +19,8 @@ _ON_TENSORS = (ast.Add, ast.Sub, ast.Mult, ast.Div)
 _ON_WHOLE = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod)
 
 
-class _Unknown(SpecError):
-    """A name that no other fault can explain."""
+class _OwnFault(SpecError):
+    """A fault that no other can explain."""
 
 
 @dataclass
@@ -132,13 +132,13 @@ class Expressions:
     def note_fault(self, node: ast.AST, error: SpecError) -> None:
         """Report a fault, unless it may follow from one in a part of the same code."""
         parts = (self.notes.kinds.get(each) for each in ast.walk(node) if each is not node)
-        if isinstance(error, _Unknown) or FAULTY not in parts:
+        if isinstance(error, _OwnFault) or FAULTY not in parts:
             report(error)
 
     def unknown(self, node: ast.expr, name: str, known: Iterable[str]) -> SpecError:
         close = difflib.get_close_matches(name, [*known], 1, 0.8)
         hint = f"; did you mean `{close[0]}`?" if close else ""
-        return _Unknown(self.place(node), f"unknown name `{name}`{hint}")
+        return _OwnFault(self.place(node), f"unknown name `{name}`{hint}")
 
     def _kind(self, node: ast.expr) -> Kind:
         match node:
@@ -362,7 +362,8 @@ class Expressions:
         matches = (read_signature(form).bind(kinds, named) for form in forms)
         if (bound := next((each for each in matches if each is not None), None)) is None:
             given = ", ".join([*map(str, kinds), *(f"{key}={kind}" for key, kind in named)])
-            raise self.fault(node, f"`{name}` takes ({') or ('.join(forms)}), not ({given})")
+            cause = f"`{name}` takes ({') or ('.join(forms)}), not ({given})"
+            raise _OwnFault(self.place(node), cause)
         for arg, parameter in zip([*args, *(each.value for each in keywords)], bound):
             self.notes.parameters[arg] = parameter
             if self.notes.kinds[arg] == list_of(ANY):

@@ -125,13 +125,13 @@ class RPrinter:
             case ast.If():
                 return self.branches(node, depth, "if ")
             case ast.For(ast.Tuple(targets), ast.Call(_, sources), body):
-                index = self.fresh("at")
-                self.variables[f" {index}"] = index
+                at = self.fresh("at")
+                self.variables[f" {at}"] = at
                 vectors = [layout_r.flat(self.show(each, ATOM)) for each in sources]
                 picks = [
-                    f"{margin}  {self.text(t)} <- {v}[[{index}]]" for t, v in zip(targets, vectors)
+                    f"{margin}  {self.text(t)} <- {v}[[{at}]]" for t, v in zip(targets, vectors)
                 ]
-                head = f"{margin}for ({index} in along_zip({', '.join(vectors)})) {{"
+                head = f"{margin}for ({at} in along_zip({', '.join(vectors)})) {{"
                 return [head, *picks, *self.block(body, depth + 1), f"{margin}}}"]
             case ast.For(target, values, body):
                 loop = Around(f"{self.text(target)} in ", self.show(values))

@@ -15,7 +15,7 @@ FORMS = {
         *("<T>.ndim", "<T>.numel()", "sum([a * b for a, b in zip(<L>, <L>)])"),
     ],
     "F": [
-        *("(<F> + <I>)", "<F> * <F>", "<I> / <I>", "<F> / <F>", "-<F>", "float(<I>)", "abs(<F>)"),
+        *("(<F> + <I>)", "<F> * <F>", "<I> / (<I>)", "<F> / <F>", "-<F>", "float(<I>)", "abs(<F>)"),
         *("max(<F>, <F>)", "<R>[<A>]", "math.sqrt(<F>)", "math.log(<I>)", "(<F>) ** (<A>)"),
     ],
     "B": [
@@ -28,7 +28,7 @@ FORMS = {
         *("[*range(<A>, <A>, <A>)]", "<L>[<I>:]", "<L>[:<A>]", "<L>[<A>:<A>]", "<L>[::-1]"),
         *("[a + <I> for a in <L>]", "[<I> for a in <L>]", "[<I> // a for a in <L>]"),
         *("[max(a, b) for a, b in zip(<L>, <L>)]", "[a for a, b in zip(<L>, <R>)]", "[*<T>.shape]"),
-        *("[a % b - c for a, b, c in zip(<L>, <L>, range(<A>))]", "[<L>, <L>][<A>]"),
+        *("[a % b - c for a, b, c in zip(<L>, <L>, range(<A>))]", "[<L>, <L>][n % 2]"),
     ],
     "R": ["[<F>, <F>]", "[a / 2 for a in <L>]", "[a * b for a, b in zip(<R>, <L>)]"],
     "O": ["(<I> if <B> else None)"],
