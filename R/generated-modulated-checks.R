@@ -9,7 +9,7 @@
 
 # Refuse what fails the check `styles_shape`.
 check_styles_shape <- function(shape, expected) {
-  if (!(length(shape) == 2 && all(shape == expected))) {
+  if (!(length(shape) == 2 && all(on_zipped(function(a, b) a == b, shape, expected)))) {
     refuse(
       "`styles` must have shape ", listed(expected),
       ", one value for each sample and channel of `x`, but its shape is ", listed(shape), "."
@@ -22,7 +22,11 @@ check_broadcasts <- function(shape, name, whole) {
   if (
     !(
       length(shape) <= length(whole) &&
-        all(shape == slice_of(whole, length(whole) - length(shape)) | shape == 1)
+        all(
+          on_zipped(
+            function(a, b) a == b | a == 1, shape, slice_of(whole, length(whole) - length(shape))
+          )
+        )
     )
   ) {
     refuse(

@@ -15,9 +15,7 @@ is_planar <- function(x) {
   pixels <- shape_of(x)[[3]] * shape_of(x)[[4]]
   steps <- c(shape_of(x)[[2]] * pixels, pixels, shape_of(x)[[4]], 1)
   all(
-    map_each(
-      "logical", function(axis) stride_of(x, axis) == steps[[place_in(steps, axis)]], count_range(4)
-    )
+    map_each("logical", function(axis) stride_of(x, axis) == item_at(steps, axis), count_range(4))
   )
 }
 

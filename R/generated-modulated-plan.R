@@ -26,7 +26,6 @@ plan_modulation <- function(x, w, styles, noise, up, down, padding, f, gain) {
     up = rev(up),
     down = rev(down),
     padding = c(lead[[2]], tail[[2]], lead[[1]], tail[[1]]),
-    shares_noise = is.null(noise) || rank_of(noise) < 3 ||
-      shape_of(noise)[[place_in(shape_of(noise), -3)]] == 1
+    shares_noise = is.null(noise) || rank_of(noise) < 3 || item_at(shape_of(noise), -3) == 1
   )
 }

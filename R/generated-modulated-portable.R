@@ -21,9 +21,9 @@ shape_if_given <- function(x) {
 # The adjoint of broadcasting noise of some shape.
 noise_gradient <- function(grad, shape) {
   total <- widened(grad$sum(r_axis(c(common_channels)), keepdim = TRUE))
-  whole <- c(rep(1, 4 - length(shape)), shape)
+  whole <- c(repeated(1, 4 - length(shape)), shape)
   for (axis in count_range(4)) {
-    if (whole[[place_in(whole, axis)]] != shape_of(total)[[place_in(shape_of(total), axis)]]) {
+    if (item_at(whole, axis) != item_at(shape_of(total), axis)) {
       total <- total$sum(r_axis(c(axis)), keepdim = TRUE)
     }
   }

@@ -17,7 +17,7 @@ check_layer_weight <- function(shape, name) {
 
 # Refuse what fails the check `layer_groups`.
 check_layer_groups <- function(outputs, name, groups) {
-  if (outputs %% groups != 0) {
+  if (outputs %% nonzero(groups) != 0) {
     refuse(
       "`groups` is ", groups, ", which does not divide the ", outputs, " output channels of `",
       name, "`."
@@ -37,7 +37,7 @@ check_layer_channels <- function(channels, expected, name, shape) {
 
 # Refuse what fails the check `layer_fits`.
 check_layer_fits <- function(name, kernel, padded) {
-  if (!all(kernel <= padded)) {
+  if (!all(on_zipped(function(k, size) k <= size, kernel, padded))) {
     refuse(
       "`", name, "` spans ", listed(kernel),
       " pixels, but with this `padding` the image that it meets has only ", listed(padded), "."

@@ -19,24 +19,26 @@ plan_steps <- function(x, w, w_name, f, f_name, up, down, padding, groups, flip_
   kernel <- map_each("numeric", function(k) fixed(k), slice_of(shape_of(w), space))
   ones <- c(1, 1)
   zeros <- c(0, 0)
-  rises <- max(up) > 1
-  falls <- max(down) > 1
+  rises <- max(nonempty(up)) > 1
+  falls <- max(nonempty(down)) > 1
   # Each pass of the filter gets the margin that keeps the image centred.
   lead <- padding[[1]]
   tail <- padding[[2]]
   if (rises) {
-    lead <- lead + (taps + up - 1) %/% 2
-    tail <- tail + (taps - up) %/% 2
+    lead <- on_zipped(function(p, k, u) p + (k + u - 1) %/% 2, lead, taps, up)
+    tail <- on_zipped(function(q, k, u) q + (k - u) %/% 2, tail, taps, up)
   }
   if (falls) {
-    lead <- lead + (taps - down + 1) %/% 2
-    tail <- tail + (taps - down) %/% 2
+    lead <- on_zipped(function(p, k, d) p + (k - d + 1) %/% 2, lead, taps, down)
+    tail <- on_zipped(function(q, k, d) q + (k - d) %/% 2, tail, taps, down)
   }
   passes <- (if (rises) 1 else 0) + (if (falls) 1 else 0)
-  room <- size * up + lead + tail - passes * (taps - 1)
+  room <- on_zipped(
+    function(n, u, p, q, k) n * u + p + q - passes * (k - 1), size, up, lead, tail, taps
+  )
   check_layer_fits(w_name, kernel, room)
-  out <- (room - kernel) %/% down + 1
-  is_point <- max(kernel) == 1
+  out <- map_each("numeric", function(n, k, d) (n - k) %/% nonzero(d) + 1, room, kernel, down)
+  is_point <- max(nonempty(kernel)) == 1
   transposed <- rises && !is_point
   before <- list()
   after <- list()
@@ -46,9 +48,9 @@ plan_steps <- function(x, w, w_name, f, f_name, up, down, padding, groups, flip_
     if (transposed) {
       # The convolution inserts the zeros, and leaves its whole reach for the filter to crop.
       stride <- up
-      size <- (size - 1) * up + kernel
-      lead <- lead - kernel + 1
-      tail <- tail - kernel + up
+      size <- on_zipped(function(n, u, k) (n - 1) * u + k, size, up, kernel)
+      lead <- on_zipped(function(p, k) p - k + 1, lead, kernel)
+      tail <- on_zipped(function(q, k, u) q - k + u, tail, kernel, up)
     }
     rise <- if (transposed) ones else up
     gain <- as.numeric(up[[1]] * up[[2]])
@@ -67,7 +69,7 @@ plan_steps <- function(x, w, w_name, f, f_name, up, down, padding, groups, flip_
         )
       )
     }
-  } else if (falls || any(lead != tail | lead < 0)) {
+  } else if (falls || any(on_zipped(function(p, q) p != q | p < 0, lead, tail))) {
     fall <- if (is_point) down else ones
     stride <- if (is_point) ones else down
     taps <- if (falls) taps else ones
