@@ -1,4 +1,4 @@
-# What every generated graph node shares. Python's _autograd.py is its twin.
+# A primitive's plan, and the graph node that carries it out. Python's autograd.py is its twin.
 
 # Whether autograd records an op on these tensors. A custom function would do so even inside
 # `with_no_grad()`.
@@ -13,57 +13,104 @@ is_tracked <- function(...) {
   FALSE
 }
 
-# Run a primitive with its graph node. A named row gets torch's own `autograd_function()`.
-apply_node <- function(forward, backward, args) {
-  if (kernel_choice() == "auto") {
-    return(light_node(forward, backward, args))
+run_primitive <- function(primitive, tensors, settings) {
+  plan <- planned(primitive$name, tensors, settings, function() {
+    make_plan(primitive, tensors, settings)
+  })
+  if (!is.null(plan$weight)) note_weight(tensors[[plan$weight]])
+  if (!is.null(plan$stock_node)) {
+    local_no_autocast()
+    do.call(plan$stock_node, c(tensors, settings))
+  } else if (is.null(plan$node)) {
+    run_kernel(plan, tensors)[[1]]
+  } else {
+    do.call(plan$node, c(tensors, list(plan = plan)))
   }
-  do.call(torch::autograd_function(forward, backward), args)
 }
 
-# Evaluate a kernel outside autograd and in the dtypes that it is given, unless its result is known.
-run_kernel <- function(code, name) {
-  if (!is.null(known$values[[name]])) {
-    return(detached(known$values[[name]]))
+# All that is decided for the calls that have one signature. It holds no tensor.
+make_plan <- function(primitive, tensors, settings) {
+  ask <- function(part) {
+    if (!is.null(primitive[[part]])) do.call(primitive[[part]], c(tensors, settings))
   }
+  plan <- list2env(list(primitive = primitive, settings = settings), parent = emptyenv())
+  plan$kernel <- ask("choose")
+  if (!do.call(is_tracked, tensors)) {
+    return(plan)
+  }
+  needs <- vapply(tensors, is_tracked, logical(1))
+  weight <- primitive$weight
+  if (!is.null(weight) && settings[[weight[[2]]]] && needs[[weight[[1]]]]) {
+    plan$weight <- weight[[1]]
+  }
+  plan$stock_node <- ask("choose_node")
+  if (is.null(plan$stock_node)) {
+    plan$known <- c(unname(settings), ask("facts"))
+    plan$needs <- replace(needs, as.logical(ask("skips")), FALSE)
+    plan$saved <- names(Filter(function(users) any(plan$needs[users]), primitive$saved))
+    plan$node <- node_function(primitive)
+  }
+  plan
+}
+
+nodes <- new.env(parent = emptyenv())
+
+node_function <- function(primitive) {
+  if (is.null(nodes[[primitive$name]])) {
+    nodes[[primitive$name]] <- torch::autograd_function(primitive$forward, node_backward)
+  }
+  nodes[[primitive$name]]
+}
+
+# The named outputs of a plan's kernel, run outside autograd and in the dtypes that it is given.
+run_kernel <- function(plan, tensors) {
   if (is_grad_enabled()) {
     on.exit(torch::autograd_set_grad_mode(TRUE))
     torch::autograd_set_grad_mode(FALSE)
   }
   local_no_autocast()
-  code
+  outputs <- do.call(plan$kernel, c(tensors, plan$settings))
+  keeps <- plan$primitive$keeps
+  if (is.null(keeps)) list(result = outputs) else stats::setNames(outputs, c("result", keeps))
 }
 
-known <- new.env(parent = emptyenv())
+node_forward <- function(ctx, tensors, plan) {
+  outputs <- run_kernel(plan, tensors)
+  outputs$result <- outputs$result$detach()
+  # Torch's cost grows with each item that is saved, so all but the tensors go as one.
+  kept <- list(plan = plan, sources = sources_of(tensors[plan$needs]))
+  do.call(ctx$save_for_backward, c(c(tensors, outputs)[plan$saved], list(kept = kept)))
+  release_inputs(ctx)
+  outputs$result
+}
 
-# Take these values as the results of the kernels with these names, until the caller returns.
-local_known <- function(names, values, env = parent.frame()) {
-  withr::defer(known$values <- NULL, envir = env)
-  known$values <- stats::setNames(values, names)
+node_backward <- function(ctx, grad) {
+  collect_gradients(grad)
+  local_no_autocast()
+  pass <- running_pass()
+  if (pass$create_graph != is_grad_enabled()) {
+    on.exit(torch::autograd_set_grad_mode(!pass$create_graph), add = TRUE)
+    torch::autograd_set_grad_mode(pass$create_graph)
+  }
+  saved <- ctx$saved_variables
+  plan <- saved$kept$plan
+  primitive <- plan$primitive
+  wants <- wanted(plan, saved$kept$sources, pass)
+  tensors <- c(list(grad), unname(saved[names(primitive$saved)]))
+  others <- c(plan$known, unname(wants))
+  rules <- if (!pass$create_graph && !is.null(primitive$choose_joint)) {
+    planned(c(primitive$name, "joint"), tensors, others, function() {
+      do.call(primitive$choose_joint, c(tensors, others))
+    })
+  }
+  grads <- do.call(if (is.null(rules)) primitive$grads else rules, c(tensors, others))
+  stats::setNames(grads, names(wants))
 }
 
 local_no_autocast <- function(env = parent.frame()) {
   for (type in if (is_autocasting()) c("cpu", "cuda")) {
     torch::local_autocast(type, enabled = FALSE, .env = env)
   }
-}
-
-# Give a `backward` callback the grad mode of its backward pass, until it returns.
-local_backward <- function(grad, env = parent.frame()) {
-  collect_gradients(grad)
-  local_no_autocast(env)
-  pass <- running_pass()
-  if (pass$create_graph != is_grad_enabled()) {
-    withr::defer(torch::autograd_set_grad_mode(!pass$create_graph), envir = env)
-    torch::autograd_set_grad_mode(pass$create_graph)
-  }
-  pass
-}
-
-# Whether this backward pass through a node, or an earlier one, built a graph.
-follows_graph <- function(passes, pass) {
-  passes$has_graph <- pass$create_graph || isTRUE(passes$has_graph)
-  passes$has_graph
 }
 
 garbage <- new.env(parent = emptyenv())

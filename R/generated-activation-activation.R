@@ -43,7 +43,7 @@ make_activation <- function(act, alpha, gain, clamp, axis) {
     clamps = !is.null(clamp),
     clamp = if (is.null(clamp)) 0.0 else clamp,
     axis = axis,
-    is_folded = act == "swish" || (act == "lrelu" && alpha < 0)
+    is_folded = act %in% c("swish", "linear") || (act == "lrelu" && alpha < 0)
   )
 }
 

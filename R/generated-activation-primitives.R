@@ -17,38 +17,13 @@ activate_on_stepwise <- function(x, b, a) {
   run_script("activate_on_stepwise", x, b, activation_to_script(a))
 }
 
-# The value of `activate`, from the first row of the table that applies.
-activate_kernel <- function(x, b, a, in_graph) {
+# The first kernel of `activate` that applies.
+choose_activate <- function(x, b, a) {
   choice <- kernel_choice(x, b)
   if (choice %in% c("auto", "stepwise") && is_plain(x, b)) {
-    return(activate_on_stepwise(x, b, a))
+    return(activate_on_stepwise)
   }
-  activate_on_portable(x, b, a)
-}
-
-activate_node_forward <- function(ctx, x, b, a) {
-  result <- detached(run_kernel(activate_kernel(x, b, a, TRUE), "activate_kernel"))
-  sources <- sources_of(x = x, b = b)
-  ctx$save_for_backward(result = result, kept = list(a = a, sources = sources))
-  release_inputs(ctx)
-  result
-}
-
-activate_node_backward <- function(ctx, grad) {
-  pass <- local_backward(grad)
-  saved <- ctx$saved_variables
-  saved <- c(saved, saved$kept)
-  needs <- wanted(saved$sources, pass)
-  grads <- activate_grads(grad, saved[["a"]], saved[["result"]], needs$x, needs$b)
-  stats::setNames(grads, c("x", "b"))
-}
-
-# Run `activate`, with a graph node if one is needed.
-activate_node <- function(x, b, a) {
-  if (!is_tracked(x, b)) {
-    return(run_kernel(activate_kernel(x, b, a, FALSE), "activate_kernel"))
-  }
-  apply_node(activate_node_forward, activate_node_backward, list(x = x, b = b, a = a))
+  activate_on_portable
 }
 
 # Stock's own graph nodes, where one of ours costs more than the passes that it saves.
@@ -56,22 +31,51 @@ activate_on_stock_node <- function(x, b, a) {
   stock_steps(x, b, a)
 }
 
+# What stock autograd records in place of `activate`, if anything.
+choose_activate_node <- function(x, b, a) {
+  choice <- node_choice()
+  if (
+    (if (choice == "auto") stock_steps_pay(x, a) else choice == "stock_node") &&
+      stock_steps_serve(a)
+  ) {
+    return(activate_on_stock_node)
+  }
+  NULL
+}
+
 # An activation of `x` plus a bias, whose slope can be read from its result.
 activate <- function(x, b, a) {
   if (is_watched(x, b)) {
     return(activate_on_portable(x, b, a))
   }
-  choice <- node_choice()
-  if (if (choice == "auto") stock_steps_pay(x, b, a) else choice == "stock_node") {
-    return(activate_on_stock_node(x, b, a))
-  }
   activate_node(x, b, a)
 }
 
 # The wanted gradients of `activate`.
-activate_grads <- function(grad, a, result, want_x, want_b) {
+activate_grads <- function(grad, result, a, want_x, want_b) {
   dx <- if (want_x || want_b) gate(grad, result, a)
   list(if (want_x) identity(dx), if (want_b) bias_gradient(identity(dx), a$axis))
+}
+
+# The first kernel of all gradients of `activate` that applies, if any does.
+choose_activate_grads <- function(grad, result, a, want_x, want_b) {
+  NULL
+}
+
+# What the runtime knows of `activate`.
+activate_primitive <- list(
+  name = "activation.primitives.activate",
+  forward = function(ctx, x, b, plan) node_forward(ctx, list(x = x, b = b), plan),
+  choose = choose_activate,
+  choose_node = choose_activate_node,
+  grads = activate_grads,
+  choose_joint = choose_activate_grads,
+  saved = list(result = c("x", "b"))
+)
+
+# Runs `activate` by its plan, with a graph node if one is needed.
+activate_node <- function(x, b, a) {
+  run_primitive(activate_primitive, list(x = x, b = b), list(a = a))
 }
 
 # `activate_folded` on any device, in ops that stock autograd can batch and differentiate.
@@ -84,38 +88,13 @@ activate_folded_on_stepwise <- function(x, b, a) {
   run_script("activate_folded_on_stepwise", x, b, activation_to_script(a))
 }
 
-# The value of `activate_folded`, from the first row of the table that applies.
-activate_folded_kernel <- function(x, b, a, in_graph) {
+# The first kernel of `activate_folded` that applies.
+choose_activate_folded <- function(x, b, a) {
   choice <- kernel_choice(x, b)
   if (choice %in% c("auto", "stepwise") && is_plain(x, b)) {
-    return(activate_folded_on_stepwise(x, b, a))
+    return(activate_folded_on_stepwise)
   }
-  activate_folded_on_portable(x, b, a)
-}
-
-activate_folded_node_forward <- function(ctx, x, b, a) {
-  result <- detached(run_kernel(activate_folded_kernel(x, b, a, TRUE), "activate_folded_kernel"))
-  sources <- sources_of(x = x, b = b)
-  ctx$save_for_backward(x = x, b = b, kept = list(a = a, sources = sources))
-  release_inputs(ctx)
-  result
-}
-
-activate_folded_node_backward <- function(ctx, grad) {
-  pass <- local_backward(grad)
-  saved <- ctx$saved_variables
-  saved <- c(saved, saved$kept)
-  needs <- wanted(saved$sources, pass)
-  grads <- activate_folded_grads(grad, saved[["x"]], saved[["b"]], saved[["a"]], needs$x, needs$b)
-  stats::setNames(grads, c("x", "b"))
-}
-
-# Run `activate_folded`, with a graph node if one is needed.
-activate_folded_node <- function(x, b, a) {
-  if (!is_tracked(x, b)) {
-    return(run_kernel(activate_folded_kernel(x, b, a, FALSE), "activate_folded_kernel"))
-  }
-  apply_node(activate_folded_node_forward, activate_folded_node_backward, list(x = x, b = b, a = a))
+  activate_folded_on_portable
 }
 
 # Stock's own graph nodes, where one of ours costs more than the passes that it saves.
@@ -123,14 +102,22 @@ activate_folded_on_stock_node <- function(x, b, a) {
   stock_steps(x, b, a)
 }
 
-# The same for an activation that gives one result at two inputs, and so saves its input.
+# What stock autograd records in place of `activate_folded`, if anything.
+choose_activate_folded_node <- function(x, b, a) {
+  choice <- node_choice()
+  if (
+    (if (choice == "auto") stock_steps_pay(x, a) else choice == "stock_node") &&
+      stock_steps_serve(a)
+  ) {
+    return(activate_folded_on_stock_node)
+  }
+  NULL
+}
+
+# The same for an activation that saves its input.
 activate_folded <- function(x, b, a) {
   if (is_watched(x, b)) {
     return(activate_folded_on_portable(x, b, a))
-  }
-  choice <- node_choice()
-  if (if (choice == "auto") stock_steps_pay(x, b, a) else choice == "stock_node") {
-    return(activate_folded_on_stock_node(x, b, a))
   }
   activate_folded_node(x, b, a)
 }
@@ -140,6 +127,27 @@ activate_folded_grads <- function(grad, x, b, a, want_x, want_b) {
   z <- if (want_x || want_b) biased(x, b, a$axis)
   dx <- if (want_x || want_b) gate(grad, identity(z), a)
   list(if (want_x) identity(dx), if (want_b) bias_gradient(identity(dx), a$axis))
+}
+
+# The first kernel of all gradients of `activate_folded` that applies, if any does.
+choose_activate_folded_grads <- function(grad, x, b, a, want_x, want_b) {
+  NULL
+}
+
+# What the runtime knows of `activate_folded`.
+activate_folded_primitive <- list(
+  name = "activation.primitives.activate_folded",
+  forward = function(ctx, x, b, plan) node_forward(ctx, list(x = x, b = b), plan),
+  choose = choose_activate_folded,
+  choose_node = choose_activate_folded_node,
+  grads = activate_folded_grads,
+  choose_joint = choose_activate_folded_grads,
+  saved = list(x = c("x", "b"), b = c("x", "b"))
+)
+
+# Runs `activate_folded` by its plan, with a graph node if one is needed.
+activate_folded_node <- function(x, b, a) {
+  run_primitive(activate_folded_primitive, list(x = x, b = b), list(a = a))
 }
 
 # `gate` on any device, in ops that stock autograd can batch and differentiate.
@@ -152,42 +160,13 @@ gate_on_stepwise <- function(v, source, a) {
   run_script("gate_on_stepwise", v, source, activation_to_script(a))
 }
 
-# The value of `gate`, from the first row of the table that applies.
-gate_kernel <- function(v, source, a, in_graph) {
+# The first kernel of `gate` that applies.
+choose_gate <- function(v, source, a) {
   choice <- kernel_choice(v, source)
   if (choice %in% c("auto", "stepwise") && is_plain(v, source)) {
-    return(gate_on_stepwise(v, source, a))
+    return(gate_on_stepwise)
   }
-  gate_on_portable(v, source, a)
-}
-
-gate_node_forward <- function(ctx, v, source, a) {
-  result <- detached(run_kernel(gate_kernel(v, source, a, TRUE), "gate_kernel"))
-  sources <- sources_of(v = v, source = source)
-  ctx$save_for_backward(
-    v = if (!is.null(sources$source)) v,
-    source = source,
-    kept = list(a = a, sources = sources)
-  )
-  release_inputs(ctx)
-  result
-}
-
-gate_node_backward <- function(ctx, grad) {
-  pass <- local_backward(grad)
-  saved <- ctx$saved_variables
-  saved <- c(saved, saved$kept)
-  needs <- wanted(saved$sources, pass)
-  grads <- gate_grads(grad, saved[["v"]], saved[["source"]], saved[["a"]], needs$v, needs$source)
-  stats::setNames(grads, c("v", "source"))
-}
-
-# Run `gate`, with a graph node if one is needed.
-gate_node <- function(v, source, a) {
-  if (!is_tracked(v, source)) {
-    return(run_kernel(gate_kernel(v, source, a, FALSE), "gate_kernel"))
-  }
-  apply_node(gate_node_forward, gate_node_backward, list(v = v, source = source, a = a))
+  gate_on_portable
 }
 
 # `v` times the slope at `source`, which is the result, or a folded activation's input.
@@ -198,15 +177,54 @@ gate <- function(v, source, a) {
   gate_node(v, source, a)
 }
 
+# What the rules of `gate` need besides the settings and the saved tensors.
+gate_facts <- function(v, source, a) {
+  list(clamp_alone(a))
+}
+
+# Which tensors of `gate` get no gradient.
+gate_skips <- function(v, source, a) {
+  list(FALSE, a$act == "linear" || (is_piecewise_linear(a$act) && !a$is_folded))
+}
+
 # The wanted gradients of `gate`.
-gate_grads <- function(grad, v, source, a, want_v, want_source) {
-  want_source <- want_source && !is_piecewise_linear(a$act)
+gate_grads <- function(grad, v, source, a, clamping, want_v, want_source) {
   y <- if (want_source) {
     (if (a$is_folded && a$clamps) activate_folded(source$detach(), NULL, a) else source$detach())
   }
-  unclamped <- if (want_source) (if (a$clamps) gate(v, identity(y), clamp_alone(a)) else v)
+  unclamped <- if (want_source) (if (a$clamps) gate(v, identity(y), clamping) else v)
   list(
     if (want_v) gate(grad, source, a),
-    if (want_source) slope_change(grad * identity(unclamped), source, a$act, a$gain)
+    if (want_source) {
+      (
+        if (is_piecewise_linear(a$act)) {
+          torch::torch_zeros_like(v)
+        } else {
+          slope_change(grad * identity(unclamped), source, a$act, a$gain)
+        }
+      )
+    }
   )
+}
+
+# The first kernel of all gradients of `gate` that applies, if any does.
+choose_gate_grads <- function(grad, v, source, a, clamping, want_v, want_source) {
+  NULL
+}
+
+# What the runtime knows of `gate`.
+gate_primitive <- list(
+  name = "activation.primitives.gate",
+  forward = function(ctx, v, source, plan) node_forward(ctx, list(v = v, source = source), plan),
+  choose = choose_gate,
+  facts = gate_facts,
+  skips = gate_skips,
+  grads = gate_grads,
+  choose_joint = choose_gate_grads,
+  saved = list(v = c("source"), source = c("v", "source"))
+)
+
+# Runs `gate` by its plan, with a graph node if one is needed.
+gate_node <- function(v, source, a) {
+  run_primitive(gate_primitive, list(v = v, source = source), list(a = a))
 }

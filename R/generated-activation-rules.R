@@ -28,5 +28,5 @@ slope_change <- function(v, source, act, gain) {
     rest <- s$neg()$add_(1.0)
     return(v * (rest - s)$mul_(source)$add_(2.0)$mul_(s)$mul_(rest)$mul_(gain))
   }
-  v * source$le(0.0)
+  v * source$lt(0.0)
 }

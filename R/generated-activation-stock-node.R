@@ -1,26 +1,22 @@
 # Generated from spec/activation/stock_node.py by `python -m opgen`. Do not edit.
 #
-# The "stock_node" row: the activation in steps that stock autograd records.
+# The "stock_node" kernel: the activation in steps that stock autograd records.
 
-# Whether there is too little to fuse.
+# Whether the clamp, if any, follows a slope that keeps a NaN. Stock's own may drop it.
+stock_steps_serve <- function(a) {
+  !a$clamps || a$act %in% c("tanh", "sigmoid", "softplus", "swish")
+}
+
+# Whether there is too little to fuse. No size decides this, since the nodes save differently.
 #
 # Stock has one kernel for a smooth slope's change, where our rule takes several passes.
-stock_steps_pay <- function(x, b, a) {
-  most <- if (a$clamps && !has_slow_nodes()) small else node_values
-  if ((is_on_cpu(x) || has_slow_nodes()) && count_of(x) < most) {
-    return(TRUE)
-  }
-  if (!is_on_cpu(x) || !is_tracked(x, b)) {
-    return(FALSE)
-  }
-  a$act == "swish" || (!a$clamps && (a$gain == 1 || !is_piecewise_linear(a$act)))
+stock_steps_pay <- function(x, a) {
+  is_smooth <- !is_piecewise_linear(a$act)
+  has_slow_nodes() || (is_on_cpu(x) && is_smooth && (a$act == "swish" || !a$clamps))
 }
 
 # The activation alone.
 stock_curve <- function(z, a) {
-  if (a$act == "relu") {
-    return(z$relu())
-  }
   if (a$act == "lrelu") {
     return(torch::nnf_leaky_relu(z, a$alpha))
   }
@@ -39,11 +35,20 @@ stock_curve <- function(z, a) {
   if (a$act == "softplus") {
     return(torch::nnf_softplus(z, 1.0, softplus_is_linear))
   }
-  if (a$act == "swish") torch::nnf_silu(z) else z
+  torch::nnf_silu(z)
 }
 
 # The result. Unlike `clamp`, `hardtanh` has no slope on the limit itself.
 stock_steps <- function(x, b, a) {
+  if (is_piecewise_linear(a$act) && !a$is_folded) {
+    # The gain can go first, and then all steps write to one tensor, which is all that is saved.
+    z <- if (is.null(b)) x * a$gain else biased(x, b, a$axis)
+    z <- if (is.null(b) || a$gain == 1) z else z$mul_(a$gain)
+    if (a$act == "relu") {
+      return(torch::nnf_relu(z, TRUE))
+    }
+    return(torch::nnf_leaky_relu(z, a$alpha, TRUE))
+  }
   y <- stock_curve(biased(x, b, a$axis), a)
   y <- if (a$gain == 1) y else y * a$gain
   if (a$clamps) torch::nnf_hardtanh(y, -a$clamp, a$clamp) else y

@@ -8,7 +8,7 @@ pad_edges <- function(x, edges, mode) {
     return(x)
   }
   # Autocast may widen what it pads.
-  stock_pad(x, edges, if (mode == "zeros") "constant" else mode)$type_as(x)
+  torch::nnf_pad(x, edges, if (mode == "zeros") "constant" else mode)$type_as(x)
 }
 
 # Carry out a plan on real tensors.

@@ -30,24 +30,15 @@ read_conv <- function(rank, input, weight, bias, stride, padding, dilation, grou
   })
 }
 
-# The work of `conv`, after any casts.
-compute_conv <- function(rank, input, weight, bias, stride, padding, dilation, groups,
-                         padding_mode) {
-  settings <- list(rank, stride, padding, dilation, groups, padding_mode)
-  with_shortcut("compute_conv", list(input, weight, bias), settings, function() {
-    plan <- read_conv(rank, input, weight, bias, stride, padding, dilation, groups, padding_mode)
-    convolve(input, weight, bias, plan)
-  })
-}
-
 # Convolution with gradients of any order.
 run_conv <- function(rank, input, weight, bias, stride, padding, dilation, groups, padding_mode) {
-  if (is_autocasting()) {
+  if (is_autocasting(input)) {
     input <- autocast(input)
     weight <- autocast(weight)
     bias <- autocast(bias)
   }
-  compute_conv(rank, input, weight, bias, stride, padding, dilation, groups, padding_mode)
+  plan <- read_conv(rank, input, weight, bias, stride, padding, dilation, groups, padding_mode)
+  convolve(input, weight, bias, plan)
 }
 
 # Convolution with gradients of any order.
@@ -104,29 +95,18 @@ read_conv_transpose <- function(rank, input, weight, bias, stride, padding, outp
   })
 }
 
-# The work of `conv_transpose`, after any casts.
-compute_conv_transpose <- function(rank, input, weight, bias, stride, padding, output_padding,
-                                   groups, dilation, output_size) {
-  settings <- list(rank, stride, padding, output_padding, groups, dilation, output_size)
-  with_shortcut("compute_conv_transpose", list(input, weight, bias), settings, function() {
-    plan <- read_conv_transpose(
-      rank, input, weight, bias, stride, padding, output_padding, groups, dilation, output_size
-    )
-    convolve(input, weight, bias, plan)
-  })
-}
-
 # Transposed convolution with gradients of any order.
 run_conv_transpose <- function(rank, input, weight, bias, stride, padding, output_padding, groups,
                                dilation, output_size) {
-  if (is_autocasting()) {
+  if (is_autocasting(input)) {
     input <- autocast(input)
     weight <- autocast(weight)
     bias <- autocast(bias)
   }
-  compute_conv_transpose(
+  plan <- read_conv_transpose(
     rank, input, weight, bias, stride, padding, output_padding, groups, dilation, output_size
   )
+  convolve(input, weight, bias, plan)
 }
 
 # Transposed convolution with gradients of any order.

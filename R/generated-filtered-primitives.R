@@ -17,56 +17,16 @@ leak_on_pieces <- function(x, fu, fd, b, coded, p) {
   run_script("leak_on_pieces", x, fu, fd, b, torch::jit_scalar(coded), filtering_to_script(p))
 }
 
-# The value of `leak`, from the first row of the table that applies.
-leak_kernel <- function(x, fu, fd, b, coded, p, in_graph) {
+# The first kernel of `leak` that applies.
+choose_leak <- function(x, fu, fd, b, coded, p) {
   choice <- kernel_choice(x, fu, fd, b)
   if (
     (if (choice == "auto") has_depthwise_kernel(x) else choice == "pieces") &&
       is_plain(x, fu, fd, b) && can_cut(x)
   ) {
-    return(leak_on_pieces(x, fu, fd, b, coded, p))
+    return(leak_on_pieces)
   }
-  leak_on_portable(x, fu, fd, b, coded, p)
-}
-
-leak_node_forward <- function(ctx, x, fu, fd, b, coded, p) {
-  outputs <- run_kernel(leak_kernel(x, fu, fd, b, coded, p, TRUE), "leak_kernel")
-  result <- detached(outputs[[1]])
-  codes <- outputs[[2]]
-  sources <- sources_of(x = x, fu = fu, fd = fd, b = b)
-  ctx$save_for_backward(
-    x = if (!is.null(sources$fu) || !is.null(sources$fd)) x,
-    fu = fu,
-    fd = fd,
-    b = if (!is.null(sources$fu) || !is.null(sources$fd)) b,
-    codes = if (!is.null(sources$x) || !is.null(sources$fu) || !is.null(sources$b)) codes,
-    kept = list(p = p, sources = sources)
-  )
-  release_inputs(ctx)
-  result
-}
-
-leak_node_backward <- function(ctx, grad) {
-  pass <- local_backward(grad)
-  saved <- ctx$saved_variables
-  saved <- c(saved, saved$kept)
-  needs <- wanted(saved$sources, pass)
-  grads <- leak_grads(
-    grad, saved[["x"]], saved[["fu"]], saved[["fd"]], saved[["b"]], saved[["p"]], saved[["codes"]],
-    needs$x, needs$fu, needs$fd, needs$b
-  )
-  stats::setNames(grads, c("x", "fu", "fd", "b"))
-}
-
-# Run `leak`, with a graph node if one is needed.
-leak_node <- function(x, fu, fd, b, coded, p) {
-  if (!is_tracked(x, fu, fd, b)) {
-    return(run_kernel(leak_kernel(x, fu, fd, b, coded, p, FALSE), "leak_kernel")[[1]])
-  }
-  apply_node(
-    leak_node_forward, leak_node_backward,
-    list(x = x, fu = fu, fd = fd, b = b, coded = coded, p = p)
-  )
+  leak_on_portable
 }
 
 # Add a bias, resample, apply a leaky ReLU and a clamp, and resample again.
@@ -80,18 +40,48 @@ leak <- function(x, fu, fd, b, coded, p) {
   leak_node(x, fu, fd, b, coded, p)
 }
 
+# What the rules of `leak` need besides the settings and the saved tensors.
+leak_facts <- function(x, fu, fd, b, coded, p) {
+  list(backwards(p))
+}
+
 # The wanted gradients of `leak`.
-leak_grads <- function(grad, x, fu, fd, b, p, codes, want_x, want_fu, want_fd, want_b) {
-  dx <- if (want_x || want_b) leak_gate(grad, fd, fu, codes, backwards(p))
+leak_grads <- function(grad, x, fu, fd, b, codes, coded, p, back, want_x, want_fu, want_fd,
+                       want_b) {
+  dx <- if (want_x || want_b) leak_gate(grad, fd, fu, codes, back)
   v <- if (want_fu || want_fd) biased(widened(x), b, common_channels)
   h <- if (want_fd) activate(fir(identity(v), fu, p$first), NULL, activation_of(p))
-  dz <- if (want_fu) leak_gate(widened(grad), fd, NULL, codes, halfway(backwards(p)))
+  dz <- if (want_fu) leak_gate(widened(grad), fd, NULL, codes, halfway(back))
   list(
     if (want_x) identity(dx),
     if (want_fu) filter_gradient(fir_df(identity(v), identity(dz), p$first), identity(fu)),
     if (want_fd) filter_gradient(fir_df(identity(h), widened(grad), p$second), identity(fd)),
     if (want_b) bias_gradient(identity(dx), common_channels)
   )
+}
+
+# What the runtime knows of `leak`.
+leak_primitive <- list(
+  name = "filtered.primitives.leak",
+  forward = function(ctx, x, fu, fd, b, plan) node_forward(
+    ctx, list(x = x, fu = fu, fd = fd, b = b), plan
+  ),
+  choose = choose_leak,
+  facts = leak_facts,
+  grads = leak_grads,
+  saved = list(
+    x = c("fu", "fd"),
+    fu = c("x", "fu", "fd", "b"),
+    fd = c("x", "fu", "fd", "b"),
+    b = c("fu", "fd"),
+    codes = c("x", "fu", "b")
+  ),
+  keeps = "codes"
+)
+
+# Runs `leak` by its plan, with a graph node if one is needed.
+leak_node <- function(x, fu, fd, b, coded, p) {
+  run_primitive(leak_primitive, list(x = x, fu = fu, fd = fd, b = b), list(coded = coded, p = p))
 }
 
 # `leak_gate` on any device, in ops that stock autograd can batch and differentiate.
@@ -104,53 +94,16 @@ leak_gate_on_pieces <- function(v, fu, fd, codes, p) {
   run_script("leak_gate_on_pieces", v, fu, fd, codes, filtering_to_script(p))
 }
 
-# The value of `leak_gate`, from the first row of the table that applies.
-leak_gate_kernel <- function(v, fu, fd, codes, p, in_graph) {
+# The first kernel of `leak_gate` that applies.
+choose_leak_gate <- function(v, fu, fd, codes, p) {
   choice <- kernel_choice(v, fu, fd, codes)
   if (
     (if (choice == "auto") has_depthwise_kernel(v) else choice == "pieces") &&
       is_plain(v, fu, fd, codes) && can_cut(v)
   ) {
-    return(leak_gate_on_pieces(v, fu, fd, codes, p))
+    return(leak_gate_on_pieces)
   }
-  leak_gate_on_portable(v, fu, fd, codes, p)
-}
-
-leak_gate_node_forward <- function(ctx, v, fu, fd, codes, p) {
-  result <- detached(run_kernel(leak_gate_kernel(v, fu, fd, codes, p, TRUE), "leak_gate_kernel"))
-  sources <- sources_of(v = v, fu = fu, fd = fd, codes = codes)
-  ctx$save_for_backward(
-    v = if (!is.null(sources$fu) || !is.null(sources$fd)) v,
-    fu = if (!is.null(sources$v) || !is.null(sources$fu) || !is.null(sources$fd)) fu,
-    fd = if (!is.null(sources$v) || !is.null(sources$fu) || !is.null(sources$fd)) fd,
-    codes = if (!is.null(sources$v) || !is.null(sources$fu) || !is.null(sources$fd)) codes,
-    kept = list(p = p, sources = sources)
-  )
-  release_inputs(ctx)
-  result
-}
-
-leak_gate_node_backward <- function(ctx, grad) {
-  pass <- local_backward(grad)
-  saved <- ctx$saved_variables
-  saved <- c(saved, saved$kept)
-  needs <- wanted(saved$sources, pass)
-  grads <- leak_gate_grads(
-    grad, saved[["v"]], saved[["fu"]], saved[["fd"]], saved[["codes"]], saved[["p"]], needs$v,
-    needs$fu, needs$fd
-  )
-  stats::setNames(grads, c("v", "fu", "fd", "codes"))
-}
-
-# Run `leak_gate`, with a graph node if one is needed.
-leak_gate_node <- function(v, fu, fd, codes, p) {
-  if (!is_tracked(v, fu, fd, codes)) {
-    return(run_kernel(leak_gate_kernel(v, fu, fd, codes, p, FALSE), "leak_gate_kernel"))
-  }
-  apply_node(
-    leak_gate_node_forward, leak_gate_node_backward,
-    list(v = v, fu = fu, fd = fd, codes = codes, p = p)
-  )
+  leak_gate_on_portable
 }
 
 # Resample, multiply by the slopes that `codes` hold, and resample again.
@@ -162,13 +115,40 @@ leak_gate <- function(v, fu, fd, codes, p) {
   leak_gate_node(v, fu, fd, codes, p)
 }
 
+# What the rules of `leak_gate` need besides the settings and the saved tensors.
+leak_gate_facts <- function(v, fu, fd, codes, p) {
+  list(backwards(p))
+}
+
 # The wanted gradients of `leak_gate`.
-leak_gate_grads <- function(grad, v, fu, fd, codes, p, want_v, want_fu, want_fd) {
+leak_gate_grads <- function(grad, v, fu, fd, codes, p, back, want_v, want_fu, want_fd, want_codes) {
   h <- if (want_fd) leak_gate(widened(v), fu, NULL, codes, halfway(p))
-  dz <- if (want_fu) leak_gate(widened(grad), fd, NULL, codes, halfway(backwards(p)))
+  dz <- if (want_fu) leak_gate(widened(grad), fd, NULL, codes, halfway(back))
   list(
-    if (want_v) leak_gate(grad, fd, fu, codes, backwards(p)),
+    if (want_v) leak_gate(grad, fd, fu, codes, back),
     if (want_fu) filter_gradient(fir_df(widened(v), identity(dz), p$first), identity(fu)),
     if (want_fd) filter_gradient(fir_df(identity(h), widened(grad), p$second), identity(fd)), NULL
   )
+}
+
+# What the runtime knows of `leak_gate`.
+leak_gate_primitive <- list(
+  name = "filtered.primitives.leak_gate",
+  forward = function(ctx, v, fu, fd, codes, plan) node_forward(
+    ctx, list(v = v, fu = fu, fd = fd, codes = codes), plan
+  ),
+  choose = choose_leak_gate,
+  facts = leak_gate_facts,
+  grads = leak_gate_grads,
+  saved = list(
+    v = c("fu", "fd"),
+    fu = c("v", "fu", "fd"),
+    fd = c("v", "fu", "fd"),
+    codes = c("v", "fu", "fd")
+  )
+)
+
+# Runs `leak_gate` by its plan, with a graph node if one is needed.
+leak_gate_node <- function(v, fu, fd, codes, p) {
+  run_primitive(leak_gate_primitive, list(v = v, fu = fu, fd = fd, codes = codes), list(p = p))
 }

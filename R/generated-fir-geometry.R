@@ -44,8 +44,3 @@ turned <- function(a) {
 adjoint <- function(r) {
   update_record(r, y = turned(r$y), x = turned(r$x), flip = !r$flip)
 }
-
-# The span of all the results' taps.
-reach <- function(a) {
-  (a$out - 1) * a$down + a$taps
-}

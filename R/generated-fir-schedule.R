@@ -1,6 +1,6 @@
 # Generated from spec/fir/schedule.py by `python -m opgen`. Do not edit.
 #
-# When each row of the kernel table can run, and when it pays.
+# When each kernel of the table can run, and when it pays.
 
 # Below this many upsampled values, a convolution's call takes longer than one phase's sums.
 phase_values <- 524288
@@ -29,11 +29,6 @@ image_values <- function(x, r) {
 fir_turning_pays <- function(x, r) {
   values <- image_values(x, r)
   values >= (if (r$channels < few_channels) small else large) && pieces_pay(x)
-}
-
-# Whether our node would call back into R for a small image.
-convolving_pays <- function(x, r) {
-  has_slow_nodes() && image_values(x, r) < node_values
 }
 
 # Whether a call for each phase costs more than the pixels that are then dropped.

@@ -30,28 +30,23 @@ read_grid_sample <- function(input, grid, mode, padding_mode, align_corners) {
   })
 }
 
-# The work of `grid_sample`, after any casts.
-compute_grid_sample <- function(input, grid, mode, padding_mode, align_corners) {
-  settings <- list(mode, padding_mode, align_corners)
-  with_shortcut("compute_grid_sample", list(input, grid), settings, function() {
-    plan <- read_grid_sample(input, grid, mode, padding_mode, align_corners)
-    if (plan$is_half && reads_half(input, grid)) {
-      return(gather(input, to_float32(grid), NULL, 0, update_record(plan, is_mixed = TRUE)))
-    }
-    if (plan$is_half) {
-      return(gather(to_float32(input), to_float32(grid), NULL, 0, plan)$type_as(input))
-    }
-    gather(input, grid, NULL, 0, plan)
-  })
-}
-
 # Sample an image at grid points, with gradients of any order.
 run_grid_sample <- function(input, grid, mode, padding_mode, align_corners) {
-  if (is_autocasting()) {
+  if (is_autocasting(input)) {
     input <- autocast_wide(input, grid)
     grid <- autocast_wide(grid, input)
   }
-  compute_grid_sample(input, grid, mode, padding_mode, align_corners)
+  plan <- read_grid_sample(input, grid, mode, padding_mode, align_corners)
+  parts <- plan
+  g <- parts[[1]]
+  mixed <- parts[[2]]
+  if (!g$is_half) {
+    return(gather(input, grid, NULL, 0, g))
+  }
+  if (reads_half(input, grid)) {
+    return(gather(input, to_float32(grid), NULL, 0, mixed))
+  }
+  gather(to_float32(input), to_float32(grid), NULL, 0, g)$type_as(input)
 }
 
 # Sample an image at grid points, with gradients of any order.

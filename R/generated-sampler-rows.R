@@ -1,6 +1,6 @@
 # Generated from spec/sampler/rows.py by `python -m opgen`. Do not edit.
 #
-# The "rows" row, on matrices with one row for each pixel or point.
+# The "rows" kernel, on matrices with one row for each pixel or point.
 #
 # A pixel's channels lie side by side, so a tap is one contiguous read, and a weighted sum of taps
 # is one call of `embedding_bag`. Taps outside the image go to a spare row of zeros.

@@ -30,7 +30,7 @@ stock_rounds_once <- function(rank, is_double) {
   })
 }
 
-# Describe a call whose shapes have been checked.
+# Describe a call whose shapes have been checked, as it is and as a mixed one.
 plan_sampling <- function(input, grid, mode, padding_mode, align_corners) {
   check_device(grid, "grid", input, "input")
   if (!is_half(input) || dtype_of(grid) != "float32") {
@@ -39,7 +39,7 @@ plan_sampling <- function(input, grid, mode, padding_mode, align_corners) {
   # A GPU's compiler always fuses, and asking would mean reading a value back.
   rounds_once <- !is_on_cpu(input) ||
     stock_rounds_once(rank_of(input) - 2, dtype_of(input) == "float64")
-  list(
+  g <- list(
     mode = mode,
     padding_mode = padding_mode,
     align_corners = !is.null(align_corners) && align_corners,
@@ -50,4 +50,5 @@ plan_sampling <- function(input, grid, mode, padding_mode, align_corners) {
     is_mixed = FALSE,
     drops_infinite = !is_on_cpu(input) && mode == "bilinear" && padding_mode == "zeros"
   )
+  list(g, update_record(g, is_mixed = TRUE))
 }

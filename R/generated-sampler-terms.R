@@ -5,11 +5,6 @@
 # A derivative of order k has rank ** k terms. Term t differentiates along the grid coordinates
 # that are the k digits of t in base rank.
 
-# A tensor shaped like the grid, as the terms of a first derivative.
-as_terms <- function(per_coordinate) {
-  torch::torch_movedim(per_coordinate, -1, 2)
-}
-
 # Sum the leading terms of a derivative in the proportions `mix`.
 contract <- function(terms, mix) {
   rest <- shape_of(terms)[[2]] %/% nonzero(shape_of(mix)[[2]])

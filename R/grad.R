@@ -20,7 +20,7 @@ inside_backward <- function(f) {
   node <- torch::autograd_function(
     function(ctx, x) {
       release_inputs(ctx)
-      detached(x)
+      x$detach()
     },
     function(ctx, grad) {
       outcome <<- tryCatch(f(), error = identity)

@@ -1,4 +1,4 @@
-# Which rows of the kernel tables may run, and how they are run. Python's _kernels.py is its twin.
+# Which kernels may run, and how they are run. Python's kernels.py is its twin.
 
 script <- new.env(parent = emptyenv())
 
@@ -36,46 +36,24 @@ is_plain <- function(...) {
   TRUE
 }
 
-# The name of the row to run, or "auto".
+# The name of the kernel to run, or "auto".
 kernel_choice <- function(...) {
   choice <- Sys.getenv("STYLEGANFIX_KERNELS")
   if (choice == "") {
     return("auto")
   }
-  known <- c("auto", "portable", kernel_rows)
+  known <- c("auto", "portable", kernel_names)
   if (!choice %in% known) {
     refuse("`STYLEGANFIX_KERNELS` must be one of ", listed(known), ", not ", describe(choice), ".")
   }
   choice
 }
 
-# The same for a kernel of all gradients, which nothing may differentiate.
-joint_choice <- function(...) {
-  if (is_grad_enabled()) "portable" else kernel_choice()
-}
+# R has no tensors that only some kernels can take.
+joint_choice <- kernel_choice
+node_choice <- kernel_choice
 
-# The same for a row that stock autograd records.
-node_choice <- function() {
-  kernel_choice()
-}
-
-# R has no transforms, no forward mode and no saved-tensor hooks.
-can_hand_over <- function() {
+# One of our graph nodes costs about a millisecond here.
+has_slow_nodes <- function() {
   TRUE
-}
-
-inputs <- new.env(parent = emptyenv())
-inputs$is_tracked <- FALSE
-
-# Whether the latest network's input needs a gradient, as in a penalty. Only speed depends on this.
-expects_second_order <- function() {
-  inputs$is_tracked
-}
-
-# Take a leaf as the start of a network, and give that answer.
-note_input <- function(x) {
-  if (is_tensor(x) && is_leaf(x) && is_grad_enabled()) {
-    inputs$is_tracked <- requires_grad(x)
-  }
-  inputs$is_tracked
 }

@@ -5,7 +5,7 @@
 conv_layer <- function(classname, stock, op) {
   forward <- function(input) {
     op(
-      input, layer_tensor(self, "weight"), layer_tensor(self, "bias"), .subset2(self, "stride"),
+      input, self$weight, self$bias, .subset2(self, "stride"),
       .subset2(self, "padding"), .subset2(self, "dilation"), .subset2(self, "groups"),
       .subset2(self, "padding_mode")
     )
@@ -24,7 +24,7 @@ conv_transpose_layer <- function(classname, stock, op) {
     padding <- .subset2(self, "padding")
     if (is.character(padding)) padding <- padding[[1]]
     op(
-      input, layer_tensor(self, "weight"), layer_tensor(self, "bias"), .subset2(self, "stride"),
+      input, self$weight, self$bias, .subset2(self, "stride"),
       padding, extra, .subset2(self, "groups"), .subset2(self, "dilation"), output_size
     )
   }
@@ -34,6 +34,11 @@ conv_transpose_layer <- function(classname, stock, op) {
 layer_calling <- function(classname, stock, op, forward) {
   body(forward) <- do.call(substitute, list(body(forward), list(op = as.name(op))))
   torch::nn_module(classname, inherit = stock, forward = forward, parent_env = topenv())
+}
+
+# Layers that release b2395d2 saved call this.
+layer_tensor <- function(layer, name) {
+  layer[[name]]
 }
 
 utils::globalVariables("self")

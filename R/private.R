@@ -9,7 +9,6 @@ shape_of <- function(x) {
 }
 
 stride_of <- function(x, axis) {
-  note_unkeyed()
   as.numeric(in_torch$cpp_torch_method_stride_self_Tensor_dim_int64_t(x, r_axis(axis)))
 }
 
@@ -30,26 +29,23 @@ requires_grad <- function(x) {
   in_torch$cpp_tensor_requires_grad(x)
 }
 
-# All that a plan may depend on. Every call asks this of each tensor, so it calls no helper.
-facts_of <- function(x) {
+# All that a plan may depend on. Every call asks this of each tensor, so it calls few helpers.
+facts_of <- function(x, with_layout = FALSE) {
   if (!inherits(x, "torch_tensor")) {
     return(list(x))
   }
   dtype <- `class<-`(in_torch$cpp_torch_tensor_dtype(x), "torch_dtype")
-  device <- `class<-`(in_torch$cpp_tensor_device(x), "torch_device")
-  type <- in_torch$cpp_device_type_to_string(device)
-  list(
-    in_torch$cpp_tensor_dim(x), in_torch$cpp_dtype_to_string(dtype),
-    if (type == "cpu") type else device_of(x), in_torch$cpp_tensor_requires_grad(x)
-  )
+  shape <- in_torch$cpp_tensor_dim(x)
+  facts <- list(shape, in_torch$cpp_dtype_to_string(dtype), device_of(x))
+  if (!with_layout) {
+    return(facts)
+  }
+  stride <- in_torch$cpp_torch_method_stride_self_Tensor_dim_int64_t
+  list(facts, lapply(seq_along(shape), stride, self = x), requires_grad(x), is_parameter(x))
 }
 
 is_leaf <- function(x) {
   in_torch$cpp_torch_method_is_leaf_self_Tensor(x)
-}
-
-detached <- function(x) {
-  in_torch$cpp_torch_method_detach_self_Tensor(x)
 }
 
 is_grad_enabled <- function() {
@@ -64,46 +60,25 @@ autocast_dtype <- function(type) {
   }
 }
 
-is_autocasting <- function() {
+is_autocasting <- function(...) {
   in_torch$cpp_amp_is_autocast_cpu_enabled() ||
     in_torch$cpp_amp_is_autocast_gpu_enabled()
 }
 
-convolution_binding <- paste0(
-  "cpp_torch_namespace_convolution_input_Tensor_weight_Tensor_bias_Tensor_stride_IntArrayRef_",
-  "padding_IntArrayRef_dilation_IntArrayRef_transposed_bool_output_padding_IntArrayRef_",
-  "groups_int64_t"
-)
-
-stock_conv <- function(x, w, b, stride, padding, dilation, transposed, extra, groups) {
-  extra <- extra * transposed
-  convolution <- in_torch[[convolution_binding]]
-  y <- convolution(x, w, b, stride, padding, dilation, transposed, extra, groups)
-  settings <- list(stride, padding, dilation, transposed, extra, groups)
-  note_step(y, convolution, list(x, w, b), settings)
-}
-
-# A layer's tensor, several times faster than by `$`. Saved layers call this, so its name must stay.
-layer_tensor <- function(layer, name) {
-  found <- .subset2(layer, ".__enclos_env__")$private$parameters_[[name]]
-  if (is.null(found)) layer[[name]] else found
-}
-
-view_of <- function(x) {
-  in_torch$cpp_torch_method_alias_self_Tensor(x)
-}
-
-# Torch never frees a hook, so this takes one that holds nothing, and wraps no closure around it.
+# Torch never frees a hook, and the public method wraps a closure around it that holds the tensor.
 add_hook <- function(x, hook) {
   in_torch$cpp_tensor_register_hook(x, hook)
 }
 
+remove_hook <- function(x, place) {
+  in_torch$cpp_tensor_remove_hook(x, place)
+}
+
+# `nnf_grid_sample()` has no bicubic mode.
 stock_grid_sample <- function(x, grid, mode, padding_mode, align_corners) {
   mode <- position_in(c("bilinear", "nearest", "bicubic"), mode)
   padding_mode <- position_in(c("zeros", "border", "reflection"), padding_mode)
-  sampler <- in_torch$torch_grid_sampler
-  y <- sampler(x, grid, mode, padding_mode, align_corners)
-  note_step(y, sampler, list(x, grid), list(mode, padding_mode, align_corners))
+  in_torch$torch_grid_sampler(x, grid, mode, padding_mode, align_corners)
 }
 
 # Whether `jit_trace()` is recording.
@@ -129,40 +104,6 @@ next_nodes <- function(node) {
   edges <- in_torch$cpp_autograd_node_next_edges(node)
   nodes <- lapply(edges, in_torch$cpp_autograd_edge_function)
   Filter(Negate(in_torch$cpp_pointer_is_null), nodes)
-}
-
-# What `autograd_function(forward, backward)` does with these named arguments, for one result.
-# It makes the same node sooner, since its contexts are not R6 objects.
-light_node <- function(forward, backward, args) {
-  is_input <- vapply(args, function(x) is_tensor(x) && requires_grad(x), logical(1))
-  kept <- new.env(parent = emptyenv())
-  run <- function(pointer, inputs) {
-    save_for_backward <- function(...) {
-      values <- list(...)
-      is_saved <- vapply(values, is_tensor, logical(1))
-      in_torch$cpp_autograd_context_save_for_backward(pointer, values[is_saved])
-      kept$names <- names(values)[is_saved]
-      kept$others <- values[!is_saved]
-    }
-    list(do.call(forward, c(list(list(save_for_backward = save_for_backward)), args)))
-  }
-  back <- light_backward(backward, names(args)[is_input], kept)
-  lambda <- in_torch$cpp_Function_lambda
-  in_torch$cpp_Function_apply(args[is_input], lambda(run), lambda(back))[[1]]
-}
-
-light_backward <- function(backward, inputs, kept) {
-  # The graph holds this frame, which must hold no tensor, nor a promise of one.
-  list(backward, inputs, kept)
-  function(pointer, grads) {
-    ctx <- new.env(parent = emptyenv())
-    read <- in_torch$cpp_autograd_context_get_saved_variables
-    delayedAssign(
-      "saved_variables", c(stats::setNames(read(pointer), kept$names), kept$others),
-      assign.env = ctx
-    )
-    backward(ctx, grads[[1]])[inputs]
-  }
 }
 
 # A graph node holds its inputs, and they hold their own nodes. Each garbage collection would

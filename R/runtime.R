@@ -1,4 +1,4 @@
-# The words of the spec language that R has to define. Python's _runtime.py is its twin.
+# The words of the spec language that R has to define. Python's _runtime is its twin.
 
 is_tensor <- function(value) {
   inherits(value, "torch_tensor")
@@ -99,15 +99,6 @@ to_device <- function(x, name) {
   if (is.null(name)) x else x$to(device = name)
 }
 
-# A custom graph node costs about a millisecond here.
-has_slow_nodes <- function() {
-  TRUE
-}
-
-stock_samples_twice <- function() {
-  FALSE
-}
-
 first_axis <- function() {
   1
 }
@@ -126,24 +117,25 @@ reads_half <- function(...) {
   FALSE
 }
 
-stock_pad <- function(x, edges, mode = "constant") {
-  note_step(torch::nnf_pad(x, edges, mode), torch::nnf_pad, list(x), list(edges, mode))
+stock_conv <- function(x, w, b, stride, padding, dilation, transposed, extra, groups) {
+  rank <- length(stride)
+  if (!transposed) {
+    op <- switch(rank, torch::torch_conv1d, torch::torch_conv2d, torch::torch_conv3d)
+    return(op(x, w, b, stride, padding, dilation, groups))
+  }
+  op <- switch(rank,
+    torch::torch_conv_transpose1d, torch::torch_conv_transpose2d, torch::torch_conv_transpose3d
+  )
+  op(x, w, b, stride, padding, extra, groups, dilation)
 }
 
 thread_count <- function() {
-  note_unkeyed()
   torch::torch_get_num_threads()
 }
 
 # R has no switch for deterministic algorithms.
 is_deterministic <- function() {
   FALSE
-}
-
-# Whether one cheap pass shows every value to be finite, and far from overflowing.
-is_finite <- function(x) {
-  note_unkeyed()
-  is.finite(torch::linalg_vector_norm(detached(x))$item())
 }
 
 follows_autocast <- function(x) {
@@ -156,8 +148,8 @@ autocast <- function(x) {
   if (!follows_autocast(x)) {
     return(x)
   }
-  # A filter has more axes than a bias. An input is noted too, which does no harm.
-  if (rank_of(x) > 1) note_weight(x)
+  # A filter has more axes than a bias.
+  if (rank_of(x) > 1 && is_parameter(x) && requires_grad(x)) note_weight(x)
   x$to(dtype = autocast_dtype(x$device$type))
 }
 

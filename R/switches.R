@@ -10,10 +10,14 @@ with_no_weight_gradients <- function(code) {
 
 local_no_weight_gradients <- function(.env = parent.frame()) {
   before <- switches$no_weight_gradients
-  withr::defer(assign("no_weight_gradients", before, switches), envir = .env)
-  switches$no_weight_gradients <- TRUE
-  hook_views()
+  withr::defer(set_block(before), envir = .env)
+  set_block(TRUE)
   invisible(before)
+}
+
+set_block <- function(is_open) {
+  switches$no_weight_gradients <- is_open
+  set_hooks(weight_gradients_disabled())
 }
 
 weight_gradients_disabled <- function() {

@@ -10,27 +10,19 @@ axis_keeping_nodes <- c(
 longest_history <- 12
 
 # Where each tensor came from: its shape, and its node unless it is a leaf.
-sources_of <- function(...) {
-  lapply(list(...), function(x) {
-    if (!is.null(x) && requires_grad(x)) {
-      list(shape = shape_of(x), node = if (!is_leaf(x)) node_of(x))
-    }
-  })
+sources_of <- function(tensors) {
+  lapply(tensors, function(x) list(shape = shape_of(x), node = if (!is_leaf(x)) node_of(x)))
 }
 
-# For each input of a node, whether its gradient is wanted. `weight` names the one that a
-# no-weight-gradients block applies to.
-wanted <- function(sources, pass, weight = NULL) {
-  needs <- lapply(sources, Negate(is.null))
+# For each tensor of a node, whether its gradient is wanted.
+wanted <- function(plan, sources, pass) {
+  wants <- plan$needs
   if (length(pass$inputs) > 0) {
-    asked <- lapply(pass$inputs, shape_of)
-    for (name in names(sources)) {
-      needs[[name]] <- needs[[name]] && may_lead_to(sources[[name]], asked)
-    }
-  } else if (!is.null(weight) && needs[[weight]] && skips_weights(pass)) {
-    needs[[weight]] <- FALSE
+    wants[wants] <- vapply(sources, may_lead_to, logical(1), lapply(pass$inputs, shape_of))
+  } else if (!is.null(plan$weight) && skips_weights(pass)) {
+    wants[[plan$weight]] <- FALSE
   }
-  needs
+  wants
 }
 
 # Whether a tensor may be, or may have been computed from, one that has one of these shapes.

@@ -3,10 +3,10 @@
 \alias{bias_act_gradfix}
 \title{Add a bias, then apply an activation, a gain and a clamp}
 \description{
-StyleGAN's \code{bias_act}, with derivatives of any order. A large call saves one tensor
-for the backward pass, usually its result. As with torch's own \code{relu}, a saved result
-must not be edited in place. A result that lies on the clamp has no slope. The result has
-the dtype of \code{x}, under autocast too.
+StyleGAN's \code{bias_act}, with derivatives of any order. As with torch's own
+\code{relu}, the backward pass may read the result, so do not edit that in place unless
+\code{act} is \code{"linear"}. A result that lies on the clamp has no slope. The result
+has the dtype of \code{x}, under autocast too.
 }
 \usage{
 bias_act_gradfix(

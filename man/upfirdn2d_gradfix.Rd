@@ -6,8 +6,8 @@
 StyleGAN's \code{upfirdn2d}, with derivatives of any order through the image and the
 filter. Each channel gets zeros between its pixels, is padded, is convolved with the
 filter where that fits, and loses all but every \code{down}-th pixel. A fixed filter is
-all that is saved, except that R keeps a small image too. Half precision is summed in
-float32. The result has the dtype and layout of \code{x}, under autocast too.
+all that is saved. Half precision is summed in float32. The result has the dtype and
+layout of \code{x}, under autocast too.
 }
 \usage{
 upfirdn2d_gradfix(

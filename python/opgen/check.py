@@ -56,14 +56,7 @@ class Program:
                 self.results[each.key] = scope.kind(each.value)
             case model.Helper(role=Role.NODE):
                 node = self.nodes[each.key]
-                kernel = self.spec.module_of(each).names[f"{node.primitive.name}_kernel"]
-                for key in [kernel, *(part.key for part in (node.grads, node.facts) if part)]:
-                    scope.uses.definitions[key] = each.place
-            case model.Helper(role=Role.HAND_OVER):
-                self.results[each.key] = scope.check(each, self.args(each))
-                known = self.nodes[each.key.replace("_hand_over", "_node")].known
-                assert known
-                scope.uses.definitions[known.key] = each.place
+                scope.uses.definitions |= {part.key: each.place for part in node.parts.values()}
             case model.Helper():
                 self.results[each.key] = scope.check(each, self.args(each))
             case model.Function(family=family):
@@ -91,7 +84,6 @@ def typed_program(spec: model.Spec) -> Program:
     for each in spec.checks.values():
         lower.lower_check(spec, each)
     for primitive in spec.primitives:
-        lower.lower_primitive(spec, primitive)
         program.nodes[f"{primitive.key}_node"] = backward.plan_node(spec, primitive)
     for family in spec.families:
         lower.lower_family(spec, family)
@@ -136,7 +128,9 @@ def _check_rules(program: Program) -> None:
         return each.key not in primitives and role_of(each) not in _IN_SCRIPT
 
     rules = [
-        h.key for node in program.nodes.values() for h in (node.grads, *node.tangents.values())
+        h.key
+        for node in program.nodes.values()
+        for h in (node.parts["grads"], *node.tangents.values())
     ]
     for key in program.reach(rules, enters):
         for name, word, place in program.uses[key].words:

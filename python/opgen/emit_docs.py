@@ -172,7 +172,7 @@ def r_formals(out: RPrinter, family: model.Family) -> list[str]:
 
 
 def _cases(spec: model.Spec) -> str:
-    """Each case with its op's folder and rows, and the arguments that R counts from 1."""
+    """Each case with its op's folder and kernels, and the arguments that R counts from 1."""
     functions = {each.name: each for each in spec.functions}
     listed = []
     for name, case in spec.cases.items():
@@ -182,7 +182,7 @@ def _cases(spec: model.Spec) -> str:
             "call": case.call,
             "args": case.args,
             "axes": [key for key in case.args if function.family.parameters[key].type.is_axis],
-            "rows": [] if case.fails else spec.rows(function.folder),
+            "kernels": [] if case.fails else spec.kernels(function.folder),
             "message": case.message,
         }
         listed.append(f"{json.dumps(name)}: {json.dumps({k: v for k, v in about.items() if v})}")

@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 from itertools import combinations
 
-from . import model
+from . import backward, model
 from .check import Program
 from .emit_docs import banner
 from .formatting import formatted, tidied
@@ -45,39 +45,46 @@ def files(program: Program, folder_of_package: str) -> dict[str, str]:
     return found
 
 
-def with_row(
-    program: Program, helper: model.Helper, body: list[str]
-) -> tuple[list[str], list[str]]:
-    """The function that runs a helper's Triton entry, and the helper's body with a try of that."""
-    spec = program.spec
-    for primitive in spec.primitives:
-        row = spec.triton.get(primitive.folder)
-        for entry in row.entries if row else ():
-            owner = f"{primitive.key}_{'grads' if entry.among else 'kernel'}"
-            if entry.primitive == primitive.name and helper.key == owner:
-                name = f"{helper.name.removesuffix('_kernel')}_on_{model.TRITON}"
-                # A helper of gradients starts by dropping those that it skips.
-                start = len(primitive.skip) if entry.among else 0
-                tried = [*body[:start], _attempt(name, helper, entry), *body[start:]]
-                return _function(program, name, helper, entry), tried
-    return [], body
+def choosers(program: Program, node: backward.Node) -> tuple[list[str], dict[str, str]]:
+    """The code that offers a primitive's Triton entries first, and the choosers that it defines."""
+    code, names = [], {}
+    primitive, table = node.primitive, program.spec.triton.get(node.primitive.folder)
+    for entry in (each for each in table.entries if each.serves(primitive)) if table else ():
+        part = "choose_joint" if entry.among else "choose"
+        usual = node.parts[part]
+        portable = node.parts["grads"].name if entry.among else f"{primitive.name}_on_portable"
+        name = f"{usual.name.removeprefix('choose_')}_on_{model.TRITON}"
+        names[part] = f"{usual.name}_or_{model.TRITON}"
+        listed = ", ".join(f"{key}: {kind}" for key, kind in program.args(usual).items())
+        prepared = [name, portable, f"usual or {portable}" if entry.among else "usual", *usual.args]
+        code += [
+            *_function(program, name, listed, usual, entry),
+            f"def {names[part]}({listed}) -> Any:",
+            '    """The fused kernel where it applies, and otherwise the usual choice."""',
+            f"    usual = {call_of(usual.name, usual.args)}",
+            f"    if {_test(usual, entry)}:",
+            f"        return {call_of('triton.prepare', prepared)}",
+            "    return usual",
+        ]
+    return code, names
 
 
-def _function(program: Program, name: str, helper: model.Helper, entry: model.Entry) -> list[str]:
+def _function(
+    program: Program, name: str, listed: str, helper: model.Helper, entry: model.Entry
+) -> list[str]:
     launchers = program.spec.triton[helper.folder].launchers
     known = {*helper.args, *launchers, *program.spec.module_of(helper).names}
     for unknown in sorted(names_in(entry.run) - known):
         raise SpecError(entry.place, f"unknown name `{unknown}`")
-    listed = ", ".join(f"{key}: {kind}" for key, kind in program.args(helper).items())
     return [
-        f"def {name}({listed}) -> {program.typed(helper)}:",
+        f"def {name}({listed}) -> Any:",
         f'    """{entry.doc}"""',
         f"    from .triton_launch import {', '.join(sorted(names_in(entry.run) & launchers))}",
         f"    return {ast.unparse(entry.run)}",
     ]
 
 
-def _attempt(name: str, helper: model.Helper, entry: model.Entry) -> str:
+def _test(helper: model.Helper, entry: model.Entry) -> str:
     place = entry.place
     tensors = [key for key, kind in helper.args.items() if kind.is_tensor]
     tests = [formula(call_of(f"triton.takes{'_all' * bool(entry.among)}", tensors), place)]
@@ -87,9 +94,4 @@ def _attempt(name: str, helper: model.Helper, entry: model.Entry) -> str:
     tests += entry.needs
     if entry.pays:
         tests.append(formula(f"triton.is_named() or {ast.unparse(all_of(entry.pays))}", place))
-    return (
-        f"if {ast.unparse(all_of(tests))}:\n"
-        f"    fused = {call_of('triton.attempt', [name, helper.name, *helper.args])}\n"
-        "    if fused is not None:\n"
-        "        return fused"
-    )
+    return ast.unparse(all_of(tests))

@@ -10,7 +10,7 @@ import textwrap
 from collections.abc import Iterable
 
 from . import model, trees
-from .kinds import ANY, BOOL, INT, NONE, TENSOR, Kind, tuple_of
+from .kinds import ANY, NONE, TENSOR, Kind, tuple_of
 from .model import Role
 from .source import SpecError
 from .trees import filled, formula
@@ -66,102 +66,103 @@ def _negated(node: ast.expr) -> ast.expr:
     return ast.UnaryOp(ast.Not(), node, lineno=node.lineno)
 
 
-def kernel(
+def offer(
+    spec: model.Spec,
+    primitive: model.Primitive,
+    prefix: str,
+    entry: model.Entry,
+    args: dict[str, Kind],
+    returns: Kind,
+    tensors: Iterable[str],
+    when: ast.expr | None = None,
+) -> list[ast.stmt]:
+    """Define an entry's kernel, and give the statement that chooses it.
+
+    It is chosen if it is named or it pays, and what it needs holds.
+    """
+    run, role = entry.run, Role.PLAIN if entry.part == "node" else Role.KERNEL
+    if ast.unparse(run) == "stock" and primitive.stock:
+        run, role, when = primitive.stock, Role.PLAIN, primitive.stock_when
+    name = f"{prefix}_on_{entry.kernel}"
+    _define_kernel(spec, primitive, name, entry.doc, args, returns, run, role)
+    chosen = formula(f"choice in ['auto', {entry.kernel!r}]", entry.place)
+    if entry.pays:
+        template = f"PAYS if choice == 'auto' else choice == {entry.kernel!r}"
+        chosen = formula(template, entry.place, PAYS=trees.all_of(entry.pays))
+    plain = [] if entry.is_pure else [formula(call_of("is_plain", tensors), entry.place)]
+    test = trees.all_of([*filter(None, [when]), chosen, *plain, *entry.needs])
+    return filled(f"if TEST: return {name}", entry.place, TEST=test)
+
+
+def _define_kernel(
     spec: model.Spec,
     primitive: model.Primitive,
     name: str,
     doc: str,
-    offered: dict[str, Kind],
+    args: dict[str, Kind],
     returns: Kind,
     run: ast.expr,
-    role: Role = Role.KERNEL,
-) -> str:
-    """Define a kernel that takes what its formula mentions, and give the text of its call."""
-    args = {key: kind for key, kind in offered.items() if key in trees.names_in(run)}
+    role: Role,
+) -> None:
     body = filled("return RUN", primitive.place, RUN=run)
     vars(body[0])["lineno"] = run.lineno
     define(spec, primitive, name, doc, args, returns, body, role)
-    return call_of(name, args)
 
 
-def row_test(entry: model.Entry, tensors: Iterable[str], *more: ast.expr | None) -> ast.expr:
-    """Whether a row runs: it is named, or it pays, and what it needs holds."""
-    chosen = formula(f"choice in ['auto', {entry.row!r}]", entry.place)
-    if entry.pays:
-        template = f"PAYS if choice == 'auto' else choice == {entry.row!r}"
-        chosen = formula(template, entry.place, PAYS=trees.all_of(entry.pays))
-    plain = [] if entry.is_pure else [formula(call_of("is_plain", tensors), entry.place)]
-    return trees.all_of([chosen, *filter(None, more), *plain, *entry.needs])
+def chooser(
+    spec: model.Spec,
+    primitive: model.Primitive,
+    name: str,
+    doc: str,
+    args: dict[str, Kind],
+    choice: str,
+    offers: list[ast.stmt],
+    otherwise: str,
+) -> model.Helper:
+    """Define the function that a plan asks for a kernel."""
+    body = filled(f"choice = {choice}", primitive.place) if offers else []
+    body += offers + filled(f"return {otherwise}", primitive.place)
+    return define(spec, primitive, f"choose_{name}", doc, args, ANY, body, Role.CHOICE)
 
 
-def lower_primitive(spec: model.Spec, primitive: model.Primitive) -> None:
-    name, place, args = primitive.name, primitive.place, primitive.args
+def lower_primitive(spec: model.Spec, primitive: model.Primitive) -> dict[str, model.Helper]:
+    """Define a primitive's function and its kernels, and give the helpers that choose those."""
+    name, place, args, tensors = primitive.name, primitive.place, primitive.args, primitive.tensors
     doc = f"`{name}` on any device, in ops that stock autograd can batch and differentiate."
     gives = tuple_of(TENSOR, TENSOR) if primitive.keeps else TENSOR
-    portable = kernel(spec, primitive, f"{name}_on_portable", doc, args, gives, primitive.forward)
-    choice: list[ast.stmt] = []
-    for entry in spec.entries[primitive.folder]:
-        if entry.primitive == name and not entry.among and not entry.is_node:
-            run, role, when = entry.run, Role.KERNEL, None
-            if ast.unparse(run) == "stock" and primitive.stock:
-                run, role, when = primitive.stock, Role.PLAIN, primitive.stock_when
-            row = f"{name}_on_{entry.row}"
-            call = kernel(spec, primitive, row, entry.doc, args, gives, run, role)
-            test = row_test(entry, primitive.tensors, when)
-            choice += filled(f"if TEST: return {call}", entry.place, TEST=test)
-    if choice:
-        choice[:0] = filled(f"choice = {call_of('kernel_choice', primitive.tensors)}", place)
-    doc = f"The value of `{name}`, from the first row of the table that applies."
-    body = choice + filled(f"return {portable}", place)
-    define(spec, primitive, f"{name}_kernel", doc, args | {"in_graph": BOOL}, gives, body)
+    portable = f"{name}_on_portable"
+    _define_kernel(spec, primitive, portable, doc, args, gives, primitive.forward, Role.KERNEL)
 
-    doc = f"Run `{name}`, with a graph node if one is needed."
-    define(spec, primitive, f"{name}_node", doc, args, TENSOR, [], Role.NODE)
+    def offers(part: str, returns: Kind) -> list[ast.stmt]:
+        entries = spec.entries_of(primitive, part)
+        return [offer(spec, primitive, name, e, args, returns, tensors)[0] for e in entries]
+
+    doc, asked = f"The first kernel of `{name}` that applies.", call_of("kernel_choice", tensors)
+    choose = chooser(spec, primitive, name, doc, args, asked, offers("", gives), portable)
+    parts = {"choose": choose}
+    if nodes := offers("node", TENSOR):
+        doc, title = (
+            f"What stock autograd records in place of `{name}`, if anything.",
+            f"{name}_node",
+        )
+        parts["choose_node"] = chooser(
+            spec, primitive, title, doc, args, "node_choice()", nodes, "None"
+        )
+
     body = []
-    for key in primitive.tensors:
+    for key in tensors:
         if key not in primitive.grads:
             guard = f"None if {key} is None else " * args[key].optional
             body += filled(f"{key} = {guard}{key}.detach()", place)
-    shown = formula(f"{portable}[0]" if primitive.keeps else portable, place)
+    shown = formula(call_of(portable, args) + "[0]" * bool(primitive.keeps), place)
     if primitive.stock and primitive.stock_when:
         shown = formula("A if B else C", place, A=primitive.stock, B=primitive.stock_when, C=shown)
     elif primitive.stock:
         shown = primitive.stock
-    body += filled(f"if {call_of('is_watched', primitive.tensors)}: return A", place, A=shown)
-    entries = [e for e in spec.entries[primitive.folder] if e.primitive == name and e.is_node]
-    if entries:
-        body += filled("choice = node_choice()", place)
-    for entry in entries:
-        test = row_test(entry, primitive.tensors)
-        body += filled(f"if TEST: return {_node_row(spec, primitive, entry)}", place, TEST=test)
+    body += filled(f"if {call_of('is_watched', tensors)}: return A", place, A=shown)
     body += filled(f"return {call_of(f'{name}_node', args)}", place)
     define(spec, primitive, name, primitive.doc, args, TENSOR, body)
-
-
-def _node_row(spec: model.Spec, primitive: model.Primitive, entry: model.Entry) -> str:
-    """Define the function of a row that stock autograd records, and give the text of its call."""
-    name, place, args = primitive.name, entry.place, primitive.args
-    body: list[ast.stmt] = []
-    if primitive.weight:
-        key, flag = primitive.weight
-        body += filled(f"if FLAG: {key} = as_weight({key})", place, FLAG=flag)
-    run = primitive.stock if primitive.stock and ast.unparse(entry.run) == "stock" else entry.run
-    if entry.hand_over:
-        settings = [key for key, kind in args.items() if not kind.is_tensor]
-        doc = "The same, with our nodes taking over when a derivative of this order gets a graph."
-        used = {key: args[key] for key in args if key in {*settings, *trees.names_in(run)}}
-        ran = filled("return RUN", place, RUN=run)
-        takes = {**used, "derivative": INT}
-        define(spec, primitive, f"{name}_hand_over", doc, takes, TENSOR, ran, Role.HAND_OVER)
-        for order, test in enumerate([entry.hand_over.when, entry.hand_over.later], 1):
-            if test or order == 1:
-                test = trees.all_of(filter(None, [test, formula("can_hand_over()", place)]))
-                call = call_of(f"{name}_hand_over", [*used, str(order)])
-                body += filled(f"if TEST: return {call}", place, TEST=test)
-    body += filled("return RUN", place, RUN=run)
-    used = {key: kind for key, kind in args.items() if key in trees.names_in(*body)}
-    define(spec, primitive, f"{name}_on_{entry.row}", entry.doc, used, TENSOR, body)
-    return call_of(f"{name}_on_{entry.row}", used)
+    return parts
 
 
 def lower_family(spec: model.Spec, family: model.Family) -> None:
@@ -199,21 +200,13 @@ def lower_family(spec: model.Spec, family: model.Family) -> None:
     if family.autocast:
         casts = "; ".join(f"{name} = CAST_{name}" for name in family.autocast)
         holes = {f"CAST_{name}": cast for name, cast in family.autocast.items()}
-        body += filled(f"if is_autocasting(): {casts}", place, **holes)
+        body += filled(f"if is_autocasting({[*family.autocast][0]}): {casts}", place, **holes)
     for name, each in family.parameters.items():
         if each.type.convert:
             value = trees.substituted(each.type.convert, place, value=ast.Name(name))
             body += filled(f"{name} = VALUE", place, VALUE=value)
             args = args | {name: ANY}
-    work = filled(reading, place) + family.body
-    if family.has_shortcuts:
-        tensors = [kind.is_tensor for kind in args.values()]
-        if sum(kind and not before for before, kind in zip([False, *tensors], tensors)) != 1:
-            raise SpecError(place, "`shortcuts` needs the tensor arguments side by side")
-        doc, name = f"The work of `{family.name}`, after any casts.", f"compute_{family.name}"
-        define(spec, family, name, doc, args, TENSOR, work, Role.SHORTCUT)
-        work = filled(f"return {call_of(name, args)}", place)
-    body += work
+    body += filled(reading, place) + family.body
     define(spec, family, f"run_{family.name}", f"{family.title}.", args, TENSOR, body)
     for name in family.variants:
         spec.define(model.Function(name, place, family.folder, family.module, family))

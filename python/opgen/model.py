@@ -14,7 +14,7 @@ from .kinds import Kind, read_kind
 from .source import Place, SpecError
 
 COMMON = "common"
-# The row that only Python has, and the module in which its point functions are printed.
+# The kernel that only Python has, and the module in which its point functions are printed.
 TRITON, TRITON_MATHS = "triton", "triton_maths"
 # The Python modules that a folder's YAML becomes. Its own code cannot take these names.
 CHECKS, PRIMITIVES, FUNCTIONS = CONTRACT_MODULES = ("checks", "primitives", "functions")
@@ -52,12 +52,10 @@ class Role(Enum):
     KERNEL = auto()
     # A kernel that asks this build of torch a question, once.
     PROBE = auto()
-    # Applies a primitive's graph node. It has no body: each emitter writes one.
+    # Runs a primitive by its plan. It has no body: each emitter describes it to its runtime.
     NODE = auto()
-    # Runs a row, and lets our nodes take over from stock's. Its body is the row's call alone.
-    HAND_OVER = auto()
-    # A function's work after its casts. It is skipped where it came to one stock op before.
-    SHORTCUT = auto()
+    # Gives a kernel, by its name, for a plan to keep.
+    CHOICE = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,9 +91,10 @@ class Primitive(Named):
     shared: dict[str, ast.expr]
     grads: dict[str, ast.expr]
     skip: dict[str, ast.expr]
-    weight: tuple[str, ast.expr] | None
+    weight: tuple[str, str] | None
     tangents: dict[str, ast.expr]
     keeps: str | None
+    fills_zeros: bool
 
     @property
     def outputs(self) -> list[str]:
@@ -107,28 +106,15 @@ class Primitive(Named):
 
 
 @dataclass(frozen=True)
-class HandOver:
-    """How a pass that builds a graph leaves stock's node for ours.
-
-    Unless that is `when`, it may be `later`, when the graph of a second derivative is built.
-    `saved` gives stock's name for each tensor, and `known` the value of each primitive that the
-    rules call, in terms of stock's gradients.
-    """
-
-    when: ast.expr | None
-    later: ast.expr | None
-    saved: dict[str, str]
-    known: dict[str, ast.expr]
-
-
-@dataclass(frozen=True)
 class Entry:
-    """How one row of a kernel table computes a primitive, or all its gradients `among`.
+    """How one kernel of a table computes a primitive.
 
-    One that `is_node` runs in place of our graph node, where stock autograd records it.
+    Its `part` is "" for the value, "grads" for all gradients `among` some, or "node" for what stock
+    autograd records in place of our graph node.
     """
 
-    row: str
+    kernel: str
+    part: str
     doc: str
     place: Place
     primitive: str
@@ -137,8 +123,9 @@ class Entry:
     needs: list[ast.expr]
     pays: list[ast.expr]
     run: ast.expr
-    is_node: bool = False
-    hand_over: HandOver | None = None
+
+    def serves(self, primitive: Primitive) -> bool:
+        return self.primitive == primitive.name
 
 
 @dataclass(frozen=True)
@@ -172,7 +159,6 @@ class Family(Named):
     checks: list[ast.expr]
     plan: ast.expr | None
     body: list[ast.stmt]
-    has_shortcuts: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -260,8 +246,11 @@ class Spec:
     def functions(self) -> list[Function]:
         return [each for each in self.definitions.values() if isinstance(each, Function)]
 
-    def rows(self, folder: str) -> list[str]:
-        return list(dict.fromkeys(entry.row for entry in self.entries.get(folder, ())))
+    def kernels(self, folder: str) -> list[str]:
+        return list(dict.fromkeys(entry.kernel for entry in self.entries.get(folder, ())))
+
+    def entries_of(self, primitive: Primitive, part: str) -> list[Entry]:
+        return [e for e in self.entries[primitive.folder] if e.serves(primitive) and e.part == part]
 
     def example(self, function: str) -> Case:
         """The function's first passing case."""

@@ -83,8 +83,12 @@ class CodeFile:
                         yield self.helper(spec, where, node)
 
     def fields(self, spec: model.Spec, node: ast.ClassDef) -> dict[str, Kind]:
-        if node.bases or list(map(ast.unparse, node.decorator_list)) != ["dataclass(slots=True)"]:
-            raise self.fault(node.lineno, "a class must be a plain `@dataclass(slots=True)`")
+        if node.bases or list(map(ast.unparse, node.decorator_list)) != [
+            "dataclass(slots=True, eq=False)"
+        ]:
+            raise self.fault(
+                node.lineno, "a class must be a plain `@dataclass(slots=True, eq=False)`"
+            )
         fields = {}
         for each in node.body[1:]:
             match each:

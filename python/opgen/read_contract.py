@@ -12,12 +12,7 @@ from .source import Node, SpecError
 
 _SECTIONS = ("uses", "functions", "types", "checks", "primitives", "kernels")
 _Fields = dict[str, Node]
-# The keys that each sort of entry in a kernel table must have and may have, besides the usual.
-_ENTRY_KEYS: dict[str, tuple[list[str], list[str]]] = {
-    "": ([], []),
-    ".grads": (["among"], []),
-    ".node": ([], ["hand_over"]),
-}
+_PARTS = "", ".grads", ".node"
 
 
 def _entries(fields: _Fields, key: str) -> _Fields:
@@ -96,8 +91,8 @@ class Contract:
         spec.primitives += primitives.values()
         spec.entries[self.folder] = [
             entry
-            for row, node in _entries(self.sections, "kernels").items()
-            for entry in _row(row, node, list(primitives))
+            for name, node in _entries(self.sections, "kernels").items()
+            for entry in _kernel(name, node, list(primitives))
         ]
         for name, node in _entries(self.sections, "functions").items():
             spec.families.append(self.family(name, node, shared_types | self.types()))
@@ -119,7 +114,7 @@ class Contract:
     def primitive(self, name: str, node: Node) -> model.Primitive:
         fields = node.fields(
             ["doc", "args", "forward", "grads"],
-            "stock keeps facts let skip weight no_gradient linear tangents".split(),
+            "stock keeps facts let skip weight no_gradient linear tangents fills_zeros".split(),
         )
         args, grads = self.kinds(fields["args"]), _formulas(fields, "grads")
         tensors = [key for key, kind in args.items() if kind.is_tensor]
@@ -156,15 +151,16 @@ class Contract:
             shared=_formulas(fields, "let"),
             grads=grads,
             skip=skip,
-            weight=next(iter(weights.items()), None),
+            weight=next(((key, ast.unparse(flag)) for key, flag in weights.items()), None),
             tangents=tangents,
             keeps=fields["keeps"].text() if "keeps" in fields else None,
+            fills_zeros=_flag(fields, "fills_zeros"),
         )
 
     def family(self, name: str, node: Node, types: dict[str, model.ArgumentType]) -> model.Family:
         fields = node.fields(
             ["title", "doc", "args", "returns", "body"],
-            ["variants", "autocast", "checks", "plan", "shortcuts"],
+            ["variants", "autocast", "checks", "plan"],
         )
         variants = {key: each.data() for key, each in _entries(fields, "variants").items()}
         return model.Family(
@@ -181,7 +177,6 @@ class Contract:
             checks=list(map(_formula, _items(fields, "checks"))),
             plan=_optional(fields, "plan"),
             body=trees.statements(fields["body"].text(), fields["body"].text_place()),
-            has_shortcuts="shortcuts" in fields and fields["shortcuts"].data() is True,
         )
 
 
@@ -200,22 +195,22 @@ def _parameter(node: Node, types: dict[str, model.ArgumentType]) -> model.Parame
     return model.Parameter(types[name], name != declared, fields["doc"].text(), default, choices)
 
 
-def _row(row: str, node: Node, primitives: list[str]) -> Iterator[model.Entry]:
-    if row in ("auto", "portable"):
-        raise SpecError(node.place, f"a row cannot be named `{row}`")
-    targets = [name + part for part in _ENTRY_KEYS for name in primitives]
+def _kernel(kernel: str, node: Node, primitives: list[str]) -> Iterator[model.Entry]:
+    if kernel in ("auto", "portable"):
+        raise SpecError(node.place, f"a kernel cannot be named `{kernel}`")
+    targets = [name + part for part in _PARTS for name in primitives]
     shared = node.fields(["doc"], ["pure", "needs", "pays", *targets])
     for target, each in shared.items():
         if target in targets:
-            name, mark, part = target.partition(".")
-            required, optional = _ENTRY_KEYS[mark + part]
-            own = each.fields(["run", *required], ["needs", "pays", *optional])
+            name, _, part = target.partition(".")
+            own = each.fields(["run", *["among"] * (part == "grads")], ["needs", "pays"])
             needs, pays = (
                 [_formula(fields[key]) for fields in (shared, own) if key in fields]
                 for key in ("needs", "pays")
             )
             yield model.Entry(
-                row,
+                kernel,
+                part,
                 shared["doc"].text(),
                 each.place,
                 name,
@@ -224,13 +219,4 @@ def _row(row: str, node: Node, primitives: list[str]) -> Iterator[model.Entry]:
                 needs=needs,
                 pays=pays,
                 run=_formula(own["run"]),
-                is_node=part == "node",
-                hand_over=_hand_over(own["hand_over"]) if "hand_over" in own else None,
             )
-
-
-def _hand_over(node: Node) -> model.HandOver:
-    fields = node.fields(["saved", "known"], ["when", "later"])
-    saved = {key: each.text() for key, each in _entries(fields, "saved").items()}
-    when, later = _optional(fields, "when"), _optional(fields, "later")
-    return model.HandOver(when, later, saved, _formulas(fields, "known"))

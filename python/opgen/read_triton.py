@@ -15,8 +15,8 @@ def is_triton_file(path: Path) -> bool:
 
 def read_row(spec: model.Spec, folder: Path) -> None:
     everything = spec.entries[folder.name]
-    row = model.TritonRow([each for each in everything if each.row == model.TRITON])
-    spec.entries[folder.name] = [each for each in everything if each.row != model.TRITON]
+    row = model.TritonRow([each for each in everything if each.kernel == model.TRITON])
+    spec.entries[folder.name] = [each for each in everything if each.kernel != model.TRITON]
     if not row.entries:
         return
     spec.triton[folder.name] = row

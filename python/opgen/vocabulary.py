@@ -110,10 +110,9 @@ _ELEMENTWISE = "abs cos exp expm1 floor log log1p reciprocal round rsqrt sign si
 RUNTIME = {
     **_runtime("is_tensor is_text is_flag is_number is_whole", _VALUE, BOOL),
     **_runtime("are_whole are_pairs to_flag", _VALUE, BOOL),
-    **_runtime("is_autocasting is_deterministic has_slow_nodes has_x86_onednn", "", BOOL),
-    **_runtime("can_hand_over expects_second_order stock_samples_twice", "", BOOL),
+    **_runtime("is_deterministic has_slow_nodes has_x86_onednn", "", BOOL),
     **_runtime("is_plain is_watched is_tracked", _TENSORS, BOOL),
-    **_runtime("is_finite", _X, BOOL),
+    **_runtime("is_autocasting needs_our_node", _X, BOOL),
     **_runtime("reads_half", _XY, BOOL),
     **_runtime("describe", _VALUE, STR),
     **_runtime("dtype_of device_of", _X, STR),
@@ -125,7 +124,7 @@ RUNTIME = {
     **_runtime("to_float", _VALUE, FLOAT),
     **_runtime("to_ints", _VALUE, INTS),
     **_runtime("to_pairs", _VALUE, tuple_of(INTS, INTS)),
-    **_runtime("autocast as_weight", _X, TENSOR),
+    **_runtime("autocast", _X, TENSOR),
     **_runtime("autocast_wide", _XY, TENSOR),
     **_runtime("to_tensor", _VALUE, TENSOR),
     **_runtime("to_device", "x: Tensor, name: str | None, /", TENSOR),
@@ -200,15 +199,20 @@ FUNCTIONS = {
         _X, TENSOR, "tensor_bessel_j1", in_rules=False, script="torch.special_bessel_j1"
     ),
     "torch.nn.functional.pad": Word(
-        "x: Tensor, edges: Ints, mode: str = ..., /", TENSOR, "stock_pad", script="torch.pad"
+        "x: Tensor, edges: Ints, mode: str = ..., /", TENSOR, "torch::nnf_pad", script="torch.pad"
     ),
     **_functional("hardtanh", "x: Tensor, low: float, high: float, /", in_kernels=True),
-    **_functional("leaky_relu", "x: Tensor, slope: float, /", in_kernels=True),
+    **_functional(
+        "leaky_relu", "x: Tensor, slope: float, inplace: bool = ..., /", in_kernels=False
+    ),
+    **_functional("relu", "x: Tensor, inplace: bool, /", in_kernels=False),
     **_functional("elu selu silu", _X, in_kernels=False),
     **_functional("softplus", "x: Tensor, beta: float, threshold: float, /", in_kernels=False),
     # The rest are for kernels only.
     "bool": Word(_X, BOOL, in_rules=False),
     **_torch("empty_like", _X, None),
+    **_torch("nan_to_num", f"x: Tensor, nan: float, /, {_OUT}", None),
+    "torch.linalg.vector_norm": Word(_X, TENSOR, in_rules=False, script="torch.linalg_vector_norm"),
     **_torch("add", f"x: Tensor, {_OTHER}, {_OUT}, alpha: Number = ...", None),
     **_torch("mul div", f"x: Tensor, {_OTHER}, {_OUT}", None),
     **_torch("addcmul", f"start: Tensor, {_XY}, {_OUT}, value: Number = ...", None),
@@ -264,7 +268,7 @@ METHODS = {
     "numel": Word("", INT, "count_of"),
     "stride": Word("dim: int, /", INT, "stride_of"),
     # The rest are for kernels only.
-    **_methods("all char exp_ int isfinite zero_", "", None),
+    **_methods("all char exp_ expm1_ int isfinite zero_", "", None),
     **_methods("copy_ take", "other: Tensor, /", None),
     **_methods("fmod bitwise_and bitwise_right_shift", _OTHER, None),
     **_methods("div", f"{_OTHER}, *, rounding_mode: str = ...", None),

@@ -3,7 +3,7 @@
 from . import _generated, conv2d_gradfix, grid_sample_gradfix, nn
 from ._generated import *  # noqa: F403
 from ._install import install, uninstall
-from ._modules.convert import convert
+from ._modules.layers import convert
 from ._modules.patch import patch
 from ._runtime import kernels
 from ._runtime.errors import ArgumentError
@@ -22,7 +22,7 @@ __all__ = [
 ]
 __all__ += _generated.__all__
 
-kernels.check_choice(_generated.KERNEL_ROWS)
+kernels.check_choice(_generated.KERNEL_NAMES)
 
 
 def __getattr__(name: str) -> str:

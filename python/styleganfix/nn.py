@@ -10,7 +10,7 @@ from torch import Tensor
 
 from . import _generated as ops
 from ._generated.conv.arguments import read_padding
-from ._layers import as_stock, convolve, convolve_transposed
+from ._modules.layers import as_stock, convolve, convolve_transposed
 
 __all__ = [
     "Conv1d",

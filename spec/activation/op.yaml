@@ -11,6 +11,8 @@ primitives:
     doc: An activation of `x` plus a bias, whose slope can be read from its result.
     args: {x: Tensor, b: Tensor | None, a: Activation}
     forward: portable_activate(x, b, a)
+    # A penalty that reaches the result only through its slope still gives the bias zeros.
+    fills_zeros: true
     let: {dx: "gate(grad, result, a)"}
     grads:
       x: dx
@@ -20,7 +22,7 @@ primitives:
       b: gate(spread(tangent, result, a.axis), result, a)
 
   activate_folded:
-    doc: The same for an activation that gives one result at two inputs, and so saves its input.
+    doc: The same for an activation that saves its input.
     args: {x: Tensor, b: Tensor | None, a: Activation}
     forward: portable_activate(x, b, a)
     let:
@@ -37,13 +39,16 @@ primitives:
     doc: "`v` times the slope at `source`, which is the result, or a folded activation's input."
     args: {v: Tensor, source: Tensor, a: Activation}
     forward: portable_gate(v, source, a)
+    facts: {clamping: clamp_alone(a)}
     let:
       y: activate_folded(source.detach(), None, a) if a.is_folded and a.clamps else source.detach()
-      unclamped: gate(v, y, clamp_alone(a)) if a.clamps else v
+      unclamped: gate(v, y, clamping) if a.clamps else v
     grads:
       v: gate(grad, source, a)
-      source: slope_change(grad * unclamped, source, a.act, a.gain)
-    skip: {source: is_piecewise_linear(a.act)}
+      source: >-
+        torch.zeros_like(v) if is_piecewise_linear(a.act)
+        else slope_change(grad * unclamped, source, a.act, a.gain)
+    skip: {source: a.act == "linear" or is_piecewise_linear(a.act) and not a.is_folded}
     linear: [v]
     tangents:
       source: >-
@@ -54,9 +59,9 @@ functions:
   bias_act:
     title: Add a bias, then apply an activation, a gain and a clamp
     doc: >-
-      StyleGAN's `bias_act`, with derivatives of any order. A large call saves one tensor for the
-      backward pass, usually its result. As with torch's own `relu`, a saved result must
-      not be edited in place. A result that lies on the clamp has no slope. The result has the
+      StyleGAN's `bias_act`, with derivatives of any order. As with torch's own `relu`, the
+      backward pass may read the result, so do not edit that in place unless `act` is
+      `"linear"`. A result that lies on the clamp has no slope. The result has the
       dtype of `x`, under autocast too.
     args:
       x: {type: tensor, doc: A tensor of any shape.}
@@ -107,7 +112,8 @@ kernels:
   stock_node:
     doc: Stock's own graph nodes, where one of ours costs more than the passes that it saves.
     pure: true
-    pays: stock_steps_pay(x, b, a)
+    needs: stock_steps_serve(a)
+    pays: stock_steps_pay(x, a)
     activate.node: {run: "stock_steps(x, b, a)"}
     activate_folded.node: {run: "stock_steps(x, b, a)"}
   triton:
@@ -123,6 +129,7 @@ kernels:
       run: fused_map(x, b, grad, None, (True, want_b), a)[:2]
     gate.grads:
       among: [source]
+      needs: not is_piecewise_linear(a.act)
       run: fused_gate_grads(grad, v, source, want_v, a)
   stepwise:
     doc: Stock's kernel for each step, all writing to the one new tensor.

@@ -1,6 +1,6 @@
 """The sizes at which one cost overtakes another, for the schedules of all ops."""
 
-# Below this many values, a row's extra calls cost more than it saves.
+# Below this many values, a kernel's extra calls cost more than it saves.
 SMALL = 131072
 # From this many values (4 MiB), a pass over a tensor costs more than one of our nodes.
 NODE_VALUES = 1048576

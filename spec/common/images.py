@@ -24,6 +24,11 @@ def widened(x: Tensor) -> Tensor:
     return x.float() if x.element_size() == 2 else x
 
 
+def is_finite(x: Tensor | None) -> bool:
+    """Whether one cheap pass shows every value to be finite, and far from overflowing."""
+    return x is None or bool(torch.linalg.vector_norm(x).isfinite())
+
+
 def is_channels_last(x: Tensor) -> bool:
     """Whether stock's kernels take a tensor as channels-last, and so lay their results out so.
 

@@ -1,4 +1,4 @@
-"""The "depthwise" row: every channel of every sample as a group of its own.
+"""The "depthwise" kernel: every channel of every sample as a group of its own.
 
 oneDNN's depthwise kernel is vectorised over groups, so folding the batch into them fills the
 vectors when channels are few. The filter's gradient has no such kernel past three taps. It is a

@@ -93,7 +93,6 @@ functions:
     autocast: &autocast {input: autocast(input), weight: autocast(weight), bias: autocast(bias)}
     plan: plan_conv(input, weight, bias, stride, padding, dilation, groups, padding_mode)
     body: return convolve(input, weight, bias, plan)
-    shortcuts: true
 
   conv_transpose:
     variants:
@@ -135,7 +134,6 @@ functions:
       plan_transposed(input, weight, bias, stride, padding, output_padding, groups, dilation,
       output_size)
     body: return convolve(input, weight, bias, plan)
-    shortcuts: true
 
   conv_input:
     variants: {conv1d_input: {rank: 1}, conv2d_input: {rank: 2}, conv3d_input: {rank: 3}}
@@ -304,19 +302,12 @@ checks:
 
 kernels:
   stock_node:
-    doc: Stock's own graph node, which costs nothing.
+    doc: Stock's own graph node, where ours is slow and stock's is right and fast at every order.
     pure: true
     conv.node:
-      needs: >-
-        x.is_cpu and g.input_shape[BATCH] > 0 and
-        (stock_has_every_order(x, w, g) or not g.transposed or can_hand_over())
-      pays: stock_node_pays(x, w, g)
+      needs: stock_node_serves(x, w, is_weight, g)
+      pays: has_slow_nodes() and not higher_orders_pay(g)
       run: even_conv(x, w, b, g)
-      hand_over:
-        when: higher_orders_pay(x, w, g)
-        later: not stock_has_every_order(x, w, g) and not makes_even(x, w, g)
-        saved: {x: input, w: weight}
-        known: {conv_dx: grad_x, conv_dw: grad_w}
   depthwise:
     doc: One channel per group, with samples and tiles filling the vector lanes.
     conv:

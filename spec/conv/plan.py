@@ -33,7 +33,7 @@ from .checks import (
 from .geometry import COMPLEX, Geometry, kernel_span
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Plan:
     """How to run one call. The edges pad the input and crop the output.
 

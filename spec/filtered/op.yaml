@@ -18,11 +18,12 @@ primitives:
     args: {x: Tensor, fu: Tensor | None, fd: Tensor | None, b: Tensor | None, coded: bool, p: Filtering}
     keeps: codes
     forward: portable_leak(x, fu, fd, b, coded, p)
+    facts: {back: backwards(p)}
     let:
-      dx: leak_gate(grad, fd, fu, codes, backwards(p))
+      dx: leak_gate(grad, fd, fu, codes, back)
       v: biased(widened(x), b, CHANNELS)
       h: activate(fir(v, fu, p.first), None, activation_of(p))
-      dz: leak_gate(widened(grad), fd, None, codes, halfway(backwards(p)))
+      dz: leak_gate(widened(grad), fd, None, codes, halfway(back))
     grads:
       x: dx
       fu: filter_gradient(fir_df(v, dz, p.first), given(fu))
@@ -39,11 +40,12 @@ primitives:
     args: {v: Tensor, fu: Tensor | None, fd: Tensor | None, codes: Tensor, p: Filtering}
     forward: portable_leak_gate(v, fu, fd, codes, p)
     no_gradient: [codes]
+    facts: {back: backwards(p)}
     let:
       h: leak_gate(widened(v), fu, None, codes, halfway(p))
-      dz: leak_gate(widened(grad), fd, None, codes, halfway(backwards(p)))
+      dz: leak_gate(widened(grad), fd, None, codes, halfway(back))
     grads:
-      v: leak_gate(grad, fd, fu, codes, backwards(p))
+      v: leak_gate(grad, fd, fu, codes, back)
       fu: filter_gradient(fir_df(widened(v), dz, p.first), given(fu))
       fd: filter_gradient(fir_df(h, widened(grad), p.second), given(fd))
     linear: [v]

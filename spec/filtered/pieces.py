@@ -17,7 +17,7 @@ from .plan import Filtering
 from .portable import no_codes
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Piece:
     """Some rows of the result: the first of the input, the upsampled image and the result."""
 

@@ -13,7 +13,7 @@ from ..fir.geometry import Resampling, adjoint, unchanged
 from ..fir.plan import filter_taps, plan_axes
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Filtering:
     """A leaky ReLU between two resamplings. Its gain is in `first`. `clamp` applies if `clamps`."""
 

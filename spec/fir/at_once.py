@@ -1,4 +1,4 @@
-"""The "at_once" row: upsample and filter every pixel, then keep some."""
+"""The "at_once" kernel: upsample and filter every pixel, then keep some."""
 
 from dataclasses import replace
 

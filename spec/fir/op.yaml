@@ -11,8 +11,9 @@ primitives:
     doc: The resampled image. `f` is 2-D, separable or absent, and float32 if `x` is narrower.
     args: {x: Tensor, f: Tensor | None, r: Resampling}
     forward: portable_fir(x, f, r)
+    facts: {back: adjoint(r)}
     grads:
-      x: fir(grad, f, adjoint(r))
+      x: fir(grad, f, back)
       f: filter_gradient(fir_df(x, grad, r), given(f))
     linear: [x]
     tangents:
@@ -22,8 +23,9 @@ primitives:
     doc: The adjoint of `fir` in a 2-D filter.
     args: {x: Tensor, gy: Tensor, r: Resampling}
     forward: portable_fir_df(x, gy, r)
+    facts: {back: adjoint(r)}
     grads:
-      x: fir(gy, grad, adjoint(r))
+      x: fir(gy, grad, back)
       gy: fir(x, grad, r)
     linear: [x, gy]
 
@@ -33,8 +35,8 @@ functions:
     doc: >-
       StyleGAN's `upfirdn2d`, with derivatives of any order through the image and the filter.
       Each channel gets zeros between its pixels, is padded, is convolved with the filter where
-      that fits, and loses all but every `down`-th pixel. A fixed filter is all that is saved, except
-      that R keeps a small image too. Half precision is summed in float32. The result has the dtype and
+      that fits, and loses all but every `down`-th pixel. A fixed filter is all that is saved.
+      Half precision is summed in float32. The result has the dtype and
       layout of `x`, under autocast too.
     args:
       x: &x {type: tensor, doc: "Shape (batch, channels, height, width)."}
@@ -198,17 +200,6 @@ checks:
     message: "A separable filter runs twice, so its `gain` must be at least 0, not {gain}."
 
 kernels:
-  stock_node:
-    doc: One convolution on stock's own graph node, where ours would cost more than the image.
-    pure: true
-    fir.node:
-      needs: is_one_convolution(x, f, r)
-      pays: convolving_pays(x, r)
-      run: >-
-        conv2d(x, as_weights(f, not r.flip, r), None, [r.y.down, r.x.down], margins(r), 1,
-        r.channels, "zeros") if r.y.up * r.x.up == 1
-        else conv_transpose2d(x, as_weights(f, r.flip, r), None, [r.y.up, r.x.up], margins(r), 0,
-        r.channels, 1, None)
   triton:
     doc: One launch on a GPU, or two for a long separable filter. It skips the inserted zeros.
     fir: {run: "fused_fir(x, f, r, x.dtype)"}

@@ -1,4 +1,4 @@
-"""The "pieces" row: a few planes and rows at a time, as one channels-last image.
+"""The "pieces" kernel: a few planes and rows at a time, as one channels-last image.
 
 oneDNN's depthwise kernels run across channels. Given a whole image in the usual layout, they
 copy it and their result to fresh memory. A piece is turned in cache, and is written out once.

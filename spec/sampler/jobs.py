@@ -1,4 +1,4 @@
-"""The work of one pass over the grid, which the "planes" and "rows" rows carry out."""
+"""The work of one pass over the grid, which the "planes" and "rows" kernels carry out."""
 
 import math
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from .sampling import Sampling
 from .terms import grid_gradient, term_count
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Job:
     """What a pass reads, and those of its three results that are wanted. Space is flattened.
 

@@ -94,12 +94,12 @@ functions:
       - check_real(input, "input")
     plan: plan_sampling(input, grid, mode, padding_mode, align_corners)
     body: |
-      if plan.is_half and reads_half(input, grid):
-          return gather(input, grid.float(), None, 0, replace(plan, is_mixed=True))
-      if plan.is_half:
-          return gather(input.float(), grid.float(), None, 0, plan).type_as(input)
-      return gather(input, grid, None, 0, plan)
-    shortcuts: true
+      g, mixed = plan
+      if not g.is_half:
+          return gather(input, grid, None, 0, g)
+      if reads_half(input, grid):
+          return gather(input, grid.float(), None, 0, mixed)
+      return gather(input.float(), grid.float(), None, 0, g).type_as(input)
 
 checks:
   image_rank:
@@ -122,16 +122,6 @@ checks:
     message: "`grid` has a batch of {batch}, but `input` has a batch of {expected}."
 
 kernels:
-  stock_node:
-    doc: Stock's own graph node, for as long as no graph of a gradient is built.
-    gather.node:
-      needs: order == 0 and stock_node_serves(x, grid, g)
-      pays: not (shares_pay(x, g) or is_tracked(grid) and rows_beat_stock(x, g))
-      run: stock
-      hand_over:
-        when: is_tracked(grid) and g.mode != "nearest" or not stock_samples_twice()
-        saved: {x: input, grid: grid}
-        known: {scatter: grad_x, dot: None if grad_grid is None else as_terms(grad_grid)}
   triton:
     doc: One launch on a GPU, which keeps the taps in registers. Atomic sums have no fixed order.
     gather:
@@ -161,25 +151,25 @@ kernels:
   rows:
     doc: Many channels on a CPU. A tap is one contiguous read, and taps are sorted by pixel.
     gather:
-      needs: can_pass(x, grid, order == 0)
+      needs: can_pass(x, grid)
       pays: rows_pay(x, order == 0, g)
       run: gathered(on_rows(gather_job(x, grid, mix, order, g), g), g)
     scatter:
-      needs: can_pass(gy, grid, order == 0)
+      needs: can_pass(gy, grid)
       pays: rows_pay(gy, order == 0, g)
       run: scattered(on_rows(scatter_job(gy, grid, mix, order, g), g), g)
     dot:
-      needs: can_pass(x, grid, order == 1)
-      pays: rows_pay(x, order == 1, g) or in_graph and rows_beat_stock(x, g)
+      needs: can_pass(x, grid)
+      pays: rows_pay(x, order == 1, g) or rows_beat_stock(x, g)
       run: dotted(on_rows(dot_job(x, gy, grid, order, g), g), g)
     gather.grads:
       among: [x, grid]
-      needs: order == 0 and can_pass(x, grid, True)
-      pays: rows_pay(x, True, g) or after_graph and rows_beat_stock(x, g)
+      needs: order == 0 and can_pass(x, grid)
+      pays: rows_pay(x, True, g) or rows_beat_stock(x, g)
       run: gather_grads_of(on_rows(gather_grads_job(x, grad, grid, g), g), g)
     dot.grads:
       among: [x, gy, grid]
-      needs: can_pass(x, grid, False)
+      needs: can_pass(x, grid)
       pays: rows_pay(x, False, g)
       run: >-
         dot_grads_of(on_rows(dot_grads_job(x, gy, grid, grad, order, [want_x, want_gy, want_grid],
@@ -217,21 +207,21 @@ kernels:
   planes:
     doc: One pass on a CPU over cache-sized pieces, which finds their taps once for all results.
     gather:
-      needs: all_finite(x, grid, None, mix)
+      needs: can_pass(x, grid)
       run: gathered(on_planes(gather_job(x, grid, mix, order, g), g), g)
     scatter:
-      needs: all_finite(gy, grid, None, mix)
+      needs: can_pass(gy, grid)
       run: scattered(on_planes(scatter_job(gy, grid, mix, order, g), g), g)
     dot:
-      needs: all_finite(x, grid, gy, None)
+      needs: can_pass(x, grid)
       run: dotted(on_planes(dot_job(x, gy, grid, order, g), g), g)
     gather.grads:
       among: [x, grid]
-      needs: order == 0 and all_finite(x, grid, grad, None)
+      needs: order == 0 and can_pass(x, grid)
       run: gather_grads_of(on_planes(gather_grads_job(x, grad, grid, g), g), g)
     dot.grads:
       among: [x, gy, grid]
-      needs: all_finite(x, grid, gy, grad)
+      needs: can_pass(x, grid)
       run: >-
         dot_grads_of(on_planes(dot_grads_job(x, gy, grid, grad, order, [want_x, want_gy,
         want_grid], g), g), grad, g)

@@ -1,4 +1,4 @@
-"""The "rows" row, on matrices with one row for each pixel or point.
+"""The "rows" kernel, on matrices with one row for each pixel or point.
 
 A pixel's channels lie side by side, so a tap is one contiguous read, and a weighted sum of taps
 is one call of `embedding_bag`. Taps outside the image go to a spare row of zeros.
@@ -84,9 +84,6 @@ def run_sample(job: Job, most: int, g: Sampling) -> None:
     pixels = math.prod(g.input_size)
     spare = BLOCKS - pixels % BLOCKS
     table = None if job.x is None else as_rows(torch.nn.functional.pad(job.x, [0, spare]))
-    if table is not None and job.y is None and job.dot_order > 0:
-        # A slope's weights sum to zero, so an offset in the image would only cost precision.
-        table.add_(table.select(0, pixels // 2).nan_to_num(0.0, 0.0, 0.0) * -1)
     sums: Tensor | None = None
     for piece in split_job(job, LAST, most):
         taps = find_taps(piece.points, max(job.order, job.dot_order), g)

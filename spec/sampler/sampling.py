@@ -1,6 +1,6 @@
 """What decides the values of a call of the sampler."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
@@ -17,7 +17,7 @@ from ..common.checks import check_device, check_dtype
 from ..common.images import LAST, SPACE, is_half
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Sampling:
     """One call of the sampler.
 
@@ -63,8 +63,8 @@ def stock_rounds_once(rank: int, is_double: bool) -> bool:
 
 def plan_sampling(
     input: Tensor, grid: Tensor, mode: str, padding_mode: str, align_corners: bool | None
-) -> Sampling:
-    """Describe a call whose shapes have been checked."""
+) -> tuple[Sampling, Sampling]:
+    """Describe a call whose shapes have been checked, as it is and as a mixed one."""
     check_device(grid, "grid", input, "input")
     if not is_half(input) or dtype_of(grid) != "float32":
         check_dtype(grid, "grid", input, "input")
@@ -72,7 +72,7 @@ def plan_sampling(
     rounds_once = not input.is_cpu or stock_rounds_once(
         input.ndim - 2, dtype_of(input) == "float64"
     )
-    return Sampling(
+    g = Sampling(
         mode=mode,
         padding_mode=padding_mode,
         align_corners=align_corners is not None and align_corners,
@@ -83,3 +83,4 @@ def plan_sampling(
         is_mixed=False,
         drops_infinite=not input.is_cpu and mode == "bilinear" and padding_mode == "zeros",
     )
+    return g, replace(g, is_mixed=True)

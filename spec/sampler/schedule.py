@@ -1,21 +1,15 @@
-"""When each row of the kernel table can run, and when it pays."""
+"""When each kernel of the table can run, and when it pays."""
 
 import math
 
 from torch import Tensor
 
-from styleganfix._runtime import (
-    can_hand_over,
-    is_deterministic,
-    is_finite,
-    is_tracked,
-    thread_count,
-)
+from styleganfix._runtime import is_deterministic, is_plain, thread_count
 
 from ..common.images import BATCH, CHANNELS, is_channels_last
 from .rows import points_per_piece
 from .sampling import Sampling, stock_has_mode
-from .stock import share_count
+from .stock import is_unguarded, share_count
 from .taps import tap_count
 
 # From this many channels, a pixel's row is worth a read of its own, and a tap is worth sorting.
@@ -33,40 +27,25 @@ SHARED_VALUES = 65536
 def stock_can_differentiate(grid: Tensor, g: Sampling) -> bool:
     """Whether stock's backward kernel exists and is safe.
 
-    Off the CPU it adds in no fixed order. On it, one kernel writes out of bounds for a NaN.
+    Off the CPU it adds in no fixed order. On it, guarding one kernel means reading the grid.
     """
     if not stock_has_mode(g):
         return False
     if not grid.is_cpu:
         return not is_deterministic()
-    is_unguarded = len(g.input_size) == 2 and g.mode == "bilinear" and g.padding_mode != "zeros"
-    return not is_unguarded or is_finite(grid)
+    return not is_unguarded(g) or is_plain(grid)
 
 
-def stock_node_serves(x: Tensor, grid: Tensor, g: Sampling) -> bool:
-    """Whether a CPU call needs no derivative, or our nodes can take over for the higher ones."""
-    if not grid.is_cpu or not stock_has_mode(g):
-        return False
-    return not is_tracked(x, grid) or (can_hand_over() and stock_can_differentiate(grid, g))
-
-
-def can_pass(x: Tensor, grid: Tensor, is_stocks: bool) -> bool:
-    """Whether a CPU has work to do. A result that stock also gives must have stock's NaNs."""
-    return x.is_cpu and x.numel() > 0 and grid.numel() > 0 and (not is_stocks or is_finite(grid))
-
-
-def all_finite(x: Tensor, grid: Tensor, gy: Tensor | None, mix: Tensor | None) -> bool:
-    """Whether a CPU has work to do, on finite values alone."""
-    if not can_pass(x, grid, True) or not is_finite(x):
-        return False
-    return (gy is None or is_finite(gy)) and (mix is None or is_finite(mix))
+def can_pass(x: Tensor, grid: Tensor) -> bool:
+    """Whether a CPU has work to do."""
+    return x.is_cpu and x.numel() > 0 and grid.numel() > 0
 
 
 def rows_pay(x: Tensor, is_stocks: bool, g: Sampling) -> bool:
     """Whether a sample is read often enough to repay its transpose.
 
     Each piece gives a whole image of sums, so its taps must fill one. The copies take more memory
-    than stock's kernels do, so those keep the results that they can give.
+    than stock's kernels do, so those keep their results unless `rows_beat_stock`.
     """
     channels = x.shape[CHANNELS]
     least = ROW_CHANNELS // 2 if tap_count(g) >= MANY_TAPS else ROW_CHANNELS
@@ -78,10 +57,7 @@ def rows_pay(x: Tensor, is_stocks: bool, g: Sampling) -> bool:
 
 
 def rows_beat_stock(x: Tensor, g: Sampling) -> bool:
-    """Whether a point has many taps, or a list of points misses the cache on every plane.
-
-    That serves a penalty's first gradients, since its next order needs the memory anyway.
-    """
+    """Whether a point has many taps, or a list of points misses the cache on every plane."""
     channels = x.shape[CHANNELS]
     if not rows_pay(x, False, g) or channels * math.prod(g.output_size) < ROW_READS:
         return False

@@ -119,7 +119,7 @@ IN_KERNELS = [
 
 # Names and statements that a printer could get wrong. It is printed both ways.
 STATEMENTS = '''
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Pair:
     """A record."""
 

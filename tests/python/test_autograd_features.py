@@ -160,8 +160,7 @@ def test_per_sample_gradients_through_expanded_weights(switch, padding_mode):
 @pytest.mark.skipif(
     not torch.amp.is_autocast_available("mps"), reason="this torch has no MPS autocast"
 )
-def test_mps_autocast_casts_each_layer(monkeypatch):
-    monkeypatch.setattr(styleganfix._runtime.private, "_has_mps_autocast", True)
+def test_mps_autocast_casts_each_layer():
     with FakeTensorMode():
         x, w = torch.empty(1, 2, 5, 5, device="mps"), torch.empty(2, 2, 1, 1, device="mps")
         torch.set_autocast_enabled("mps", True)

@@ -10,7 +10,7 @@ from reference import data, oracle
 from styleganfix import _triton
 from support.calls import arguments, every_op, second_order
 from support.fused import needs_triton
-from support.probe import DEVICES, probe, rows_run
+from support.probe import DEVICES, kernels_run, probe
 
 os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
 
@@ -76,7 +76,7 @@ def test_a_penalty_step_is_captured_in_a_cuda_graph(
 @needs_cuda
 def test_cuda_takes_no_cpu_row():
     x = torch.randn(16, 3, 256, 256, device="cuda", requires_grad=True)
-    with rows_run() as names:
+    with kernels_run() as names:
         styleganfix.conv2d(x, torch.randn(3, 1, 5, 5, device="cuda"), groups=3)
     assert names == {"conv_on_stock"}
 
@@ -87,7 +87,7 @@ def test_cuda_takes_no_cpu_row():
 @pytest.mark.parametrize("index", range(max(torch.cuda.device_count(), 1)))
 def test_cuda_takes_triton_by_default_on_each_device(index):
     x = torch.randn(2, 3, 4, 5, device=f"cuda:{index}")
-    with rows_run() as names:
+    with kernels_run() as names:
         y = styleganfix.bias_act(x, act="relu", gain=1)
     assert "activate_on_triton" in names and not _triton.has_failed
     assert torch.equal(y, x.relu())

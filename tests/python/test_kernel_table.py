@@ -1,4 +1,4 @@
-"""Each row of the kernel tables can be named, and then runs."""
+"""Each kernel of the kernel tables can be named, and then runs."""
 
 import os
 import subprocess
@@ -10,22 +10,26 @@ import torch
 import styleganfix
 from reference import data
 from support.calls import kernel_calls
-from support.probe import kernels, probe, rows_run
+from support.probe import kernels, kernels_run, probe
 from support.r import ROOT
 
-ROWS = sorted({(case["op"], row) for case in data.CASES.values() for row in case.get("rows", ())})
+KERNELS = sorted(
+    {(case["op"], kernel) for case in data.CASES.values() for kernel in case.get("kernels", ())}
+)
 
 
-@pytest.mark.parametrize(("op", "row"), [*ROWS, *{op: (op, "portable") for op, _ in ROWS}.values()])
-def test_naming_a_row_runs_each_of_its_kernels_and_no_other_rows(op, row):
-    with kernels(row), rows_run() as names:
+@pytest.mark.parametrize(
+    ("op", "kernel"), [*KERNELS, *{op: (op, "portable") for op, _ in KERNELS}.values()]
+)
+def test_naming_a_kernel_runs_each_of_its_entries_and_no_others(op, kernel):
+    with kernels(kernel), kernels_run() as names:
         for case in data.CASES.values():
             if case["op"] == op:
                 probe(case, "float32")
     module = sys.modules[f"styleganfix._generated.{op}.primitives"]
-    own = {name for name in vars(module) if name.endswith(f"_on_{row}")}
+    own = {name for name in vars(module) if name.endswith(f"_on_{kernel}")}
     assert own and own <= names
-    assert all(name.endswith((f"_on_{row}", "_on_portable")) for name in names)
+    assert all(name.endswith((f"_on_{kernel}", "_on_portable")) for name in names)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +51,7 @@ def test_a_blurs_input_gradient_stays_on_stocks_backward_kernel_off_x86(where, m
     monkeypatch.setattr(styleganfix._runtime.kernels, "_HAS_X86_ONEDNN", where == "meta")
     x = torch.zeros(16, 3, 128, 128, device=device, requires_grad=True)
     y = styleganfix.conv2d(x, torch.ones(3, 1, 4, 4, device=device), groups=3).sum()
-    with rows_run() as names:
+    with kernels_run() as names:
         torch.autograd.grad(y, x, retain_graph=True)
     with kernel_calls() as counts:
         torch.autograd.grad(y, x)

@@ -1,4 +1,4 @@
-"""Seeded comparisons with stock, at sizes where the tables choose each row by themselves."""
+"""Seeded comparisons with stock, at sizes where the tables choose each kernel by themselves."""
 
 import functools
 import math
@@ -12,14 +12,16 @@ from torch.utils import checkpoint as checkpoints
 
 import styleganfix
 from styleganfix._runtime.kernels import has_x86_onednn
-from support.probe import kernels, rows_run
+from support.probe import kernels, kernels_run
 
-needs_x86 = pytest.mark.skipif(not has_x86_onednn(), reason="the row is chosen only on x86 oneDNN")
+needs_x86 = pytest.mark.skipif(
+    not has_x86_onednn(), reason="the kernel needs x86 oneDNN"
+)
 
 
 @pytest.fixture(autouse=True)
 def two_threads():
-    """Some rows are chosen only where there are threads to share the work."""
+    """Some kernels are chosen only where there are threads to share the work."""
     before = torch.get_num_threads()
     torch.set_num_threads(2)
     yield
@@ -47,7 +49,7 @@ def sampler(rng, image, points, modes=("bilinear",)):
     return "grid_sample", [image, [image[0], *points, len(points)]], options
 
 
-def row(rows, draw, *args, **options):
+def served_by(rows, draw, *args, **options):
     marks = [needs_x86] * ("depthwise" in rows)
     return pytest.param(
         set(rows.split()), lambda rng: draw(rng, *args, **options), marks=marks, id=rows
@@ -56,15 +58,29 @@ def row(rows, draw, *args, **options):
 
 PLANES = "conv_on_depthwise conv_dx_on_depthwise"
 CALLS = [
-    row(f"{PLANES} conv_dw_on_depthwise", convolution, 2, [1, 3], [5, 7], 200_000),
-    row(PLANES, convolution, 2, [2, 3], [2, 3], 600_000, stride=2),
-    row(PLANES, convolution, 2, [3], [3], 3_400_000, batch=24),
-    row(PLANES, convolution, 3, [2, 3], [3], 200_000, batch=20),
-    row("conv_grads_on_depthwise", convolution, 2, [24, 40], [4, 5], 1_100_000),
-    row("conv_grads_on_depthwise", convolution, 1, [24], [7, 15], 1_100_000, stride=2),
-    row("conv_on_stock_node", convolution, 2, [16, 32], [1, 3], 150_000, depthwise=False),
-    row("gather_on_shares gather_grads_on_shares", sampler, [1, 16, 9, 9, 9], [2, 30, 100]),
-    row("gather_on_stock_node", sampler, [2, 3, 30, 30], [40, 40], ["bilinear", "bicubic"]),
+    served_by(f"{PLANES} conv_dw_on_depthwise", convolution, 2, [1, 3], [5, 7], 200_000),
+    served_by(PLANES, convolution, 2, [2, 3], [2, 3], 600_000, stride=2),
+    served_by(PLANES, convolution, 2, [3], [3], 3_400_000, batch=24),
+    served_by(PLANES, convolution, 3, [2, 3], [3], 200_000, batch=20),
+    served_by("conv_grads_on_depthwise", convolution, 2, [24, 40], [4, 5], 1_100_000),
+    served_by("conv_grads_on_depthwise", convolution, 1, [24], [7, 15], 1_100_000, stride=2),
+    served_by(
+        "conv_on_stock conv_grads_on_stock",
+        convolution,
+        2,
+        [16, 32],
+        [1, 3],
+        150_000,
+        depthwise=False,
+    ),
+    served_by("gather_on_shares gather_grads_on_shares", sampler, [1, 16, 9, 9, 9], [2, 30, 100]),
+    served_by(
+        "gather_on_stock gather_grads_on_stock",
+        sampler,
+        [2, 3, 30, 30],
+        [40, 40],
+        ["bilinear", "bicubic"],
+    ),
 ]
 every_call = pytest.mark.parametrize(("rows", "draw"), CALLS)
 FILLS = {
@@ -95,10 +111,10 @@ def results(op, tensors, seed=None, dtype=torch.float32, **options):
 
 @every_call
 @pytest.mark.parametrize("fill", FILLS)
-def test_the_row_runs_within_three_times_stocks_error(rows, draw, fill):
+def test_the_kernel_runs_within_three_times_stocks_error(rows, draw, fill):
     ours, stock, tensors = prepared(draw, fill, FILLS[fill])
     seed = None if fill == "constant" else FILLS[fill](stock(*tensors).shape)
-    with rows_run() as names:
+    with kernels_run() as names:
         found = results(ours, tensors, seed)
     assert rows <= names
     exact = results(stock, tensors, seed, torch.float64)
@@ -113,7 +129,7 @@ def test_a_penaltys_slope_on_rows_keeps_stocks_precision(offset):
     draw = functools.partial(sampler, image=[2, 40, 120, 120], points=[1, 60_000])
     ours, stock, tensors = prepared(draw, offset, lambda shape: torch.rand(shape) + offset)
     seed = torch.randn(stock(*tensors).shape)
-    with rows_run() as names:
+    with kernels_run() as names:
         found = results(ours, tensors, seed, create_graph=True)[2]
     exact, theirs = (
         results(stock, tensors, seed, dtype)[2] for dtype in (torch.double, torch.float)
@@ -260,7 +276,7 @@ def test_a_large_samplers_second_order_matches_differences_of_stock(rows, image,
         y = functional.grid_sample(x, grid + h * step, align_corners=False)
         return torch.autograd.grad(y.square().sum(), [x, grid])
 
-    with rows_run() as names:
+    with kernels_run() as names:
         y = styleganfix.grid_sample(x, grid).square().sum()
         found = torch.autograd.grad(
             torch.autograd.grad(y, grid, create_graph=True), [x, grid], step
@@ -269,10 +285,3 @@ def test_a_large_samplers_second_order_matches_differences_of_stock(rows, image,
     for each, ahead, behind in zip(found, stock_slope(1e-10), stock_slope(-1e-10)):
         allowed = 1e-4 * each.abs().max().item()
         torch.testing.assert_close(each, (ahead - behind) / 2e-10, rtol=1e-3, atol=allowed)
-
-
-def test_a_large_samplers_plain_step_stays_on_stocks_kernels():
-    x, grid = torch.randn(2, 40, 120, 120), torch.rand(2, 1, 60001, 2)
-    with rows_run() as names:
-        styleganfix.grid_sample(x.requires_grad_(), grid.requires_grad_()).sum().backward()
-    assert names == {"gather_on_stock", "gather_grads_on_stock"}

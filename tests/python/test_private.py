@@ -29,13 +29,6 @@ def test_transform_queries():
     ] == [True, False]
 
 
-def test_derivative_levels_are_counted():
-    def nested(function):
-        return vmap(torch.func.jacrev(torch.func.jacfwd(function)))
-
-    assert seen_inside(nested, lambda _: _private.derivative_levels()) == 2
-
-
 def test_legacy_batches_are_recognised():
     x, seen = random(2), []
     y = x * 2
@@ -59,26 +52,19 @@ def test_primal_sees_through_vmap():
     assert value.equal(x) and not tangent.any()
 
 
-def test_autocast_queries():
-    assert not _private.is_autocasting()
-    with torch.autocast("cpu"):
-        assert _private.is_autocasting()
-        with _private.autocast_disabled():
-            assert (torch.eye(2) @ torch.eye(2)).dtype == torch.float32
-
-
 def test_engine_queries():
     a, b, seen = random(1), random(1), []
     y = a * b
-    nodes = [node for node, _ in y.grad_fn.next_functions]
-    y.register_hook(
-        lambda _: seen.append(
-            [_private.uses_every_gradient(), *map(_private.will_use_gradient, nodes)]
-        )
-    )
+
+    def ask(_):
+        used = _private.used_gradients(y.grad_fn, [True, True])
+        seen.append([_private.current_task(), _private.uses_every_gradient(), *used])
+
+    y.register_hook(ask)
     torch.autograd.grad(y, a, retain_graph=True)
     y.backward()
-    assert seen == [[False, True, False], [True, True, True]]
+    assert seen[0][0] != seen[1][0]
+    assert [each[1:] for each in seen] == [[False, True, False], [True, True, True]]
 
 
 @needs_torchscript
@@ -115,52 +101,11 @@ def test_a_subclasss_handler_turns_overrides_off():
     assert _private.subclasses_can_override() and not seen
 
 
-def test_a_hook_finds_its_pass_its_node_and_what_that_saved():
-    a, seen = random(1), []
-    y = a.sin()
-    questions = _private.current_task, _private.current_node
-    y.grad_fn.register_hook(
-        lambda *_: seen.append(
-            [*(ask() for ask in questions), _private.saved_by_current_node("self")]
-        )
-    )
-    for _ in range(2):
-        y.backward(retain_graph=True)
-    assert seen[0][0] != seen[1][0] and seen[0][1] is y.grad_fn and seen[0][2] is a
-
-
-def test_one_prehook_serves_many_nodes():
-    seen = []
-    hook = _private.shared_prehook(lambda grad: seen.append(_private.current_node().name()))
-    y = (z := random(1).sin()).cos()
-    for each in (y, z):
-        hook(each.grad_fn)
-    y.backward()
-    assert seen == ["CosBackward0", "SinBackward0"]
-
-
-def test_unusual_autograd_is_recognised():
-    assert seen_inside(vmap, lambda _: _private.has_unusual_autograd())
-    for block in (forward_ad.dual_level, torch.autograd.graph.save_on_cpu):
-        with block():
-            assert _private.has_unusual_autograd()
-
-
-def test_a_layers_tensors_are_its_attributes():
-    normed = torch.nn.utils.parametrizations.weight_norm(torch.nn.Conv1d(2, 2, 1))
-    for layer in (torch.nn.Conv1d(2, 2, 1), torch.nn.Conv1d(2, 2, 1, bias=False), normed):
-        w, b = _private.weight_and_bias(layer)
-        assert w.equal(layer.weight) and b is layer.bias
-
-
 def test_hooks_are_seen():
     a = random(1)
     assert _private.hooks_of(a) == []
     a.register_hook(abs)
     assert _private.hooks_of(a) == [abs]
-    with torch.autograd.graph.save_on_cpu():
-        assert _private.hides_saved_tensors()
-    assert not _private.hides_saved_tensors() or torch.__version__ < "2.8"
 
 
 @pytest.mark.skipif(not _switch._HAS_STORE, reason="this torch cannot empty a thread's store")
@@ -169,11 +114,6 @@ def test_the_thread_store():
     assert _private.is_in_thread_store("key")
     _private.remove_from_thread_store("key")
     assert not _private.is_in_thread_store("key")
-
-
-def test_views_are_recognised():
-    odd = torch.arange(5)[1::2]
-    assert _private.is_view(odd) and not _private.is_view(odd.detach())
 
 
 STEP = """
@@ -199,15 +139,15 @@ vars(torch._C).update(gone)
 
 def test_losing_private_names_costs_only_speed():
     names = """_will_engine_execute_node
-        _is_any_autocast_enabled _len_torch_dispatch_stack _remove_obj_from_tls
+        _len_torch_dispatch_stack _remove_obj_from_tls
         _is_tracing _get_tracing_state"""
     done = without(names.split())
     assert done.stdout.split() == ["None", "12.0"], done.stderr
 
 
 def test_losing_a_needed_name_is_explained():
-    error = without(["_DisableAutocast"]).stderr.splitlines()[-1]
-    assert error.startswith("ImportError: styleganfix needs `torch._C._DisableAutocast`")
+    error = without(["_current_graph_task_id"]).stderr.splitlines()[-1]
+    assert error.startswith("ImportError: styleganfix needs `torch._C._current_graph_task_id`")
 
 
 def test_no_other_file_uses_private_torch_api():

@@ -56,7 +56,7 @@ def test_indices_do_not_overflow_past_two_to_the_31():
     values = torch.arange(3 * size, dtype=torch.float64).square()
     x = values.as_strided((1, 1, size, size), (0, 0, 2, 1))
     grid = ((torch.tensor([size - 10.25, size - 3.5]).double() * 2 + 1) / size - 1).view(1, 1, 1, 2)
-    g = sampling.plan_sampling(x, grid, "bilinear", "zeros", False)
+    g, _ = sampling.plan_sampling(x, grid, "bilinear", "zeros", False)
     index = taps.find_taps(portable.flat_points(grid), 0, g).index
     assert index[0, 0].item() == (size - 4) * size + size - 11
     place = 2 * (size - 3.5) + size - 10.25

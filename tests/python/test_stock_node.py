@@ -1,17 +1,14 @@
-"""Stock's own node takes plain steps on a CPU, and every order is still right."""
+"""Where stock's own node serves, every order is still right."""
+
+import functools
 
 import pytest
 import torch
 from torch.nn import functional
 
 import styleganfix
-from support.calls import convolutions, is_ours, kernel_calls, random
-from support.probe import kernels, rows_run
-
-hands_over = pytest.mark.skipif(
-    not styleganfix._runtime.kernels.can_hand_over(),
-    reason="this torch does not say whether saved tensors are hooked",
-)
+from support.calls import random
+from support.probe import kernels, kernels_run
 
 
 def derivative(op, args, order):
@@ -32,43 +29,30 @@ def derivative(op, args, order):
         ("conv_transpose1d", 3, {"stride": 2, "output_padding": 1}),
     ],
 )
-@pytest.mark.parametrize("hooked", [False, True])
 @pytest.mark.parametrize("wanted", [[0, 1], [0], [1]])
-def test_order_five_is_our_nodes(name, size, options, hooked, wanted):
-    """Under saved-tensor hooks, our nodes cannot take over."""
+def test_order_five_is_that_of_our_nodes(name, size, options, wanted):
     args = [random(1, 1, n).requires_grad_(i in wanted) for i, n in enumerate([size, 3])]
+    op = functools.partial(getattr(styleganfix, name), **options)
+    with kernels("stock_node"):
+        found = derivative(op, args, 5)
+    torch.testing.assert_close(found, derivative(op, args, 5))
 
-    def op(*args):
-        if not hooked:
-            return getattr(styleganfix, name)(*args, **options)
-        with torch.autograd.graph.save_on_cpu():
-            return getattr(styleganfix, name)(*args, **options)
 
-    found = derivative(op, args, 5)
+def test_a_transform_has_order_five_on_an_uneven_stride():
+    def loss(x, w):
+        return styleganfix.conv1d(x, w, None, 2, 1).sin().sum()
+
+    def raised(loss):
+        return lambda *args: sum(g.sin().sum() for g in torch.func.grad(loss, (0, 1))(*args))
+
+    for _ in range(5):
+        loss = raised(loss)
+    args = [random(1, 1, n).detach() / 4 for n in (8, 3)]
+    with kernels_run() as names:
+        found = loss(*args)
+    assert names == {"conv_on_stock_node"}
     with kernels("portable"):
-        torch.testing.assert_close(found, derivative(op, args, 5))
-
-
-@hands_over
-@pytest.mark.parametrize("groups", [1, 16])
-def test_a_plain_step_runs_none_of_our_kernels(groups):
-    x, w, grid = random(2, 16, 8, 8), random(16, 16 // groups, 3, 3), random(2, 3, 3, 2)
-    with rows_run() as names:
-        styleganfix.grid_sample(
-            styleganfix.conv2d(x, w, None, 2, 1, 1, groups), grid
-        ).sum().backward()
-    assert names == {"conv_on_stock_node", "gather_on_stock_node"}
-
-
-@hands_over
-def test_our_nodes_take_over_without_computing_anything_again():
-    x, w = random(1, 16, 5, 5), random(16, 1, 3, 3)
-    y = styleganfix.conv2d(x, w, groups=16)
-    with kernel_calls() as counts:
-        (slope,) = torch.autograd.grad(y.square().sum(), x, create_graph=True)
-        slope.square().sum().backward()
-    assert not is_ours(y) and is_ours(slope)
-    assert convolutions(counts) == {"conv": 1, "dx": 2, "dw": 2}
+        torch.testing.assert_close(found, loss(*args))
 
 
 @pytest.mark.parametrize("stride", [1, 2])
@@ -79,11 +63,6 @@ def test_a_transform_takes_stocks_node(stride):
         slope = torch.func.grad(lambda w, x: ops.conv2d(x, w, None, stride, 1).sin().sum())
         return torch.func.vmap(slope, (None, 0))(w, x)
 
-    with rows_run() as names:
+    with kernels_run() as names:
         torch.testing.assert_close(per_sample(styleganfix), per_sample(functional))
     assert names == {"conv_on_stock_node"}
-
-
-def test_another_device_keeps_our_node():
-    x, w = (torch.empty(1, 1, 3, 3, device="meta", requires_grad=True) for _ in range(2))
-    assert is_ours(styleganfix.conv2d(x, w))

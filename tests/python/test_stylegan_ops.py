@@ -17,7 +17,7 @@ from reference.activation import ACTS
 from styleganfix._generated.common.costs import SMALL
 from styleganfix._generated.fir import pieces
 from support.calls import kernel_calls, needs_torchscript, second_order
-from support.probe import call, kernels, make_leaves, rows_run
+from support.probe import call, kernels, kernels_run, make_leaves
 
 OPS = ("activation", "fir", "filtered")
 IMAGES = {name: c for name, c in data.CASES.items() if c["op"] in OPS and "x" in c["args"]}
@@ -55,7 +55,7 @@ def test_bias_act_saves_one_tensor_of_full_size(act):
     with kernels("stepwise" if act == "swish" else "auto"):
         y, saved = saved_by(lambda: styleganfix.bias_act(x, b, act=act, clamp=1))
     large = [each.data_ptr() for each in saved if each.shape == x.shape]
-    assert large == [(x if act == "swish" else y).data_ptr()]
+    assert large == [(x if act in ("swish", "linear") else y).data_ptr()]
 
 
 @pytest.mark.parametrize("act", ACTS)
@@ -106,7 +106,7 @@ def test_a_penalty_alone_stays_joined_to_the_bias():
     assert [each.data_ptr() for each in saved] == [y.data_ptr()]
     torch.autograd.graph.get_gradient_edge(b).node.register_hook(lambda *_: calls.append(b.grad))
     slope.square().sum().backward()
-    assert calls == [None]
+    assert len(calls) == 1 and not calls[0].any()
 
 
 def test_a_fixed_filter_saves_no_image_and_the_leak_only_codes():
@@ -138,7 +138,7 @@ def test_no_product_is_wasted(up, down):
 def test_many_pieces_give_the_plain_result(name, shape, monkeypatch):
     monkeypatch.setattr(pieces, "PIECE_VALUES", 12000)
     x, b = image_and_bias(*shape)
-    with kernels("pieces"), rows_run() as names:
+    with kernels("pieces"), kernels_run() as names:
         found, expected = (
             [CALLS[name](ops, x, b), *second_order(lambda x, ops=ops: CALLS[name](ops, x, b), [x])]
             for ops in (styleganfix, plain)
@@ -162,7 +162,7 @@ def test_each_row_reads_the_others_codes(first, second):
 )
 def test_pieces_run_unasked_and_a_fixed_filter_gets_no_gradient():
     x, b = image_and_bias(2, 3, 80, 80)
-    with rows_run() as names:
+    with kernels_run() as names:
         sum(CALLS[name](styleganfix, x, b).sum() for name in ("up", "leak")).backward()
     assert names == {"fir_on_pieces", "leak_on_pieces", "leak_gate_on_pieces"}
     with kernel_calls() as counts:
@@ -292,6 +292,6 @@ def test_setup_filter_gives_a_new_tensor_each_time():
 
 def test_calls_with_little_to_gain_take_the_simplest_rows():
     x, b = image_and_bias(2, 3, 9, 9)
-    with rows_run() as names:
+    with kernels_run() as names:
         styleganfix.upfirdn2d(styleganfix.bias_act(x, b, act="tanh"), torch.ones(3, 3), 3, 2)
     assert names == {"activate_on_stock_node", "fir_on_at_once"}

@@ -68,7 +68,7 @@ def direction(count, order, position):
 
 def choices_for(case):
     """Each value of STYLEGANFIX_KERNELS that can change how this case runs."""
-    return ["auto", "portable", *case.get("rows", ())]
+    return ["auto", "portable", *case.get("kernels", ())]
 
 
 def fills(case):

@@ -8,17 +8,22 @@ import torch
 
 import styleganfix
 from reference import data
+from styleganfix._runtime.plans import plans
 
 DEVICES = ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]
 
 
+@contextlib.contextmanager
 def kernels(choice):
-    """Run a block as if STYLEGANFIX_KERNELS had this value."""
-    return mock.patch.object(styleganfix._runtime.kernels, "choice", choice)
+    """Run a block as if STYLEGANFIX_KERNELS had this value, and with plans of its own."""
+    with mock.patch.object(styleganfix._runtime.kernels, "choice", choice):
+        plans.clear()
+        yield
+    plans.clear()
 
 
 @contextlib.contextmanager
-def rows_run():
+def kernels_run():
     """Collect the names, such as `conv_on_depthwise`, of the table's kernels that a block runs."""
     names = set()
 
@@ -33,11 +38,7 @@ def rows_run():
 
     sys.setprofile(note)
     try:
-        # A shortcut would run a row's op without the row.
-        with mock.patch.object(
-            styleganfix._runtime.shortcuts, "has_unusual_autograd", lambda: True
-        ):
-            yield names
+        yield names
     finally:
         sys.setprofile(None)
 

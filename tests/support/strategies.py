@@ -27,7 +27,7 @@ def cases_of(draw, op):
     """A case, and a value of STYLEGANFIX_KERNELS to run it under."""
     rng = random.Random(draw(st.integers(0, 2**32)))
     call, args = oracle.of(op).random_case(rng)
-    case = {"op": op, "call": call, "args": args, "rows": OPS[op].get("rows", [])}
+    case = {"op": op, "call": call, "args": args, "kernels": OPS[op].get("kernels", [])}
     case["axes"] = [
         name
         for each in data.CASES.values()

@@ -76,23 +76,25 @@ probe_tensors <- function(case, dtype, device = "cpu", wanted = tensor_names(cas
   results
 }
 
+forget_plans <- function() {
+  plans <- asNamespace("styleganfix")$plans
+  rm(list = names(plans), envir = plans)
+}
+
 # The names, such as `conv_on_depthwise`, of the table's kernels that some code runs.
-rows_run_by <- function(code) {
+kernels_run_by <- function(code) {
   seen <- character()
   package <- asNamespace("styleganfix")
-  rows <- grep("^[a-z_]+_on_[a-z_]+$", setdiff(ls(package), "is_on_cpu"), value = TRUE)
-  noting <- lapply(stats::setNames(nm = rows), function(name) {
+  names <- grep("^[a-z_]+_on_[a-z_]+$", setdiff(ls(package), "is_on_cpu"), value = TRUE)
+  noting <- lapply(stats::setNames(nm = names), function(name) {
     real <- package[[name]]
     function(...) {
       seen <<- c(seen, name)
       real(...)
     }
   })
-  # A shortcut would run a row's op without the row.
-  noting$with_shortcut <- function(name, tensors, settings, run) {
-    note_input(tensors[[1]])
-    run()
-  }
+  withr::defer(forget_plans())
+  forget_plans()
   testthat::local_mocked_bindings(!!!noting, .package = "styleganfix")
   force(code)
   seen

@@ -42,7 +42,7 @@ test_that("naming a row runs each of its kernels, with the oracle's results", {
     left <- kernels[endsWith(kernels, paste0("_on_", row))]
     for (name in names(expected)) {
       if (length(left) > 0 && row %in% cases[[name]]$rows && torch_can_run(cases[[name]])) {
-        left <- setdiff(left, rows_run_by(results <- probe_tensors(cases[[name]], "float32")))
+        left <- setdiff(left, kernels_run_by(results <- probe_tensors(cases[[name]], "float32")))
         expect_digests(results, expected[[name]], 1e-4)
       }
     }

@@ -71,9 +71,9 @@ large_calls <- list(
 )
 
 for (i in seq_along(large_calls)) {
-  test_that(paste("large call", i, "takes its row, within three times stock's error"), {
+  test_that(paste("large call", i, "takes its kernel, within three times stock's error"), {
     skip_without_backend()
-    skip_if_not(has_x86_onednn(), "the rows are chosen only on x86 oneDNN")
+    skip_if_not(has_x86_onednn(), "the kernels are chosen only on x86 oneDNN")
     skip_if(thread_count() == 1 && names(large_calls)[[i]] == "shares", "it needs two threads")
     about <- large_calls[[i]]
     torch::torch_manual_seed(i)
@@ -83,23 +83,11 @@ for (i in seq_along(large_calls)) {
       first_order(function(a, b) do.call(op, c(a, b, about[[2]])), tensors, seed, ...)
     }
     stock <- getExportedValue("torch", paste0("nnf_", about[[1]]))
-    rows <- rows_run_by(found <- run(paste0(about[[1]], "_gradfix")))
-    expect_true(any(endsWith(rows, names(large_calls)[[i]])))
+    ran <- kernels_run_by(found <- run(paste0(about[[1]], "_gradfix")))
+    expect_true(any(endsWith(ran, names(large_calls)[[i]])))
     size <- function(x) x$square()$sum()$sqrt()$item()
     Map(function(ours, theirs, exact) {
       expect_lte(size(ours - exact), max(3 * size(theirs - exact), 1e-6 * size(exact)))
     }, found, run(stock), run(stock, torch::torch_float64()))
   })
 }
-
-test_that("a large sampler's first gradients take the rows kernel only after a penalty", {
-  skip_without_backend()
-  x <- random(2, 40, 120, 120)
-  grid <- random(2, 1, 30001, 2)
-  y <- grid_sample_gradfix(x, grid)
-  run <- function() torch::autograd_grad(y, list(x, grid), y$detach(), retain_graph = TRUE)
-  expect_identical(rows_run_by(expected <- run()), "gather_grads_on_stock")
-  penalty(y, grid)
-  expect_identical(rows_run_by(found <- run()), "gather_grads_on_rows")
-  Map(function(a, b) expect_true(torch::torch_allclose(a, b)), found, expected)
-})

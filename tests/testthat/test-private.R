@@ -17,19 +17,17 @@ test_that("the quick readers agree with a tensor's fields", {
     expect_identical(dtype_name(x), as.character(x$dtype))
     expect_identical(device_of(x), as.character(x$device))
     expect_identical(c(requires_grad(x), is_leaf(x)), c(x$requires_grad, x$is_leaf))
-    expect_false(detached(x)$requires_grad)
-    expect_equal(facts_of(x), list(shape_of(x), dtype_name(x), device_of(x), x$requires_grad))
+    facts <- list(shape_of(x), dtype_name(x), device_of(x))
+    strides <- lapply(seq_along(dim(x)), function(axis) x$stride(axis))
+    expect_equal(facts_of(x, TRUE), list(facts, strides, x$requires_grad, FALSE))
   }
   expect_identical(c(stride_of(leaf, 0), stride_of(leaf, -1)), c(3, 1))
 })
 
-test_that("the unexported stock ops are torch's own", {
+test_that("the unexported sampler is torch's own", {
   skip_without_backend()
   x <- random(1, 2, 4, 4)
   w <- random(1, 2, 2, 2)
-  ones <- c(1, 1)
-  found <- stock_conv(x, w, NULL, ones, 0 * ones, ones, FALSE, 0 * ones, 1)
-  expect_close(found, torch::nnf_conv2d(x, w))
   expected <- torch::nnf_grid_sample(x, w, "nearest", "reflection", TRUE)
   expect_close(stock_grid_sample(x, w, "nearest", "reflection", TRUE), expected)
 })
@@ -65,30 +63,6 @@ test_that("a node lets go of its inputs, and its backward knows about create_gra
   }
 })
 
-test_that("a light node is an autograd_function that holds only what it saves", {
-  skip_without_backend()
-  forward <- function(ctx, x, y, factor, witness) {
-    ctx$save_for_backward(y = y, nothing = NULL, factor = factor)
-    x$detach() * y * factor
-  }
-  backward <- function(ctx, grad) {
-    list(y = NULL, x = grad * ctx$saved_variables$y * ctx$saved_variables$factor)
-  }
-  freed <- FALSE
-  note <- function(env) freed <<- TRUE
-  args <- list(x = random(2), y = random(2, requires_grad = FALSE), factor = 3, witness = new.env())
-  reg.finalizer(args$witness, note)
-  light <- light_node(forward, backward, args)
-  args$witness <- 0
-  gc()
-  expect_true(freed)
-  stock <- do.call(torch::autograd_function(forward, backward), args)
-  expect_close(light, stock)
-  slopes <- lapply(list(light, stock), function(y) torch::autograd_grad(y$sum(), args$x)[[1]])
-  expect_close(slopes[[1]], slopes[[2]])
-  expect_error(light$sum()$backward(), "second time")
-})
-
 test_that("a node's history can be read", {
   skip_without_backend()
   y <- random(2)$sin() * random(2, requires_grad = FALSE)
@@ -96,20 +70,13 @@ test_that("a node's history can be read", {
   expect_identical(lapply(next_nodes(node_of(y)), node_name), list("SinBackward0"))
 })
 
-test_that("a layer's tensors are its fields", {
-  skip_without_backend()
-  layer <- torch::nn_conv1d(1, 1, 1, bias = FALSE)
-  expect_identical(layer_tensor(attr(layer, "module"), "weight"), layer$weight)
-  expect_null(layer_tensor(attr(layer, "module"), "bias"))
-  expect_named(attr(layer, "module")$.__enclos_env__$private$parameters_["weight"], "weight")
-})
-
-test_that("a hook on a view leaves the tensor's other uses alone", {
+test_that("a hook runs until it is removed", {
   skip_without_backend()
   x <- random(1)
-  view <- view_of(x)
-  add_hook(view, function(grad) grad * 10)
-  (view + x)$backward()
+  place <- add_hook(x, function(grad) grad * 10)
+  (x * 1)$backward()
+  remove_hook(x, place)
+  (x * 1)$backward()
   expect_equal(x$grad$item(), 11)
 })
 

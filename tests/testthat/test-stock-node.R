@@ -25,7 +25,7 @@ for (name in names(handed_over)) {
     torch::torch_manual_seed(1)
     args <- list(random(1, 8, 4), random(8, 1, 3), random(8))
     op <- handed_over[[name]]
-    expect_identical(rows_run_by(y <- do.call(op, args)), "conv_on_stock_node")
+    expect_identical(kernels_run_by(y <- do.call(op, args)), "conv_on_stock_node")
     made <- if (name == "in_place") next_nodes(node_of(y))[[1]] else node_of(y)
     expect_match(node_name(made), "Lantern")
     found <- derivative(op, args, 5)
@@ -38,10 +38,10 @@ test_that("a plain step runs none of our kernels, and a penalty computes nothing
   skip_without_backend()
   x <- random(1, 8, 6, 6)
   blur <- function() conv2d_gradfix(x, random(8, 1, 3, 3, requires_grad = FALSE), groups = 8)
-  plain <- rows_run_by(grid_sample_gradfix(blur(), random(1, 2, 2, 2))$sum()$backward())
+  plain <- kernels_run_by(grid_sample_gradfix(blur(), random(1, 2, 2, 2))$sum()$backward())
   expect_setequal(plain, c("conv_on_stock_node", "gather_on_stock_node"))
-  expect_identical(rows_run_by(loss <- penalty(blur(), x)), "conv_on_stock_node")
-  expect_identical(rows_run_by(loss$backward()), "conv_on_stock_node")
+  expect_identical(kernels_run_by(loss <- penalty(blur(), x)), "conv_on_stock_node")
+  expect_identical(kernels_run_by(loss$backward()), "conv_on_stock_node")
 })
 
 test_that("a small blur hands over only after an input that needs a gradient", {

@@ -27,7 +27,7 @@ test_that("many pieces give the portable result, in the layout of the image", {
     y <- filtered_lrelu_gradfix(upsample2d_gradfix(x, f), f, f, b, up = 2, down = 2, slope = 1)
     c(y, torch::autograd_grad(y$square()$sum(), x))
   }
-  ran <- rows_run_by(found <- results("pieces"))
+  ran <- kernels_run_by(found <- results("pieces"))
   expect_setequal(ran, c("fir_on_pieces", "leak_on_pieces", "leak_gate_on_pieces"))
   Map(expect_close, found, results("portable"), 1e-5)
   last <- laid_out(torch::torch_randn(2, 18, 5, 5), list(layout = "channels_last"))

@@ -57,7 +57,7 @@ for (choice in c("portable", "stock_node")) {
 test_that("our node runs no weight kernel in a block", {
   skip_without_backend()
   withr::local_envvar(STYLEGANFIX_KERNELS = "portable")
-  seen <- rows_run_by(with_no_weight_gradients(has_weight_gradient()))
+  seen <- kernels_run_by(with_no_weight_gradients(has_weight_gradient()))
   expect_identical(seen, c("conv_on_portable", "conv_dx_on_portable"))
 })
 
@@ -69,7 +69,7 @@ test_that("our node skips what autograd_grad() was not asked for, and nothing el
   grid <- random(1, 3, 3, 2)
   kernels <- function(y, inputs) {
     force(y)
-    rows_run_by(torch::autograd_grad(y$sum(), inputs))
+    kernels_run_by(torch::autograd_grad(y$sum(), inputs))
   }
   expect_identical(kernels(conv2d_gradfix(x, w), x), "conv_dx_on_portable")
   expect_identical(kernels(conv2d_gradfix(x, w * 0.1), x), "conv_dx_on_portable")

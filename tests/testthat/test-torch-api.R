@@ -29,7 +29,7 @@ test_that("each tensor method that we call exists and takes our arguments", {
   expect_gt(length(used), 20)
   for (call in used) {
     name <- as.character(call[[1]][[3]])
-    is_ours <- deparse(call[[1]][[2]])[[1]] %in% c("in_torch", "current", "ctx")
+    is_ours <- deparse(call[[1]][[2]])[[1]] %in% c("in_torch", "ctx")
     if (!is_ours && !name %in% c(setdiff(of_modules, "to"), "new")) {
       expect_callable(methods[[name]], as.call(c(as.name(name), NA, NA, as.list(call)[-1])))
     }
@@ -39,7 +39,7 @@ test_that("each tensor method that we call exists and takes our arguments", {
 test_that("each private torch function that we call exists", {
   uses <- Filter(function(call) identical(call[[2]], quote(in_torch)), calls[heads == "$"])
   names <- vapply(uses, function(call) as.character(call[[3]]), character(1))
-  expect_gt(length(names), 20)
+  expect_gt(length(names), 10)
   for (name in c(names, paste0("cpp_amp_autocast_get_", c("cpu", "gpu"), "_dtype"))) {
     expect_true(is.function(in_torch[[name]]), label = name)
   }

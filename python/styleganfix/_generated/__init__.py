@@ -1,5 +1,5 @@
 # Generated from spec/ by `python -m opgen`. Do not edit.
-"""The public functions, and the rows of the kernel tables."""
+"""The public functions, and the names in the kernel tables."""
 
 from .activation.functions import bias_act
 from .conv.functions import (
@@ -46,7 +46,7 @@ __all__ = [
     "upfirdn2d",
     "upsample2d",
 ]
-KERNEL_ROWS: list[str] = [
+KERNEL_NAMES: list[str] = [
     "at_once",
     "depthwise",
     "direct",
@@ -61,3 +61,6 @@ KERNEL_ROWS: list[str] = [
     "stock_node",
     "triton",
 ]
+# A pickle then refers to each function by its public name.
+for _name in __all__:
+    globals()[_name].__module__ = "styleganfix"

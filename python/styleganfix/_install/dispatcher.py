@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from .. import _generated as ops
-from .._runtime import overrides, private
+from .._runtime import private
 from .._runtime.kernels import is_tracing, is_tracked
 from .._runtime.overrides import reaching_stock, thread
 
@@ -52,7 +52,6 @@ def _differs_from_stock(operator: str, args: tuple[Any, ...]) -> bool:
 def take_over() -> Callable[[], None]:
     """Register our kernels, and return the function that removes them."""
     library = torch.library.Library("aten", "IMPL")
-    overrides.is_installed = True
     for operator in _OPERATORS:
         keys = [*private.DERIVATIVE_KEYS]
         if operator == "grid_sampler" or operator.endswith(".padding"):
@@ -64,7 +63,6 @@ def take_over() -> Callable[[], None]:
 
     def give_back() -> None:
         private.unregister(library)
-        overrides.is_installed = False
         for operator in _OPERATORS:
             private.forget_kernels(operator)
 

@@ -10,7 +10,6 @@ import torch
 from torch.nn import functional
 
 from .. import _generated as ops
-from .._runtime import private
 from .._runtime.errors import ArgumentError, describe
 from .._runtime.overrides import OURS, Redirect
 
@@ -52,7 +51,7 @@ class Patch(Redirect):
     is_used = False
 
     def applies(self) -> bool:
-        return not (private.hides_saved_tensors() and _has_saved_tensor_hooks())
+        return not _has_saved_tensor_hooks()
 
     def __enter__(self) -> "Patch":
         self.is_used = True
@@ -91,7 +90,6 @@ def _kind(value: object) -> str:
 
 
 def _has_saved_tensor_hooks() -> bool:
-    """Slower than the private question, but sure on every torch."""
     try:
         with torch.autograd.graph.disable_saved_tensors_hooks("styleganfix.patch() is looking"):
             return False

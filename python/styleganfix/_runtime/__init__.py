@@ -13,24 +13,21 @@ from torch.nn import functional
 from .. import _triton
 from .errors import describe as describe
 from .errors import refuse as refuse
-from .kernels import can_hand_over as can_hand_over
-from .kernels import expects_second_order as expects_second_order
+from .kernels import has_slow_nodes as has_slow_nodes
 from .kernels import has_x86_onednn as has_x86_onednn
 from .kernels import is_plain as is_plain
 from .kernels import is_tracked as is_tracked
 from .kernels import is_watched as is_watched
 from .kernels import joint_choice as joint_choice
 from .kernels import kernel_choice as kernel_choice
+from .kernels import needs_our_node as needs_our_node
 from .kernels import node_choice as node_choice
-from .memo import probe as probe
-from .notes import note
 from .overrides import reaching_stock
+from .plans import probe as probe
 from .private import aten as aten
 from .private import convolution_backward as convolution_backward
 from .private import grid_sampler_2d_backward as grid_sampler_2d_backward
 from .private import grid_sampler_3d_backward as grid_sampler_3d_backward
-from .private import is_autocasting as is_autocasting
-from .switch import as_weight as as_weight
 
 Ints: TypeAlias = Sequence[int]
 
@@ -43,17 +40,6 @@ _TRANSPOSED = [torch.conv_transpose1d, torch.conv_transpose2d, torch.conv_transp
 
 def stock_grid_sample(x: Tensor, grid: Tensor, mode: str, padding: str, corners: bool) -> Tensor:
     return reaching_stock(functional.grid_sample, x, grid, mode, padding, corners)
-
-
-@probe
-def stock_samples_twice() -> bool:
-    """Whether stock's sampler has a second derivative."""
-    for rank, kernel in ((2, grid_sampler_2d_backward), (3, grid_sampler_3d_backward)):
-        x = torch.zeros([1] * (rank + 2), device="cpu", requires_grad=True)
-        dx = kernel(x, x, x.new_zeros([1] * (rank + 1) + [rank]), 0, 0, False, [True, True])[0]
-        if dx.grad_fn is None or not dx.grad_fn.name().startswith("GridSampler"):
-            return False
-    return True
 
 
 def stock_conv(
@@ -80,10 +66,6 @@ def stock_conv(
 def given(x: Tensor | None) -> Tensor:
     assert x is not None
     return x
-
-
-def has_slow_nodes() -> bool:
-    return False
 
 
 def first_axis() -> int:
@@ -187,39 +169,37 @@ def to_device(x: Tensor, name: str | None) -> Tensor:
 
 
 def thread_count() -> int:
-    note("unkeyed")
     return torch.get_num_threads()
 
 
 def is_deterministic() -> bool:
-    note("unkeyed")
     return torch.are_deterministic_algorithms_enabled()
 
 
-def is_finite(x: Tensor) -> bool:
-    """Whether one cheap pass shows every value to be finite, and far from overflowing."""
-    note("unkeyed")
-    return is_plain(x) and math.isfinite(torch.linalg.vector_norm(x.detach()).item())
+def is_autocasting(x: Any) -> bool:
+    """Whether autocast is on for a tensor's device."""
+    if not isinstance(x, Tensor):
+        return False
+    if x.is_cuda or x.is_cpu:
+        return torch.is_autocast_enabled("cuda" if x.is_cuda else "cpu")
+    device = x.device.type
+    return torch.amp.is_autocast_available(device) and torch.is_autocast_enabled(device)
 
 
-def _autocast_dtype(x: Tensor) -> torch.dtype | None:
+def _autocast_dtype(x: Any) -> torch.dtype | None:
     """The dtype that autocast gives a convolution of this tensor, if it applies to it."""
-    device = "cpu" if x.is_cpu else x.device.type
-    if x.dtype in _FOLLOWS_AUTOCAST and (
-        device == "cpu" or torch.amp.is_autocast_available(device)
-    ):
-        return torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else None
-    return None
+    applies = is_autocasting(x) and x.dtype in _FOLLOWS_AUTOCAST
+    return torch.get_autocast_dtype(x.device.type) if applies else None
 
 
 def autocast(x: Any) -> Any:
     """Cast as autocast does for a convolution."""
-    dtype = _autocast_dtype(x) if isinstance(x, Tensor) else None
+    dtype = _autocast_dtype(x)
     return x if dtype is None or dtype == x.dtype else x.to(dtype=dtype)
 
 
 def autocast_wide(x: Tensor, other: Tensor) -> Tensor:
     """Cast as autocast does for the sampler: to float32 on a CPU, else to the wider dtype."""
-    if is_tensor(x) and is_tensor(other) and _autocast_dtype(x):
+    if is_tensor(other) and _autocast_dtype(x):
         return x.float() if x.is_cpu or other.dtype == torch.float32 else x
     return x

@@ -1,146 +1,190 @@
-"""What every generated `torch.autograd.Function` shares. R/autograd.R is its twin."""
+"""A primitive's plan, and the graph node that carries it out. R/autograd.R is its twin."""
 
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import torch
-from torch import Tensor
+from torch import Tensor, is_autocast_enabled, is_grad_enabled
 from torch.autograd import Function
 
 from . import private, switch
-from .kernels import is_tracked
+from .kernels import is_tracked, is_watched
+from .plans import planned
 
-_T = TypeVar("_T")
-_Function = TypeVar("_Function", bound=type[Function])
-
-
-class _Known(threading.local):
-    values: dict[object, Tensor | None] = {}
+Kernel: TypeAlias = Callable[..., Any]
 
 
-_known = _Known()
+@dataclass(slots=True, eq=False)
+class Plan:
+    """All that is decided for the calls of a primitive that have one signature.
 
-
-def with_eager_form(function: _Function) -> _Function:
-    """Give a node the form of `forward` that takes `ctx`, for use outside `torch.func`.
-
-    That needs `setup_context`, but torch then inspects the signature on every call, which
-    costs more than a small convolution.
+    `run` takes the tensors and the plan. `known` is the settings and then the facts. `pick` takes
+    what to save from the tensors, the outputs and a last None.
     """
-    node: Any = function
 
-    def forward(ctx: Any, *inputs: Any) -> Any:
-        output = node.forward(*inputs)
-        node.setup_context(ctx, inputs, output)
-        return output
-
-    methods = {"forward": forward, "backward": node.backward, "jvp": node.jvp}
-    statics = {name: staticmethod(method) for name, method in methods.items()}
-    node.eager = type(function.__name__, (Function,), statics)
-    return function
-
-
-def apply(
-    function: Any, kernel: Callable[..., _T], tensors: tuple[Tensor | None, ...], *settings: Any
-) -> _T:
-    """Run a primitive, with a graph node if one is needed. The kernel is told whether one is."""
-    if not is_tracked(*tensors):
-        return run_kernel(kernel, *tensors, *settings, False)
-    for each in tensors:
-        # `is_grads_batched` would drop our node, so stock autograd records the kernel instead.
-        if each is not None and private.is_legacy_batched(each):
-            return without_autocast(kernel, *tensors, *settings, True)
-    node = function if private.is_in_transform() else function.eager
-    result: _T = node.apply(*tensors, *settings)
-    return result
+    primitive: "Primitive"
+    run: Kernel
+    kernel: Kernel
+    settings: tuple[Any, ...]
+    autocast_type: str | None
+    known: tuple[Any, ...] = ()
+    skipped: Sequence[int] = ()
+    weight: int | None = None
+    pick: Callable[[tuple[Any, ...]], tuple[Any, ...]] = tuple
+    has_tangents: bool = False
 
 
-def without_autocast(kernel: Callable[..., _T], *args: Any) -> _T:
-    """Run a kernel in the dtypes that it is given, even in a backward pass under autocast."""
-    if not private.is_autocasting():
-        return kernel(*args)
-    with private.autocast_disabled():
-        return kernel(*args)
+@dataclass(eq=False)
+class Primitive:
+    """A primitive of the spec. A call gives its `count` tensors, and then its settings.
+
+    Each `choose` function gives a kernel, or None. `saved` has the place of each tensor or output
+    that rules read, with the places of the tensors whose gradients read it. `weight` has the
+    place of the tensor that a block skips, and that of the flag which says when.
+    """
+
+    name: str
+    count: int
+    choose: Kernel
+    grads: Kernel
+    tangents: Sequence[Kernel | None]
+    saved: dict[int, list[int]]
+    choose_node: Kernel | None = None
+    choose_joint: Kernel | None = None
+    facts: Kernel | None = None
+    skips: Kernel | None = None
+    weight: tuple[int, int] | None = None
+    keeps: bool = False
+    fills_zeros: bool = False
+
+    def __post_init__(self) -> None:
+        self.make_plan = self._make_plan
+        # `torch.func` needs the second form, for which torch inspects a signature on every call.
+        self.node = _node(self.name, forward=_forward)
+        self.transformed = _node(self.name, forward=_forward_alone, setup_context=_setup_context)
+        self.transformed.generate_vmap_rule = True
+
+    def __call__(self, *args: Any) -> Tensor:
+        plan: Plan = planned(self.make_plan, self.count, args)
+        output = plan.run(*args[: self.count], plan)
+        result: Tensor = output[0] if self.keeps else output
+        return result
+
+    def _make_plan(self, *args: Any) -> Plan:
+        tensors, settings = args[: self.count], args[self.count :]
+        device = tensors[0].device.type
+        autocast_type = device if torch.amp.is_autocast_available(device) else None
+        plan = Plan(self, _compute, self.choose(*args), settings, autocast_type)
+        has_node = is_tracked(*tensors)
+        recorded = has_node and self.choose_node and self.choose_node(*args)
+        # `is_grads_batched` would drop our node, so torch records the portable kernel instead.
+        if any(x is not None and private.is_legacy_batched(x) for x in tensors):
+            recorded = plan.kernel
+        if recorded:
+            plan.run = lambda *given: _without_autocast(plan, recorded, *given[:-1], *settings)
+        if recorded or not has_node:
+            return plan
+
+        is_transformed = private.is_in_transform()
+        plan.run = (self.transformed if is_transformed else self.node).apply
+        plan.known = (*settings, *(self.facts(*args) if self.facts else ()))
+        plan.skipped = [i for i, skip in enumerate(self.skips(*args)) if skip] if self.skips else []
+        plan.has_tangents = is_transformed or private.is_in_forward_mode()
+        # A transform would turn a gradient that is absent into zeros.
+        if self.weight and args[self.weight[1]] and not is_transformed:
+            plan.weight = self.weight[0]
+        needs = {i for i, x in enumerate(tensors) if x is not None and x.requires_grad}
+        needs -= {*plan.skipped}
+        # `vmap` has one record of batch axes for both modes, so both must save the same tensors.
+        places = [i if is_transformed or needs & {*by} else -1 for i, by in self.saved.items()]
+        pick = operator.itemgetter(*places) if len(places) > 1 else None
+        plan.pick = pick or (lambda values: tuple(values[i] for i in places))
+        return plan
 
 
-def run_kernel(kernel: Callable[..., _T], *args: Any) -> _T:
-    """Run a node's kernel. Torch forbids in-place edits of a node's output if it is a view."""
-    if (known := _known.values.get(kernel)) is not None:
-        return cast(_T, known.detach())
-    output = without_autocast(kernel, *args)
-    return cast(_T, tuple(map(_own, output)) if isinstance(output, tuple) else _own(output))
+def _node(name: str, **methods: Kernel) -> Any:
+    methods |= {"backward": _backward, "jvp": _jvp}
+    return type(name, (Function,), {key: staticmethod(each) for key, each in methods.items()})
 
 
-def _own(output: Any) -> Any:
-    return output.detach() if private.is_view(output) else output
+def _without_autocast(plan: Plan, function: Kernel, *args: Any) -> Any:
+    """Run in the dtypes that are given, even in a backward pass under autocast."""
+    if plan.autocast_type and is_autocast_enabled(plan.autocast_type):
+        with torch.autocast(plan.autocast_type, enabled=False):
+            return function(*args)
+    return function(*args)
 
 
-def prepare(
-    ctx: Any, *tensors: Tensor | None, skipped: dict[int, bool] | None = None
-) -> Sequence[bool]:
-    """Set a node up for both modes, and say which inputs to save tensors for."""
-    ctx.set_materialize_grads(False)
-    is_transformed = private.is_in_transform()
-    if is_transformed or private.is_in_forward_mode():
-        ctx.save_for_forward(*tensors)
-    needs: Sequence[bool] = ctx.needs_input_grad
-    if skipped:
-        needs = [need and not skipped.get(i) for i, need in enumerate(needs)]
-    # `vmap` has one record of batch axes for both modes, so both must save the same tensors.
-    return [True] * len(needs) if is_transformed else needs
+def _compute(*inputs: Any) -> Any:
+    """Run a plan's kernel. Torch would forbid in-place edits of an output that is a view."""
+    plan = inputs[-1]
+    output = _without_autocast(plan, plan.kernel, *inputs[:-1], *plan.settings)
+    return (output[0].detach(), output[1]) if plan.primitive.keeps else output.detach()
 
 
-def mark_weight(ctx: Any, position: int | None) -> None:
-    """Say which input a no-weight-gradients block applies to."""
-    # A transform would turn a gradient that is absent into zeros.
-    if not private.is_in_transform():
-        ctx.weight_position = position
+def _forward(ctx: Any, *inputs: Any) -> Any:
+    output = _compute(*inputs)
+    _setup_context(ctx, inputs, output)
+    return output
 
 
-def wanted(ctx: Any, count: int) -> Sequence[bool]:
-    """Which of the first inputs have a gradient that this backward pass will use."""
-    needs = list(ctx.needs_input_grad[:count])
-    if sum(needs) > 1 and not torch.compiler.is_compiling() and not private.uses_every_gradient():
-        nodes = (node for node, _ in ctx.next_functions if node is not None)
-        needs = [need and private.will_use_gradient(next(nodes)) for need in needs]
-    weight = getattr(ctx, "weight_position", None)
-    if weight is not None and needs[weight]:
-        needs[weight] = not switch.skips_weight(ctx.next_functions[weight][0])
-    return needs
+def _forward_alone(*inputs: Any) -> Any:
+    """A transform has unwrapped the tensors, which then have a plan of their own."""
+    *tensors, outer = inputs
+    primitive = outer.primitive
+    plan = planned(primitive.make_plan, primitive.count, (*tensors, *outer.settings))
+    return _compute(*tensors, plan)
 
 
-def follows_graph(ctx: Any) -> bool:
-    """Whether this backward pass through a node, or an earlier one, built a graph."""
-    ctx.has_graph = torch.is_grad_enabled() or getattr(ctx, "has_graph", False)
-    return bool(ctx.has_graph)
+def _setup_context(ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
+    ctx.plan = plan = inputs[-1]
+    primitive = plan.primitive
+    values = (*inputs[:-1], *(output if primitive.keeps else (output,)), None)
+    ctx.set_materialize_grads(primitive.fills_zeros)
+    ctx.save_for_backward(*plan.pick(values))
+    if plan.has_tangents:
+        ctx.save_for_forward(*[values[i] for i in primitive.saved])
 
 
-def primals(ctx: Any) -> list[Any]:
-    """The saved tensors without their tangents at this level, but with those of outer levels."""
-    with private.forward_mode(True):
-        return [x if x is None else private.primal(x) for x in ctx.saved_tensors]
+def _backward(ctx: Any, grad: Tensor | None, *_: Any) -> tuple[Tensor | None, ...]:
+    plan: Plan = ctx.plan
+    primitive = plan.primitive
+    if grad is None:
+        return (None,) * (primitive.count + 1)
+    wants = list(ctx.needs_input_grad[: primitive.count])
+    is_plain_pass = torch.compiler.is_compiling() or private.uses_every_gradient()
+    if not is_plain_pass and sum(wants) > 1:
+        wants = private.used_gradients(ctx, wants)
+    for i in plan.skipped:
+        wants[i] = False
+    weight = plan.weight
+    if weight is None or not (wants[weight] and switch.weight_gradients_disabled()):
+        weight = None
+    elif is_plain_pass:
+        wants[weight] = False
+
+    saved = ctx.saved_tensors
+    args = (grad, *saved, *plan.known, *wants)
+    rules = primitive.grads
+    if primitive.choose_joint and not is_grad_enabled() and not is_watched(grad, *saved):
+        rules = planned(primitive.choose_joint, 1 + len(saved), args) or rules
+    grads = [*_without_autocast(plan, rules, *args), None]
+    if weight is not None and wants[weight]:
+        grads[weight] = switch.unless_withheld(ctx.next_functions[weight][0], grads[weight])
+    return tuple(grads)
 
 
-def sum_tangents(
-    tangents: Sequence[Tensor | None], *rules: Callable[[Tensor], Tensor] | None
-) -> Tensor:
-    """Add each rule's value at its tangent."""
+def _jvp(ctx: Any, *tangents: Tensor | None) -> Any:
+    plan: Plan = ctx.plan
     # Torch turns forward mode off here, which would give an outer `jvp` silent zeros.
     with private.forward_mode(True):
+        saved = [x if x is None else private.primal(x) for x in ctx.saved_tensors]
         terms = [
-            rule(tangent) for rule, tangent in zip(rules, tangents) if rule and tangent is not None
+            rule(tangent, *saved, *plan.known)
+            for rule, tangent in zip(plan.primitive.tangents, tangents)
+            if rule and tangent is not None
         ]
-        return sum(terms[1:], terms[0])
-
-
-@contextmanager
-def knowing(kernels: Sequence[object], values: Sequence[Tensor | None]) -> Iterator[None]:
-    """Take these values as the results of these kernels."""
-    is_batched = any(x is not None and private.is_legacy_batched(x) for x in values)
-    _known.values = {} if is_batched or private.is_in_transform() else dict(zip(kernels, values))
-    try:
-        yield
-    finally:
-        _known.values = {}
+        total = sum(terms[1:], terms[0])
+    return (total, None) if plan.primitive.keeps else total

@@ -1,4 +1,4 @@
-"""Which rows of the kernel tables may run, and on what. R/kernels.R is its twin."""
+"""Which kernels may run, and on what. R/kernels.R is its twin."""
 
 import contextlib
 import os
@@ -14,27 +14,28 @@ from . import private
 from .errors import refuse
 
 _PLAIN = (Tensor, torch.nn.Parameter)
+_PLAIN_OR_NONE = {*_PLAIN, type(None)}
 # A class that has this in place of a handler is shown no calls.
 _NO_HANDLER = torch.nn.Parameter.__torch_function__
 _HAS_X86_ONEDNN = torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
 
 choice = os.environ.get("STYLEGANFIX_KERNELS") or "auto"
-_portable_threads: set[int] = set()
+portable_threads: set[int] = set()
 
 
-def check_choice(rows: Sequence[str]) -> None:
-    if choice not in (known := ["auto", "portable", *rows]):
+def check_choice(names: Sequence[str]) -> None:
+    if choice not in (known := ["auto", "portable", *names]):
         refuse("`STYLEGANFIX_KERNELS` must be one of ", known, f', not "{choice}".')
 
 
 @contextlib.contextmanager
 def only_portable() -> Iterator[None]:
     """Run a block of this thread on the portable kernels."""
-    _portable_threads.add(threading.get_ident())
+    portable_threads.add(threading.get_ident())
     try:
         yield
     finally:
-        _portable_threads.discard(threading.get_ident())
+        portable_threads.discard(threading.get_ident())
 
 
 def has_x86_onednn() -> bool:
@@ -57,7 +58,9 @@ def has_subclass(*values: object) -> bool:
 
 def is_watched(*tensors: Tensor | None) -> bool:
     """Whether something that knows only stock's ops is looking on."""
-    if is_compiling() or private.is_jit_tracing() or has_subclass(*tensors):
+    if is_compiling() or private.is_jit_tracing():
+        return True
+    if not _PLAIN_OR_NONE.issuperset(map(type, tensors)) and has_subclass(*tensors):
         return True
     return private.is_in_transform() and private.is_functionalizing()
 
@@ -71,51 +74,38 @@ def is_tracked(*tensors: Tensor | None) -> bool:
     return private.is_in_transform() or private.is_in_forward_mode()
 
 
-def are_special(*tensors: Tensor | None) -> bool:
-    """Whether one of these is of a subclass, or belongs to a transform."""
-    for each in tensors:
-        if each is not None and (type(each) not in _PLAIN or private.is_wrapped(each)):
-            return True
-    return False
-
-
 def is_plain(*tensors: Tensor | None) -> bool:
     """Whether a kernel may write in place and read values."""
-    return not are_special(*tensors) and not private.has_dispatch_mode()
+    for each in tensors:
+        if each is not None and (type(each) not in _PLAIN or private.is_wrapped(each)):
+            return False
+    return not private.has_dispatch_mode()
 
 
 def kernel_choice(*tensors: Tensor | None) -> str:
-    """The name of the row to run on these tensors, or "auto"."""
+    """The name of the kernel to run on these tensors, or "auto"."""
     for each in tensors:
         # Only the portable kernels are sure to batch correctly.
         if each is not None and (private.is_wrapped(each) or private.is_legacy_batched(each)):
             return "portable"
-    return (
-        "portable" if _portable_threads and threading.get_ident() in _portable_threads else choice
-    )
+    return "portable" if threading.get_ident() in portable_threads else choice
 
 
 def joint_choice(*tensors: Tensor | None) -> str:
     """The same for a kernel of all gradients, which nothing may differentiate."""
-    return "portable" if is_watched(*tensors) or is_tracked(*tensors) else kernel_choice(*tensors)
+    return "portable" if is_tracked(*tensors) else kernel_choice(*tensors)
 
 
 def node_choice() -> str:
-    """The same for a row that stock autograd records, which any tensor can take."""
+    """The same for a kernel that stock autograd records, which any tensor can take."""
     return choice
 
 
-def can_hand_over() -> bool:
-    """Whether a hook on stock's node could read what that saved, and give its results our nodes.
-
-    A transform keeps a graph for each level, and a checkpoint gives out each tensor only once.
-    In forward mode, stock's rule would run before any hook.
-    """
-    if private.is_in_transform() or private.is_in_forward_mode():
-        return False
-    return not private.hides_saved_tensors()
+def has_slow_nodes() -> bool:
+    """Whether one of our graph nodes costs as much as a small layer."""
+    return private.is_in_transform()
 
 
-def expects_second_order() -> bool:
-    """Whether to prepare for one. That costs little, except under a transform, which can tell."""
-    return not private.is_in_transform() or private.derivative_levels() > 1
+def needs_our_node(w: Tensor) -> bool:
+    """Whether a no-weight-gradients block could not reach this weight behind stock's node."""
+    return w.requires_grad and not private.is_in_transform()

@@ -8,7 +8,6 @@ import torch
 from torch import Tensor
 from torch.overrides import TorchFunctionMode, handle_torch_function
 
-from . import notes
 from .kernels import has_subclass, is_tracing
 
 # Our function for each of stock's. `_patch` fills it, once ours exist.
@@ -20,8 +19,6 @@ class _Thread(threading.local):
 
 
 thread = _Thread()
-# Whether `install()` has put our kernels under stock's functions.
-is_installed = False
 
 
 def reaching_stock(function: Callable[..., Tensor], *args: Any) -> Tensor:
@@ -30,12 +27,9 @@ def reaching_stock(function: Callable[..., Tensor], *args: Any) -> Tensor:
         return function(*args)
     before, thread.wants_stock = thread.wants_stock, True
     try:
-        result = function(*args)
+        return function(*args)
     finally:
         thread.wants_stock = before
-    if notes.thread.notes is not None:
-        notes.note("stock", function, args, result, result.grad_fn)
-    return result
 
 
 class Redirect(TorchFunctionMode):

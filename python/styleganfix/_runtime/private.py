@@ -5,7 +5,6 @@ importing the package says which name is missing.
 """
 
 import functools
-from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -40,13 +39,11 @@ convolution_backward = _find("ops.aten.convolution_backward.default")
 grid_sampler_2d_backward = _find("ops.aten.grid_sampler_2d_backward.default")
 grid_sampler_3d_backward = _find("ops.aten.grid_sampler_3d_backward.default")
 
-autocast_disabled: Callable[[], Any] = _find("_C._DisableAutocast")
 is_in_transform: Callable[[], bool] = _find("_C._are_functorch_transforms_active")
 is_wrapped: Callable[[Tensor], bool] = _find("_C._functorch.is_functorch_wrapped_tensor", _yes)
 is_legacy_batched: Callable[[Tensor], bool] = _find("_C._functorch.is_legacy_batchedtensor")
 # TorchScript is being removed from torch. Without it, `bool()` answers no.
 is_jit_tracing: Callable[[], bool] = _find("_C._is_tracing", bool)
-is_view: Callable[[Tensor], bool] = _find("Tensor._is_view", _yes)
 forward_mode: Callable[[bool], Any] = _find("autograd.forward_ad._set_fwd_grad_enabled")
 # Whether a dispatch mode records, caches or fakes the ops that run.
 has_dispatch_mode: Callable[[], object] = _find("_C._len_torch_dispatch_stack", _yes)
@@ -55,12 +52,9 @@ subclasses_can_override: Callable[[], bool] = _find("_C._is_torch_function_enabl
 # Whether the running backward pass is a plain one, given no list of inputs.
 uses_every_gradient: Callable[[], bool] = _find("autograd._is_checkpoint_valid")
 
-# The running backward pass, and the node whose hook it is running.
+# The running backward pass.
 current_task: Callable[[], int] = _find("_C._current_graph_task_id")
-current_node: Callable[[], Any] = _find("_C._current_autograd_node")
 
-_is_any_autocast = _find("_C._is_any_autocast_enabled", _yes)
-_has_mps_autocast = torch.backends.mps.is_built() and torch.amp.is_autocast_available("mps")
 _knows_forward_level = hasattr(forward_ad, "_current_level")
 _is_batched = _find("_C._functorch.is_batchedtensor")
 _level_of = _find("_C._functorch.maybe_get_level")
@@ -68,9 +62,7 @@ _unwrap_batched = _find("_C._functorch._unwrap_batched")
 _add_batch_dim = _find("_C._functorch._add_batch_dim")
 _transforms = _find("_C._functorch.get_interpreter_stack")
 _FUNCTIONALIZE = _find("_C._functorch.TransformType.Functionalize")
-_VMAP = _find("_C._functorch.TransformType.Vmap")
 _will_execute = _find("_C._will_engine_execute_node", _yes)
-_saved_tensor_hooks = _find("_C._autograd._top_saved_tensors_default_hooks", _yes)
 _get_tracing_state = _find("_C._get_tracing_state", _NEEDED if is_jit_tracing is not bool else None)
 _set_tracing_state = _find("_C._set_tracing_state", _NEEDED if is_jit_tracing is not bool else None)
 
@@ -124,36 +116,8 @@ def unregister(library: torch.library.Library) -> None:
     _find("library.Library._destroy")(library)
 
 
-def is_autocasting() -> bool:
-    # Torch's own question leaves MPS out.
-    return bool(_is_any_autocast() or (_has_mps_autocast and torch.is_autocast_enabled("mps")))
-
-
 def is_in_forward_mode() -> bool:
     return not _knows_forward_level or bool(forward_ad._current_level >= 0)
-
-
-def hides_saved_tensors() -> bool:
-    """Whether what a node saves now goes through hooks."""
-    return _saved_tensor_hooks(True) is not None
-
-
-def has_unusual_autograd() -> bool:
-    """Whether a tracer, a transform, forward mode or saved-tensor hooks are active."""
-    if is_jit_tracing() or is_in_transform() or _saved_tensor_hooks(True):
-        return True
-    return not _knows_forward_level or forward_ad._current_level >= 0
-
-
-def shared_prehook(hook: Callable[[Any], None]) -> Callable[[Any], None]:
-    """A function that has `hook` run before a node. The public way makes a handle each time."""
-    holder = torch.empty(0, device="cpu")
-    holder._backward_hooks = OrderedDict({0: hook})
-    return lambda node: node._register_hook_dict(holder)
-
-
-def saved_by_current_node(name: str) -> Tensor:
-    return cast(Tensor, getattr(current_node(), f"_saved_{name}"))
 
 
 def primal(x: Tensor) -> Tensor:
@@ -169,26 +133,18 @@ def is_functionalizing() -> bool:
     return any(each.key() == _FUNCTIONALIZE for each in _transforms() or ())
 
 
-def derivative_levels() -> int:
-    """How many of the active transforms differentiate."""
-    return sum(each.key() != _VMAP for each in _transforms() or ())
+def used_gradients(ctx: Any, needs: list[bool]) -> list[bool]:
+    """Those of a node's needed gradients that the running backward pass has a use for."""
+    nodes = (node for node, _ in ctx.next_functions if node is not None)
+    return [need and _will_use(next(nodes)) for need in needs]
 
 
-def will_use_gradient(node: Any) -> bool:
-    """Whether the running backward pass has a use for a gradient that flows into `node`."""
+def _will_use(node: Any) -> bool:
     try:
         return bool(_will_execute(node))
     except RuntimeError:
         # Raised for a leaf that `autograd.grad` was asked for.
         return True
-
-
-def weight_and_bias(layer: Any) -> tuple[Tensor, Tensor | None]:
-    """A layer's own attributes. Asked for by name, each is found only after a failed lookup."""
-    parameters = layer._parameters
-    if "weight" in parameters and "bias" in parameters:
-        return parameters["weight"], parameters["bias"]
-    return layer.weight, layer.bias
 
 
 def hooks_of(x: Tensor) -> list[object]:

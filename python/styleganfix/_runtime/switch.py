@@ -2,7 +2,7 @@
 
 import threading
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,7 +10,6 @@ import torch
 from torch import Tensor
 
 from . import private
-from .notes import note
 
 _KEY = "styleganfix.weight_gradients_disabled"
 _HAS_STORE = all(
@@ -34,7 +33,6 @@ def weight_gradients_disabled() -> bool:
 def set_weight_gradients_disabled(disabled: bool) -> None:
     if bool(disabled) == weight_gradients_disabled():
         return
-    _views.count_block(1 if disabled else -1)
     if not disabled:
         vars(_local).pop("disabled", None)
     elif _HAS_STORE:
@@ -62,74 +60,10 @@ def no_weight_gradients(disable: bool = True) -> Iterator[None]:
         set_weight_gradients_disabled(before)
 
 
-def as_weight(w: Tensor) -> Tensor:
-    """A view of a weight, through which a block lets no gradient pass."""
-    if not (w.requires_grad and torch.is_grad_enabled()) or private.is_in_transform():
-        return w
-    view = weight_view(w)
-    if private.hides_saved_tensors():
-        _hook(view)
-    note("view", w, view)
-    return view
-
-
-def weight_view(w: Tensor) -> Tensor:
-    """A hook costs as much as a small layer's whole call, so this view's waits for a block."""
-    view = w[...]
-    # The view is listed before blocks are counted, so one that begins meanwhile cannot miss it.
-    _views.refs.append(weakref.ref(view))
-    if _views.blocks or len(_views.refs) > _views.sweep_at:
-        _views.count_block(0)
-    return view
-
-
-def _hook(view: Tensor | None) -> None:
-    if view is not None and (node := view.grad_fn) is not None:
-        node.register_prehook(_drop_in_block)
-
-
-class _Views:
-    """The views of weights that have no hook yet. Stock's node keeps each alive by saving it."""
-
-    def __init__(self) -> None:
-        self.refs: list[weakref.ref[Tensor]] = []
-        self.sweep_at = 1024
-        self.blocks = 0
-        self.lock = threading.RLock()
-
-    def count_block(self, change: int) -> None:
-        """Count blocks that begin or end. Hook the views if one is open, or else drop dead ones."""
-        with self.lock:
-            self.blocks += change
-            if self.blocks:
-                while self.refs:
-                    _hook(self.refs.pop()())
-            elif (count := len(self.refs)) > self.sweep_at:
-                self.refs[:count] = [ref for ref in self.refs[:count] if ref() is not None]
-                self.sweep_at = 2 * len(self.refs) + 1024
-
-
-_views = _Views()
-
-
-def skips_weight(view_node: Any) -> bool:
-    """Whether one of our nodes can leave a weight's gradient out. Only a plain pass is sure to."""
-    if not weight_gradients_disabled():
-        return False
-    if private.uses_every_gradient():
-        return True
-    # Our node may not have saved the view, which then got no hook when the block began.
-    view_node.register_prehook(_drop_in_block)
-    return False
-
-
-def _drop_in_block(grads: Sequence[Any]) -> Any:
-    if not weight_gradients_disabled() or grads[0] is None:
-        return None
-    if private.uses_every_gradient():
-        return (None,)
-    leaf = getattr(private.current_node().next_functions[0][0], "variable", None)
-    return (None,) if leaf is not None and _Withheld.add(leaf, grads[0]) else None
+def unless_withheld(node: Any, share: Tensor) -> Tensor | None:
+    """What flows into a weight's node in a block, in a pass that was given a list of inputs."""
+    leaf = getattr(node, "variable", None)
+    return None if leaf is not None and _Withheld.add(leaf, share) else share
 
 
 class _Withheld:

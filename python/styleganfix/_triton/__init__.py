@@ -53,9 +53,7 @@ def takes(first: Tensor, *others: Tensor | None) -> bool:
         return False
     if kernels.kernel_choice(first, *others) not in ("auto", "triton"):
         return False
-    if not kernels.is_plain(first, *others) or not runs_on(first.device):
-        return False
-    return all(each is None or _has_plain_memory(each) for each in (first, *others))
+    return kernels.is_plain(first, *others) and runs_on(first.device)
 
 
 def takes_all(first: Tensor, *others: Tensor | None) -> bool:
@@ -99,8 +97,22 @@ def _give_up(what: str, error: Exception) -> None:
         )
 
 
+def prepare(
+    fused: Callable[..., _T], portable: Callable[..., _T], usual: Callable[..., _T], *args: Any
+) -> Callable[..., _T]:
+    """The kernel that a plan keeps for calls like this one. `usual` runs where `fused` cannot."""
+
+    def run(*given: Any) -> _T:
+        tensors = (each for each in given if isinstance(each, Tensor))
+        can_run = not has_failed and all(map(_has_plain_memory, tensors))
+        result = attempt(fused, portable, *given) if can_run else None
+        return usual(*given) if result is None else result
+
+    return run
+
+
 def attempt(fused: Callable[..., _T], usual: Callable[..., _T], *args: Any) -> _T | None:
-    """The result of a Triton entry, or None if it cannot run. `usual` chooses among the rows."""
+    """The result of a Triton entry, or None if it cannot run. `usual` is what checks it."""
     first = next(each for each in args if isinstance(each, Tensor))
     try:
         # Triton launches on the current stream of the current device.

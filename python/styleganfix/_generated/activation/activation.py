@@ -13,12 +13,13 @@ from ..common.images import is_half
 from .checks import check_bias_axis, check_bias_length, check_not_negative
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Activation:
     """One call of `bias_act`, whose bias runs along `axis`.
 
     `gain` is positive, and `sign` is that of the caller's. `clamp` applies if `clamps`.
-    An activation `is_folded` if two inputs with different slopes give one result.
+    An activation `is_folded` if its slope is read from its input: where two inputs with different
+    slopes give one result, or where callers edit the result in place.
     """
 
     act: str
@@ -62,7 +63,7 @@ def make_activation(
         clamps=clamp is not None,
         clamp=0.0 if clamp is None else clamp,
         axis=axis,
-        is_folded=act == "swish" or (act == "lrelu" and alpha < 0),
+        is_folded=act in ["swish", "linear"] or (act == "lrelu" and alpha < 0),
     )
 
 

@@ -36,8 +36,6 @@ def curve_slope(u: Tensor, act: str, alpha: float) -> Tensor:
     one = torch.ones_like(u)
     if act == "linear":
         return one
-    if act == "relu":
-        return torch.where(u.gt(0.0), one, 0.0)
     if act == "lrelu":
         return torch.where(u.gt(0.0), one, alpha)
     if act == "tanh":
@@ -87,5 +85,7 @@ def gated(
     clamp: float,
 ) -> Tensor:
     """`v` times the slope of `response`. `source` is its result, or if `is_folded` its input."""
-    passed = v * curve_slope(source if is_folded else source / gain, act, alpha) * gain
-    return within_clamp(passed, source, is_folded, act, alpha, gain, clamps, clamp)
+    passed = within_clamp(v, source, is_folded, act, alpha, gain, clamps, clamp)
+    if act == "relu":
+        return torch.where(source.le(0.0), 0.0, passed * gain)
+    return passed * curve_slope(source if is_folded else source / gain, act, alpha) * gain

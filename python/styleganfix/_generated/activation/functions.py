@@ -14,7 +14,7 @@ from torch import Tensor
 from torch.overrides import has_torch_function
 
 from styleganfix._runtime import overrides
-from styleganfix._runtime.memo import remember
+from styleganfix._runtime.plans import remember
 
 from ..common.arguments import read_axis, read_choice, read_number
 from ..common.checks import check_real, check_tensor
@@ -26,6 +26,7 @@ def read_bias_act_key(
     x: Tensor, b: Tensor | None, dim: Any, act: Any, alpha: Any, gain: Any, clamp: Any
 ) -> tuple[Any, ...]:
     return (
+        "read_bias_act",
         x.shape,
         x.dtype,
         x.device,
@@ -79,10 +80,10 @@ def bias_act(
 ) -> Tensor:
     """Add a bias, then apply an activation, a gain and a clamp.
 
-    StyleGAN's `bias_act`, with derivatives of any order. A large call saves one tensor for the
-    backward pass, usually its result. As with torch's own `relu`, a saved result must not be
-    edited in place. A result that lies on the clamp has no slope. The result has the dtype of
-    `x`, under autocast too.
+    StyleGAN's `bias_act`, with derivatives of any order. As with torch's own `relu`, the
+    backward pass may read the result, so do not edit that in place unless `act` is `"linear"`.
+    A result that lies on the clamp has no slope. The result has the dtype of `x`, under
+    autocast too.
 
     Args:
         x: A tensor of any shape.

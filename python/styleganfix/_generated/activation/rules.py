@@ -30,4 +30,4 @@ def slope_change(v: Tensor, source: Tensor, act: str, gain: float) -> Tensor:
         s = source.sigmoid()
         rest = (-s).add_(1.0)
         return v * (rest - s).mul_(source).add_(2.0).mul_(s).mul_(rest).mul_(gain)
-    return v * source.le(0.0)
+    return v * source.lt(0.0)

@@ -1,5 +1,5 @@
 # Generated from spec/activation/stepwise.py by `python -m opgen`. Do not edit.
-"""The "stepwise" row: stock's kernel for each step, all writing to the one new tensor."""
+"""The "stepwise" kernel: stock's kernel for each step, all writing to the one new tensor."""
 
 import torch
 from torch import Tensor
@@ -60,7 +60,8 @@ def write_slope(v: Tensor, source: Tensor, dx: Tensor, a: Activation) -> None:
         if a.act == "relu":
             aten.threshold_backward(v, source, 0.0, grad_input=dx)
         elif a.act == "softplus":
-            torch.addcmul(v, v, torch.mul(source, -1 / gain, out=dx).exp_(), value=-1, out=dx)
+            torch.mul(source, -1 / gain, out=dx).expm1_().mul_(v)
+            gain = -gain
         elif a.act == "lrelu":
             aten.leaky_relu_backward(v, source, a.alpha, False, grad_input=dx)
         elif a.act == "swish":
@@ -78,8 +79,11 @@ def write_slope(v: Tensor, source: Tensor, dx: Tensor, a: Activation) -> None:
 def stepwise_gate(v: Tensor, source: Tensor, a: Activation) -> Tensor:
     """`v` times the slope."""
     dx = torch.empty_like(source)
-    write_slope(v, source, dx, a)
     if a.clamps:
         y = stepwise_activate(source, None, a) if a.is_folded else source
-        aten.hardtanh_backward(dx, y, -a.clamp, a.clamp, grad_input=dx)
+        # Whether stock's kernel passes a NaN depends on its place in the tensor.
+        torch.nan_to_num(y, a.clamp, out=dx)
+        v = aten.hardtanh_backward(v, dx, -a.clamp, a.clamp, grad_input=dx)
+        dx = torch.empty_like(dx) if a.act in ["softplus", "tanh", "sigmoid"] else dx
+    write_slope(v, source, dx, a)
     return dx

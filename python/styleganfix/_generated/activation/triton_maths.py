@@ -43,8 +43,6 @@ def curve_slope(u: tl.tensor, act: tl.constexpr, alpha: tl.tensor) -> Any:
     one = tl.full(u.shape, 1.0, u.dtype)
     if act == "linear":
         return one
-    elif act == "relu":
-        return tl.where(u > 0.0, one, 0.0)
     elif act == "lrelu":
         return tl.where(u > 0.0, one, alpha)
     elif act == "tanh":
@@ -108,8 +106,11 @@ def gated(
     clamp: tl.tensor,
 ) -> Any:
     """`v` times the slope of `response`. `source` is its result, or if `is_folded` its input."""
-    passed = v * curve_slope(source if is_folded else source / gain, act, alpha) * gain
-    return within_clamp(passed, source, is_folded, act, alpha, gain, clamps, clamp)
+    passed = within_clamp(v, source, is_folded, act, alpha, gain, clamps, clamp)
+    if act == "relu":
+        return tl.where(source <= 0.0, 0.0, passed * gain)
+    else:
+        return passed * curve_slope(source if is_folded else source / gain, act, alpha) * gain
 
 
 @triton.jit
@@ -126,4 +127,4 @@ def slope_change(v: tl.tensor, source: tl.tensor, act: tl.constexpr, gain: tl.te
         rest = -s + 1.0
         return v * (((rest - s) * source + 2.0) * s * rest * gain)
     else:
-        return v * (source <= 0.0)
+        return v * (source < 0.0)

@@ -10,7 +10,7 @@ from ..common.arguments import read_choice
 from .checks import check_at_least, check_pairs, check_per_axis, check_shape
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Padding:
     """Pixels before and after each axis. A `style` that starts with "same" leaves them open."""
 

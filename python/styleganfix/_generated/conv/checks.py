@@ -12,14 +12,7 @@ from typing import Any
 
 from torch import Tensor
 
-from styleganfix._runtime import (
-    are_pairs,
-    are_whole,
-    describe,
-    dtype_of,
-    refuse,
-    to_ints,
-)
+from styleganfix._runtime import are_pairs, are_whole, describe, dtype_of, refuse, to_ints
 
 from ..common.images import SPACE
 from .geometry import COMPLEX

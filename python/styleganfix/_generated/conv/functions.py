@@ -14,8 +14,7 @@ from torch import Tensor
 from torch.overrides import has_torch_function
 
 from styleganfix._runtime import autocast, is_autocasting, overrides
-from styleganfix._runtime.memo import remember
-from styleganfix._runtime.shortcuts import with_shortcuts
+from styleganfix._runtime.plans import remember
 
 from ..common.arguments import check_alike, read_choice, read_count
 from ..common.checks import check_tensor
@@ -43,6 +42,7 @@ def read_conv_key(
     padding_mode: Any,
 ) -> tuple[Any, ...]:
     return (
+        "read_conv",
         rank,
         input.shape,
         input.dtype,
@@ -87,61 +87,6 @@ def read_conv(
     return plan
 
 
-def compute_conv_key(
-    records: bool,
-    rank: int,
-    input: Tensor,
-    weight: Tensor,
-    bias: Tensor | None,
-    stride: Any,
-    padding: Any,
-    dilation: Any,
-    groups: Any,
-    padding_mode: Any,
-) -> tuple[Any, ...]:
-    return (
-        records,
-        rank,
-        type(input),
-        input.shape,
-        input.stride(),
-        input.dtype,
-        input.is_cpu,
-        input.requires_grad,
-        type(weight),
-        weight.shape,
-        weight.stride(),
-        weight.dtype,
-        weight.is_cpu,
-        weight.requires_grad,
-        None
-        if bias is None
-        else (type(bias), bias.shape, bias.stride(), bias.dtype, bias.is_cpu, bias.requires_grad),
-        stride,
-        padding,
-        dilation,
-        groups,
-        padding_mode,
-    )
-
-
-@with_shortcuts(compute_conv_key, 1, 4)
-def compute_conv(
-    rank: int,
-    input: Tensor,
-    weight: Tensor,
-    bias: Tensor | None,
-    stride: Any,
-    padding: Any,
-    dilation: Any,
-    groups: Any,
-    padding_mode: Any,
-) -> Tensor:
-    """The work of `conv`, after any casts."""
-    plan = read_conv(rank, input, weight, bias, stride, padding, dilation, groups, padding_mode)
-    return convolve(input, weight, bias, plan)
-
-
 def run_conv(
     rank: int,
     input: Tensor,
@@ -154,11 +99,12 @@ def run_conv(
     padding_mode: Any,
 ) -> Tensor:
     """Convolution with gradients of any order."""
-    if is_autocasting():
+    if is_autocasting(input):
         input = autocast(input)
         weight = autocast(weight)
         bias = autocast(bias)
-    return compute_conv(rank, input, weight, bias, stride, padding, dilation, groups, padding_mode)
+    plan = read_conv(rank, input, weight, bias, stride, padding, dilation, groups, padding_mode)
+    return convolve(input, weight, bias, plan)
 
 
 def conv1d(
@@ -312,6 +258,7 @@ def read_conv_transpose_key(
     output_size: Any,
 ) -> tuple[Any, ...]:
     return (
+        "read_conv_transpose",
         rank,
         input.shape,
         input.dtype,
@@ -361,66 +308,6 @@ def read_conv_transpose(
     return plan
 
 
-def compute_conv_transpose_key(
-    records: bool,
-    rank: int,
-    input: Tensor,
-    weight: Tensor,
-    bias: Tensor | None,
-    stride: Any,
-    padding: Any,
-    output_padding: Any,
-    groups: Any,
-    dilation: Any,
-    output_size: Any,
-) -> tuple[Any, ...]:
-    return (
-        records,
-        rank,
-        type(input),
-        input.shape,
-        input.stride(),
-        input.dtype,
-        input.is_cpu,
-        input.requires_grad,
-        type(weight),
-        weight.shape,
-        weight.stride(),
-        weight.dtype,
-        weight.is_cpu,
-        weight.requires_grad,
-        None
-        if bias is None
-        else (type(bias), bias.shape, bias.stride(), bias.dtype, bias.is_cpu, bias.requires_grad),
-        stride,
-        padding,
-        output_padding,
-        groups,
-        dilation,
-        output_size,
-    )
-
-
-@with_shortcuts(compute_conv_transpose_key, 1, 4)
-def compute_conv_transpose(
-    rank: int,
-    input: Tensor,
-    weight: Tensor,
-    bias: Tensor | None,
-    stride: Any,
-    padding: Any,
-    output_padding: Any,
-    groups: Any,
-    dilation: Any,
-    output_size: Any,
-) -> Tensor:
-    """The work of `conv_transpose`, after any casts."""
-    plan = read_conv_transpose(
-        rank, input, weight, bias, stride, padding, output_padding, groups, dilation, output_size
-    )
-    return convolve(input, weight, bias, plan)
-
-
 def run_conv_transpose(
     rank: int,
     input: Tensor,
@@ -434,13 +321,14 @@ def run_conv_transpose(
     output_size: Any,
 ) -> Tensor:
     """Transposed convolution with gradients of any order."""
-    if is_autocasting():
+    if is_autocasting(input):
         input = autocast(input)
         weight = autocast(weight)
         bias = autocast(bias)
-    return compute_conv_transpose(
+    plan = read_conv_transpose(
         rank, input, weight, bias, stride, padding, output_padding, groups, dilation, output_size
     )
+    return convolve(input, weight, bias, plan)
 
 
 def conv_transpose1d(
@@ -608,6 +496,7 @@ def read_conv_input_key(
     groups: Any,
 ) -> tuple[Any, ...]:
     return (
+        "read_conv_input",
         rank,
         input_size,
         weight.shape,
@@ -810,6 +699,7 @@ def read_conv_weight_key(
     groups: Any,
 ) -> tuple[Any, ...]:
     return (
+        "read_conv_weight",
         rank,
         input.shape,
         input.dtype,

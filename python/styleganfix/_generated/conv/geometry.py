@@ -8,7 +8,7 @@ from styleganfix._runtime import Ints
 COMPLEX = ["complex32", "complex64", "complex128"]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Geometry:
     """An ordinary convolution or, if `transposed`, its adjoint.
 

@@ -1,29 +1,20 @@
 # Generated from spec/conv/schedule.py by `python -m opgen`. Do not edit.
-"""When each row of the kernel table can run, and when it pays."""
+"""When each kernel of the table can run, and when it pays."""
 
 import math
 
 from torch import Tensor
 
-from styleganfix._runtime import (
-    can_hand_over,
-    dtype_of,
-    expects_second_order,
-    has_slow_nodes,
-    has_x86_onednn,
-    is_tracked,
-)
+from styleganfix._runtime import dtype_of, has_x86_onednn, is_tracked, needs_our_node
 
-from ..common.costs import FEW_CHANNELS, LARGE, NODE_VALUES, SMALL
-from ..common.images import BATCH, CHANNELS, LAST, SPACE, is_channels_last, is_half
+from ..common.costs import FEW_CHANNELS, NODE_VALUES, SMALL
+from ..common.images import BATCH, CHANNELS, LAST, SPACE, is_channels_last
 from .depthwise import LANES, can_mirror
 from .geometry import Geometry
 
 # Up to this many taps in a row, oneDNN has a depthwise kernel for the filter's gradient.
 NARROW_FILTER = 3
-# From this many groups, a call for each costs more than one of our nodes.
-NODE_GROUPS = 8
-# From this many, it also costs more than a general kernel for all of them at once.
+# From this many groups, a call for each costs more than one of our slow nodes.
 MANY_GROUPS = 32
 
 
@@ -68,13 +59,8 @@ def tiles_pay(g: Geometry) -> bool:
 
 
 def gradients_pay(g: Geometry) -> bool:
-    """Whether either gradient is better off on the "depthwise" row."""
+    """Whether either gradient is better off on the "depthwise" kernel."""
     return tiles_pay(g) or planes_pay(not g.transposed, g)
-
-
-def is_large(g: Geometry) -> bool:
-    """Whether a pass over the larger image costs more than one of our nodes."""
-    return max(math.prod(g.input_shape), math.prod(g.output_shape)) >= NODE_VALUES
 
 
 def stock_has_every_order(x: Tensor, w: Tensor, g: Geometry) -> bool:
@@ -86,59 +72,15 @@ def stock_has_every_order(x: Tensor, w: Tensor, g: Geometry) -> bool:
     return max(g.remainder) == 0 or not (is_tracked(x) and is_tracked(w))
 
 
-def higher_orders_pay(x: Tensor, w: Tensor, g: Geometry) -> bool:
-    """Whether our second derivative wins.
-
-    Stock's copies both images, and makes the filter's gradient one group at a time, even for a
-    fixed filter. Ours needs a kernel for that gradient, which oneDNN lacks for most groups.
-    """
-    if g.groups == 1:
-        if g.input_shape[BATCH] == 1 or not is_large(g) or has_slow_nodes():
-            return False
-        # Stock's turns the batch into channels, which fill the vectors that a few would not.
-        is_thin = max(g.weight_shape[:SPACE]) < LANES and math.prod(g.weight_shape[SPACE:]) == 1
-        return not is_thin or is_channels_last(x)
-    if has_slow_nodes() and not (is_large(g) or expects_second_order()):
+def stock_node_serves(x: Tensor, w: Tensor, is_weight: bool, g: Geometry) -> bool:
+    """Whether stock's node is right at every order, if need be on a padded input, and in blocks."""
+    if not x.is_cpu or g.input_shape[BATCH] == 0 or (is_weight and needs_our_node(w)):
         return False
-    if not is_tracked(w):
-        return g.groups >= NODE_GROUPS or g.weight_shape[CHANNELS] == 1 or is_large(g)
-    is_narrow = g.weight_shape[LAST] <= NARROW_FILTER and len(g.stride) < 3
-    if g.weight_shape[CHANNELS] == 1 and (is_narrow or (tiles_pay(g) and not is_half(x))):
-        return g.groups >= NODE_GROUPS
-    return g.groups >= MANY_GROUPS and not is_half(x)
+    return not g.transposed or stock_has_every_order(x, w, g)
 
 
-def makes_even(x: Tensor, w: Tensor, g: Geometry) -> bool:
-    """Whether to copy the input so that the stride is even, in place of a hand-over."""
-    if stock_has_every_order(x, w, g) or g.transposed:
-        return False
-    if not can_hand_over():
-        return True
-    if not has_slow_nodes() or higher_orders_pay(x, w, g):
-        return False
-    # A hand-over calls back into R once in a plain step, and several times in a penalty.
-    return math.prod(g.input_shape) < (NODE_VALUES if expects_second_order() else 2 * SMALL)
-
-
-def first_order_pays(x: Tensor, w: Tensor, g: Geometry) -> bool:
-    """Whether even a plain step gains from the "depthwise" row."""
-    if g.weight_shape[CHANNELS] != 1 or not is_depthwise(x, g):
-        return False
-    if (planes_pay(True, g) or planes_pay(False, g)) and is_planar_depthwise(x, w, g):
-        return is_large(g) or expects_second_order()
-    # The tiles of a smaller image would take much more memory than stock does.
-    return is_large(g) and tiles_pay(g) and is_tracked(w)
-
-
-def stock_node_pays(x: Tensor, w: Tensor, g: Geometry) -> bool:
-    """Whether our node would cost more than it is likely to save."""
-    if first_order_pays(x, w, g):
-        return False
-    if (g.groups == 1 and stock_has_every_order(x, w, g)) or can_hand_over():
-        return True
-    # The choice then holds for every order. A fixed filter in many groups is the blur of a GAN.
-    if g.groups >= NODE_GROUPS and (is_large(g) or not is_tracked(w)):
-        if higher_orders_pay(x, w, g) and expects_second_order():
-            return False
-    # Making a stride even copies the input, which for a large one costs more than our node.
-    return stock_has_every_order(x, w, g) or math.prod(g.input_shape) < LARGE
+def higher_orders_pay(g: Geometry) -> bool:
+    """Whether stock's second derivative, with a call for each group, costs more than slow nodes."""
+    values = max(math.prod(g.input_shape), math.prod(g.output_shape))
+    is_single = g.weight_shape[CHANNELS] == 1 and g.groups > 1
+    return g.groups >= MANY_GROUPS or (is_single and values >= NODE_VALUES)

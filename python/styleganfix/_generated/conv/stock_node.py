@@ -1,5 +1,5 @@
 # Generated from spec/conv/stock_node.py by `python -m opgen`. Do not edit.
-"""The "stock_node" row."""
+"""The "stock_node" kernel."""
 
 import torch
 from torch import Tensor
@@ -8,13 +8,13 @@ from styleganfix._runtime import stock_conv
 
 from ..common.images import edge_list
 from .geometry import Geometry
-from .schedule import makes_even
+from .schedule import stock_has_every_order
 
 
 def even_conv(x: Tensor, w: Tensor, b: Tensor | None, g: Geometry) -> Tensor:
-    """Stock's convolution. Unless ours will take over, an uneven stride is first made even."""
+    """Stock's convolution. An uneven stride is first made even."""
     padding = g.padding
-    if makes_even(x, w, g):
+    if not stock_has_every_order(x, w, g):
         after = [p - r for p, r in zip(g.padding, g.remainder)]
         x = torch.nn.functional.pad(x, edge_list(g.padding, after))
         padding = [0] * len(g.stride)

@@ -14,12 +14,8 @@ from typing import Any
 from torch import Tensor
 from torch.overrides import has_torch_function
 
-from styleganfix._runtime import (
-    is_tracked,
-    is_watched,
-    overrides,
-)
-from styleganfix._runtime.memo import remember
+from styleganfix._runtime import is_tracked, is_watched, overrides
+from styleganfix._runtime.plans import remember
 
 from ..common.arguments import read_flag, read_number
 from ..common.checks import check_tensor
@@ -46,6 +42,7 @@ def read_filtered_lrelu_key(
     flip_filter: Any,
 ) -> tuple[Any, ...]:
     return (
+        "read_filtered_lrelu",
         x.shape,
         x.dtype,
         x.device,

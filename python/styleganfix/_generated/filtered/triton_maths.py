@@ -43,8 +43,6 @@ def curve_slope(u: tl.tensor, act: tl.constexpr, alpha: tl.tensor) -> Any:
     one = tl.full(u.shape, 1.0, u.dtype)
     if act == "linear":
         return one
-    elif act == "relu":
-        return tl.where(u > 0.0, one, 0.0)
     elif act == "lrelu":
         return tl.where(u > 0.0, one, alpha)
     elif act == "tanh":

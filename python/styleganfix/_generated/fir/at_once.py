@@ -1,5 +1,5 @@
 # Generated from spec/fir/at_once.py by `python -m opgen`. Do not edit.
-"""The "at_once" row: upsample and filter every pixel, then keep some."""
+"""The "at_once" kernel: upsample and filter every pixel, then keep some."""
 
 from dataclasses import replace
 

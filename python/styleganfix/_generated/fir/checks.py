@@ -11,16 +11,11 @@ swapped and the filter flipped. Its adjoint in the filter is `fir_df`, whose own
 from collections.abc import Sequence
 from typing import Any
 
-from styleganfix._runtime import (
-    are_whole,
-    describe,
-    is_tensor,
-    is_text,
-    refuse,
-    to_ints,
-)
+from styleganfix._runtime import are_whole, describe, is_tensor, is_text, refuse, to_ints
 
-from ..common.images import CHANNELS
+from ..common.images import (
+    CHANNELS,
+)
 
 
 def check_taps(value: Any, name: str) -> None:

@@ -15,13 +15,8 @@ import torch
 from torch import Tensor
 from torch.overrides import has_torch_function
 
-from styleganfix._runtime import (
-    device_name,
-    overrides,
-    to_device,
-    to_tensor,
-)
-from styleganfix._runtime.memo import remember
+from styleganfix._runtime import device_name, overrides, to_device, to_tensor
+from styleganfix._runtime.plans import remember
 
 from ..common.arguments import read_flag, read_number
 from ..common.checks import check_tensor
@@ -41,6 +36,7 @@ def read_upfirdn2d_key(
     x: Tensor, f: Tensor | None, up: Any, down: Any, padding: Any, flip_filter: Any, gain: Any
 ) -> tuple[Any, ...]:
     return (
+        "read_upfirdn2d",
         x.shape,
         x.dtype,
         x.device,
@@ -91,9 +87,9 @@ def upfirdn2d(
 
     StyleGAN's `upfirdn2d`, with derivatives of any order through the image and the filter. Each
     channel gets zeros between its pixels, is padded, is convolved with the filter where that
-    fits, and loses all but every `down`-th pixel. A fixed filter is all that is saved, except
-    that R keeps a small image too. Half precision is summed in float32. The result has the
-    dtype and layout of `x`, under autocast too.
+    fits, and loses all but every `down`-th pixel. A fixed filter is all that is saved. Half
+    precision is summed in float32. The result has the dtype and layout of `x`, under autocast
+    too.
 
     Args:
         x: Shape (batch, channels, height, width).
@@ -127,6 +123,7 @@ def read_filter2d_key(
     x: Tensor, f: Tensor | None, padding: Any, flip_filter: Any, gain: Any
 ) -> tuple[Any, ...]:
     return (
+        "read_filter2d",
         x.shape,
         x.dtype,
         x.device,
@@ -198,6 +195,7 @@ def read_upsample2d_key(
     x: Tensor, f: Tensor | None, up: Any, padding: Any, flip_filter: Any, gain: Any
 ) -> tuple[Any, ...]:
     return (
+        "read_upsample2d",
         x.shape,
         x.dtype,
         x.device,
@@ -276,6 +274,7 @@ def read_downsample2d_key(
     x: Tensor, f: Tensor | None, down: Any, padding: Any, flip_filter: Any, gain: Any
 ) -> tuple[Any, ...]:
     return (
+        "read_downsample2d",
         x.shape,
         x.dtype,
         x.device,
@@ -352,7 +351,17 @@ def downsample2d(
 def read_setup_filter_key(
     f: Tensor, device: Any, normalize: Any, flip_filter: Any, gain: Any, separable: Any
 ) -> tuple[Any, ...]:
-    return (f.shape, f.dtype, f.device, device, normalize, flip_filter, gain, separable)
+    return (
+        "read_setup_filter",
+        f.shape,
+        f.dtype,
+        f.device,
+        device,
+        normalize,
+        flip_filter,
+        gain,
+        separable,
+    )
 
 
 @remember(read_setup_filter_key)

@@ -9,7 +9,7 @@ import math
 from dataclasses import dataclass, replace
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Axis:
     """A resampling of `size` pixels to `out`."""
 
@@ -21,7 +21,7 @@ class Axis:
     taps: int
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Resampling:
     """A resampling of images of some `channels`, along their height `y` and their width `x`."""
 

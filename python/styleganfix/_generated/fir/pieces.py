@@ -1,5 +1,5 @@
 # Generated from spec/fir/pieces.py by `python -m opgen`. Do not edit.
-"""The "pieces" row: a few planes and rows at a time, as one channels-last image.
+"""The "pieces" kernel: a few planes and rows at a time, as one channels-last image.
 
 oneDNN's depthwise kernels run across channels. Given a whole image in the usual layout, they
 copy it and their result to fresh memory. A piece is turned in cache, and is written out once.

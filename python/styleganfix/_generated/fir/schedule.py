@@ -1,11 +1,11 @@
 # Generated from spec/fir/schedule.py by `python -m opgen`. Do not edit.
-"""When each row of the kernel table can run, and when it pays."""
+"""When each kernel of the table can run, and when it pays."""
 
 from torch import Tensor
 
-from styleganfix._runtime import dtype_of, has_slow_nodes, has_x86_onednn
+from styleganfix._runtime import dtype_of, has_x86_onednn
 
-from ..common.costs import FEW_CHANNELS, LARGE, NODE_VALUES, SMALL
+from ..common.costs import FEW_CHANNELS, LARGE, SMALL
 from ..common.images import BATCH
 from .geometry import Resampling
 from .portable import is_interleaved
@@ -38,11 +38,6 @@ def turning_pays(x: Tensor, r: Resampling) -> bool:
     """Whether stock's own copy would be padded to whole vectors, or be too large for the cache."""
     values = image_values(x, r)
     return values >= (SMALL if r.channels < FEW_CHANNELS else LARGE) and pieces_pay(x)
-
-
-def convolving_pays(x: Tensor, r: Resampling) -> bool:
-    """Whether our node would call back into R for a small image."""
-    return has_slow_nodes() and image_values(x, r) < NODE_VALUES
 
 
 def has_small_phases(x: Tensor, r: Resampling) -> bool:

@@ -11,9 +11,7 @@ has no mix.
 
 from collections.abc import Sequence
 
-from styleganfix._runtime import (
-    refuse,
-)
+from styleganfix._runtime import refuse
 
 from ..common.images import LAST, SPACE
 

@@ -9,15 +9,13 @@ so they differentiate into each other. A derivative in the grid raises k by one.
 has no mix.
 """
 
-from dataclasses import replace
 from typing import Any
 
 from torch import Tensor
 from torch.overrides import has_torch_function
 
 from styleganfix._runtime import autocast_wide, is_autocasting, overrides, reads_half
-from styleganfix._runtime.memo import remember
-from styleganfix._runtime.shortcuts import with_shortcuts
+from styleganfix._runtime.plans import remember
 
 from ..common.arguments import read_choice, read_flag
 from ..common.checks import check_real, check_tensor
@@ -33,6 +31,7 @@ def read_grid_sample_key(
     input: Tensor, grid: Tensor, mode: Any, padding_mode: Any, align_corners: Any
 ) -> tuple[Any, ...]:
     return (
+        "read_grid_sample",
         input.shape,
         input.dtype,
         input.device,
@@ -48,7 +47,7 @@ def read_grid_sample_key(
 @remember(read_grid_sample_key)
 def read_grid_sample(
     input: Tensor, grid: Tensor, mode: Any, padding_mode: Any, align_corners: Any
-) -> Sampling:
+) -> tuple[Sampling, Sampling]:
     """Check the arguments of `grid_sample`, and read those that it needs."""
     check_tensor(input, "input")
     check_tensor(grid, "grid")
@@ -64,50 +63,20 @@ def read_grid_sample(
     return plan
 
 
-def compute_grid_sample_key(
-    records: bool, input: Tensor, grid: Tensor, mode: Any, padding_mode: Any, align_corners: Any
-) -> tuple[Any, ...]:
-    return (
-        records,
-        type(input),
-        input.shape,
-        input.stride(),
-        input.dtype,
-        input.is_cpu,
-        input.requires_grad,
-        type(grid),
-        grid.shape,
-        grid.stride(),
-        grid.dtype,
-        grid.is_cpu,
-        grid.requires_grad,
-        mode,
-        padding_mode,
-        align_corners,
-    )
-
-
-@with_shortcuts(compute_grid_sample_key, 0, 2)
-def compute_grid_sample(
-    input: Tensor, grid: Tensor, mode: Any, padding_mode: Any, align_corners: Any
-) -> Tensor:
-    """The work of `grid_sample`, after any casts."""
-    plan = read_grid_sample(input, grid, mode, padding_mode, align_corners)
-    if plan.is_half and reads_half(input, grid):
-        return gather(input, grid.float(), None, 0, replace(plan, is_mixed=True))
-    if plan.is_half:
-        return gather(input.float(), grid.float(), None, 0, plan).type_as(input)
-    return gather(input, grid, None, 0, plan)
-
-
 def run_grid_sample(
     input: Tensor, grid: Tensor, mode: Any, padding_mode: Any, align_corners: Any
 ) -> Tensor:
     """Sample an image at grid points, with gradients of any order."""
-    if is_autocasting():
+    if is_autocasting(input):
         input = autocast_wide(input, grid)
         grid = autocast_wide(grid, input)
-    return compute_grid_sample(input, grid, mode, padding_mode, align_corners)
+    plan = read_grid_sample(input, grid, mode, padding_mode, align_corners)
+    g, mixed = plan
+    if not g.is_half:
+        return gather(input, grid, None, 0, g)
+    if reads_half(input, grid):
+        return gather(input, grid.float(), None, 0, mixed)
+    return gather(input.float(), grid.float(), None, 0, g).type_as(input)
 
 
 def grid_sample(

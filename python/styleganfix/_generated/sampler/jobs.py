@@ -1,5 +1,5 @@
 # Generated from spec/sampler/jobs.py by `python -m opgen`. Do not edit.
-"""The work of one pass over the grid, which the "planes" and "rows" rows carry out."""
+"""The work of one pass over the grid, which the "planes" and "rows" kernels carry out."""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from .sampling import Sampling
 from .terms import grid_gradient, term_count
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Job:
     """What a pass reads, and those of its three results that are wanted. Space is flattened.
 

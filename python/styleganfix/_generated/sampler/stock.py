@@ -1,12 +1,13 @@
 # Generated from spec/sampler/stock.py by `python -m opgen`. Do not edit.
-"""The "stock" and "shares" rows: the value and the first gradients on stock's kernels."""
+"""The "stock" and "shares" kernels: the value and the first gradients on stock's kernels."""
 
 import torch
 from torch import Tensor
 
-from styleganfix._runtime import grid_sampler_2d_backward, grid_sampler_3d_backward
+from styleganfix._runtime import given, grid_sampler_2d_backward, grid_sampler_3d_backward
 
-from ..common.images import BATCH, CHANNELS, SPACE
+from ..common.images import BATCH, CHANNELS, SPACE, is_finite
+from .joint import joint_pass
 from .sampling import Sampling
 
 # Stock's kernels take each mode by its place in these lists.
@@ -16,10 +17,18 @@ PADDING_MODES = ["zeros", "border", "reflection"]
 SHARE_CHANNELS = 8
 
 
+def is_unguarded(g: Sampling) -> bool:
+    """Whether stock's backward kernel for a CPU writes out of bounds for a NaN."""
+    return len(g.input_size) == 2 and g.mode == "bilinear" and g.padding_mode != "zeros"
+
+
 def stock_sample_grads(
     gy: Tensor, x: Tensor, grid: Tensor, want_x: bool, g: Sampling
 ) -> tuple[Tensor, Tensor]:
     """The gradients of the image, if it is wanted, and of the grid."""
+    if grid.is_cpu and is_unguarded(g) and not is_finite(grid):
+        dx, _, dgrid = joint_pass(x, gy, grid, None, 0, [True, False, True], g)
+        return given(dx), given(dgrid)
     mode = MODES.index(g.mode)
     padding = PADDING_MODES.index(g.padding_mode)
     if len(g.input_size) == 2:

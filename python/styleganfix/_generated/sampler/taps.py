@@ -22,7 +22,7 @@ TAP = 1
 WHOLE_FLOATS = 16777216
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Taps:
     """The taps of some points.
 
