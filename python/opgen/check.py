@@ -31,7 +31,7 @@ class Program:
 
     def typed(self, each: model.Definition) -> Kind:
         """The type of a constant, or of a helper's result."""
-        if isinstance(each, model.Helper) and each.returns != ANY:
+        if isinstance(each, model.Helper) and (each.returns != ANY or each.role == Role.CHOICE):
             return each.returns
         self.infer(each)
         return self.results[each.key]

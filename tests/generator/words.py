@@ -66,20 +66,20 @@ OUTSIDE_KERNELS = [
     "[are_whole([1, 2]), are_whole([1.5]), are_pairs([[1, 2], [3, 4]]), are_pairs(1)]",
     "(to_int(2.0), to_float(2), to_ints(3), to_ints([1, 2]), to_pairs([[1, 2], [3, 4]]))",
     "[describe(None), describe([1, 2]), describe('a'), describe(x), dtype_of(x), device_of(x)]",
-    "[is_autocasting(), is_deterministic(), is_plain(x), is_watched(x), is_tracked(x)]",
+    "[is_autocasting(x), is_deterministic(), is_plain(x), is_watched(x), is_tracked(x)]",
     "reads_half(x, x)",
     f"torch.tensor([0.1, 0.2], {WIDE}, device=x.device)",
     "(torch.nn.functional.leaky_relu(x, 0.1), torch.nn.functional.hardtanh(x, -0.3, 0.7))",
     "(torch.zeros_like(x), is_flag(has_slow_nodes()))",
     "(fixed(3), to_tensor([1.5, 2.0]), to_tensor(i), to_device(x, 'cpu'), device_name('cpu'))",
-    "(is_finite(x), is_finite(x / 0.0), kernel_choice(x), node_choice(), autocast(x))",
-    "(autocast_wide(x, y), as_weight(x), has_x86_onednn())",
+    "(kernel_choice(x), node_choice(), autocast(x))",
+    "(autocast_wide(x, y), needs_our_node(x), has_x86_onednn())",
     "refuse('`x` has ', [2], ' and ', 2.5, '.')",
     f"stock_conv({IMAGE}, {FILTER}, None, {SETTINGS})",
     f"stock_grid_sample({IMAGE}, {GRID}, 'bicubic', 'border', True)",
     # Each language has its own answer to these.
-    "(is_flag(expects_second_order()), thread_count() > 0, is_flag(stock_samples_twice()))",
-    "(first_axis() in [0, 1], is_flag(can_hand_over()), joint_choice(x) in ['auto', 'portable'])",
+    "(thread_count() > 0, torch.nn.functional.relu(x * 1, True))",
+    "(first_axis() in [0, 1], joint_choice(x) in ['auto', 'portable'])",
 ]
 
 # These are printed as TorchScript.
@@ -111,6 +111,7 @@ IN_KERNELS = [
     " [True, True])",
     f"grid_sampler_3d_backward(x.new_full([1, 1, 1, 1, 2], 1.0), {VOLUME}, 0, 0, False,"
     " [True, True])",
+    "((x * 1).expm1_(), torch.nan_to_num(x, 1.0), torch.linalg.vector_norm(x))",
     "(aten.elu(x), aten.leaky_relu(x, 0.2), aten.silu(x), aten.softplus(x))",
     "(aten.elu_backward(y, 1.0, 1.0, 1.0, False, x), aten.hardtanh_backward(y, x, -1.0, 1.0))",
     "(aten.leaky_relu_backward(y, x, 0.2, False), aten.threshold_backward(y, x, 0.0))",

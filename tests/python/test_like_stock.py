@@ -14,9 +14,7 @@ import styleganfix
 from styleganfix._runtime.kernels import has_x86_onednn
 from support.probe import kernels, kernels_run
 
-needs_x86 = pytest.mark.skipif(
-    not has_x86_onednn(), reason="the kernel needs x86 oneDNN"
-)
+needs_x86 = pytest.mark.skipif(not has_x86_onednn(), reason="the kernel needs x86 oneDNN")
 
 
 @pytest.fixture(autouse=True)

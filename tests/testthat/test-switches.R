@@ -9,7 +9,7 @@ for (choice in c("portable", "stock_node")) {
     skip_without_backend()
     withr::local_envvar(STYLEGANFIX_KERNELS = choice)
     for (op in list(conv2d_gradfix, conv_transpose2d_gradfix)) {
-      args <- list(random(1, 2, 4, 4), random(2, 2, 3, 3), random(2))
+      args <- list(random(1, 2, 4, 4), torch::nn_parameter(random(2, 2, 3, 3)), random(2))
       y <- do.call(op, args)
       loss <- y$sum() + with_no_weight_gradients(penalty(y, args[[1]]))
       all <- torch::autograd_grad(loss, args, retain_graph = TRUE)

@@ -170,7 +170,7 @@ def _backward(ctx: Any, grad: Tensor | None, *_: Any) -> tuple[Tensor | None, ..
     rules = primitive.grads
     if primitive.choose_joint and not is_grad_enabled() and not is_watched(grad, *saved):
         rules = planned(primitive.choose_joint, 1 + len(saved), args) or rules
-    grads = [*_without_autocast(plan, rules, *args), None]
+    grads: list[Any] = [*_without_autocast(plan, rules, *args), None]
     if weight is not None and wants[weight]:
         grads[weight] = switch.unless_withheld(ctx.next_functions[weight][0], grads[weight])
     return tuple(grads)

@@ -47,7 +47,7 @@ def activate_on_stock_node(x: Tensor, b: Tensor | None, a: Activation) -> Tensor
     return stock_steps(x, b, a)
 
 
-def choose_activate_node(x: Tensor, b: Tensor | None, a: Activation) -> None:
+def choose_activate_node(x: Tensor, b: Tensor | None, a: Activation) -> Any:
     """What stock autograd records in place of `activate`, if anything."""
     choice = node_choice()
     if (
@@ -74,7 +74,7 @@ def activate_grads(
 
 def choose_activate_grads(
     grad: Tensor, result: Tensor, a: Activation, want_x: bool, want_b: bool
-) -> None:
+) -> Any:
     """The first kernel of all gradients of `activate` that applies, if any does."""
     return None
 
@@ -169,7 +169,7 @@ def activate_folded_on_stock_node(x: Tensor, b: Tensor | None, a: Activation) ->
     return stock_steps(x, b, a)
 
 
-def choose_activate_folded_node(x: Tensor, b: Tensor | None, a: Activation) -> None:
+def choose_activate_folded_node(x: Tensor, b: Tensor | None, a: Activation) -> Any:
     """What stock autograd records in place of `activate_folded`, if anything."""
     choice = node_choice()
     if (
@@ -197,7 +197,7 @@ def activate_folded_grads(
 
 def choose_activate_folded_grads(
     grad: Tensor, x: Tensor, b: Tensor | None, a: Activation, want_x: bool, want_b: bool
-) -> None:
+) -> Any:
     """The first kernel of all gradients of `activate_folded` that applies, if any does."""
     return None
 
@@ -348,7 +348,7 @@ def choose_gate_grads(
     clamping: Activation,
     want_v: bool,
     want_source: bool,
-) -> None:
+) -> Any:
     """The first kernel of all gradients of `gate` that applies, if any does."""
     return None
 

@@ -82,7 +82,7 @@ def conv_on_stock_node(
     return even_conv(x, w, b, g)
 
 
-def choose_conv_node(x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g: Geometry) -> None:
+def choose_conv_node(x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g: Geometry) -> Any:
     """What stock autograd records in place of `conv`, if anything."""
     choice = node_choice()
     if (
@@ -176,7 +176,7 @@ def choose_conv_grads(
     want_x: bool,
     want_w: bool,
     want_b: bool,
-) -> None:
+) -> Any:
     """The first kernel of all gradients of `conv` that applies, if any does."""
     choice = joint_choice(grad, x, w)
     if (

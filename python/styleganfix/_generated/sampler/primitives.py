@@ -231,7 +231,7 @@ def choose_gather_grads(
     want_x: bool,
     want_grid: bool,
     want_mix: bool,
-) -> None:
+) -> Any:
     """The first kernel of all gradients of `gather` that applies, if any does."""
     choice = joint_choice(grad, x, grid, mix)
     if (
@@ -680,7 +680,7 @@ def choose_dot_grads(
     want_x: bool,
     want_gy: bool,
     want_grid: bool,
-) -> None:
+) -> Any:
     """The first kernel of all gradients of `dot` that applies, if any does."""
     choice = joint_choice(grad, x, gy, grid)
     if (
