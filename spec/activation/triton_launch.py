@@ -13,6 +13,7 @@ from styleganfix._runtime import Ints, given
 from styleganfix._triton.words import known_if_one
 
 from .activation import Activation
+from .rules import clamp_alone
 from .triton_loop import over_elements
 
 # The elements that a program takes, and the most that a thread moves at once.
@@ -133,6 +134,7 @@ def tiny_call(call: dict[str, Any]) -> dict[str, Any]:
     tiny: dict[str, Any] = {
         "a": replace(a, alpha=math.copysign(0.3, a.alpha), gain=1.1, clamp=0.75)
     }
+    tiny |= {"clamping": clamp_alone(tiny["a"])} if "clamping" in call else {}
     tensors = {name: each for name, each in call.items() if isinstance(each, Tensor)}
     sizes = next(iter(tensors.values())).shape
     most = [MOST_CHANNELS if axis in (a.axis, 1) else PACK for axis in range(len(sizes))]
