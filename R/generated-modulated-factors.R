@@ -14,7 +14,7 @@ as_wide <- function(value, x) {
 
 # One over the norm of each sample's weights for each output channel.
 demodulation <- function(squares, s) {
-  if (is_autocasting()) {
+  if (is_autocasting(s)) {
     # Autocast would take a matrix product in half precision, where squares overflow.
     return(((s$square()$unsqueeze(2) * squares)$sum(r_axis(2)) + epsilon)$rsqrt())
   }

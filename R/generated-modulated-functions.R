@@ -43,7 +43,7 @@ read_modulated_conv2d <- function(x, weight, styles, noise, up, down, padding, r
 # Convolution with a style for each sample.
 run_modulated_conv2d <- function(x, weight, styles, noise, up, down, padding, resample_filter,
                                  demodulate, flip_weight, input_gain) {
-  if (is_autocasting()) {
+  if (is_autocasting(x)) {
     x <- autocast(x)
   }
   parts <- read_modulated_conv2d(

@@ -17,52 +17,27 @@ channel_scale_on_direct <- function(x, s, noise) {
   run_script("channel_scale_on_direct", x, s, noise)
 }
 
-# The value of `channel_scale`, from the first row of the table that applies.
-channel_scale_kernel <- function(x, s, noise, in_graph) {
+# The first kernel of `channel_scale` that applies.
+choose_channel_scale <- function(x, s, noise) {
   choice <- kernel_choice(x, s, noise)
   if (choice %in% c("auto", "direct") && is_plain(x, s, noise)) {
-    return(channel_scale_on_direct(x, s, noise))
+    return(channel_scale_on_direct)
   }
-  channel_scale_on_portable(x, s, noise)
-}
-
-channel_scale_node_forward <- function(ctx, x, s, noise) {
-  result <- detached(run_kernel(channel_scale_kernel(x, s, noise, TRUE), "channel_scale_kernel"))
-  sources <- sources_of(x = x, s = s, noise = noise)
-  facts <- channel_scale_facts(noise)
-  ctx$save_for_backward(
-    x = if (!is.null(sources$s)) x,
-    s = if (!is.null(sources$x)) s,
-    kept = list(noise_shape = facts[[1]], sources = sources)
-  )
-  release_inputs(ctx)
-  result
-}
-
-channel_scale_node_backward <- function(ctx, grad) {
-  pass <- local_backward(grad)
-  saved <- ctx$saved_variables
-  saved <- c(saved, saved$kept)
-  needs <- wanted(saved$sources, pass)
-  grads <- channel_scale_grads(
-    grad, saved[["x"]], saved[["s"]], saved[["noise_shape"]], needs$x, needs$s, needs$noise
-  )
-  stats::setNames(grads, c("x", "s", "noise"))
-}
-
-# Run `channel_scale`, with a graph node if one is needed.
-channel_scale_node <- function(x, s, noise) {
-  if (!is_tracked(x, s, noise)) {
-    return(run_kernel(channel_scale_kernel(x, s, noise, FALSE), "channel_scale_kernel"))
-  }
-  apply_node(
-    channel_scale_node_forward, channel_scale_node_backward, list(x = x, s = s, noise = noise)
-  )
+  channel_scale_on_portable
 }
 
 # Stock's own graph node, where one of ours costs more than the passes that it saves.
 channel_scale_on_stock_node <- function(x, s, noise) {
   portable_scale(x, s, noise)
+}
+
+# What stock autograd records in place of `channel_scale`, if anything.
+choose_channel_scale_node <- function(x, s, noise) {
+  choice <- node_choice()
+  if ((if (choice == "auto") stock_scale_pays(x) else choice == "stock_node") && !is_half(x)) {
+    return(channel_scale_on_stock_node)
+  }
+  NULL
 }
 
 # Each plane of `x` times its factor in `s`, plus noise that the channels share.
@@ -73,15 +48,11 @@ channel_scale <- function(x, s, noise) {
   if (is_watched(x, s, noise)) {
     return(channel_scale_on_portable(x, s, noise))
   }
-  choice <- node_choice()
-  if ((if (choice == "auto") stock_scale_pays(x) else choice == "stock_node") && !is_half(x)) {
-    return(channel_scale_on_stock_node(x, s, noise))
-  }
   channel_scale_node(x, s, noise)
 }
 
-# What the rules of `channel_scale` know of tensors that they do not save.
-channel_scale_facts <- function(noise) {
+# What the rules of `channel_scale` need besides the settings and the saved tensors.
+channel_scale_facts <- function(x, s, noise) {
   list(shape_if_given(noise))
 }
 
@@ -91,6 +62,24 @@ channel_scale_grads <- function(grad, x, s, noise_shape, want_x, want_s, want_no
     if (want_x) channel_scale(grad, s, NULL), if (want_s) channel_dot(grad, x),
     if (want_noise) noise_gradient(grad, noise_shape)
   )
+}
+
+# What the runtime knows of `channel_scale`.
+channel_scale_primitive <- list(
+  name = "modulated.primitives.channel_scale",
+  forward = function(ctx, x, s, noise, plan) node_forward(
+    ctx, list(x = x, s = s, noise = noise), plan
+  ),
+  choose = choose_channel_scale,
+  choose_node = choose_channel_scale_node,
+  facts = channel_scale_facts,
+  grads = channel_scale_grads,
+  saved = list(x = c("s"), s = c("x"))
+)
+
+# Runs `channel_scale` by its plan, with a graph node if one is needed.
+channel_scale_node <- function(x, s, noise) {
+  run_primitive(channel_scale_primitive, list(x = x, s = s, noise = noise), list())
 }
 
 # `channel_dot` on any device, in ops that stock autograd can batch and differentiate.
@@ -103,42 +92,13 @@ channel_dot_on_direct <- function(a, b) {
   run_script("channel_dot_on_direct", a, b)
 }
 
-# The value of `channel_dot`, from the first row of the table that applies.
-channel_dot_kernel <- function(a, b, in_graph) {
+# The first kernel of `channel_dot` that applies.
+choose_channel_dot <- function(a, b) {
   choice <- kernel_choice(a, b)
   if (choice %in% c("auto", "direct") && is_plain(a, b) && are_plain_planes(a, b)) {
-    return(channel_dot_on_direct(a, b))
+    return(channel_dot_on_direct)
   }
-  channel_dot_on_portable(a, b)
-}
-
-channel_dot_node_forward <- function(ctx, a, b) {
-  result <- detached(run_kernel(channel_dot_kernel(a, b, TRUE), "channel_dot_kernel"))
-  sources <- sources_of(a = a, b = b)
-  ctx$save_for_backward(
-    a = if (!is.null(sources$b)) a,
-    b = if (!is.null(sources$a)) b,
-    kept = list(sources = sources)
-  )
-  release_inputs(ctx)
-  result
-}
-
-channel_dot_node_backward <- function(ctx, grad) {
-  pass <- local_backward(grad)
-  saved <- ctx$saved_variables
-  saved <- c(saved, saved$kept)
-  needs <- wanted(saved$sources, pass)
-  grads <- channel_dot_grads(grad, saved[["a"]], saved[["b"]], needs$a, needs$b)
-  stats::setNames(grads, c("a", "b"))
-}
-
-# Run `channel_dot`, with a graph node if one is needed.
-channel_dot_node <- function(a, b) {
-  if (!is_tracked(a, b)) {
-    return(run_kernel(channel_dot_kernel(a, b, FALSE), "channel_dot_kernel"))
-  }
-  apply_node(channel_dot_node_forward, channel_dot_node_backward, list(a = a, b = b))
+  channel_dot_on_portable
 }
 
 # The sum of `a * b` over each plane. It is float32 if they are narrower.
@@ -152,4 +112,18 @@ channel_dot <- function(a, b) {
 # The wanted gradients of `channel_dot`.
 channel_dot_grads <- function(grad, a, b, want_a, want_b) {
   list(if (want_a) channel_scale(b, grad, NULL), if (want_b) channel_scale(a, grad, NULL))
+}
+
+# What the runtime knows of `channel_dot`.
+channel_dot_primitive <- list(
+  name = "modulated.primitives.channel_dot",
+  forward = function(ctx, a, b, plan) node_forward(ctx, list(a = a, b = b), plan),
+  choose = choose_channel_dot,
+  grads = channel_dot_grads,
+  saved = list(a = c("b"), b = c("a"))
+)
+
+# Runs `channel_dot` by its plan, with a graph node if one is needed.
+channel_dot_node <- function(a, b) {
+  run_primitive(channel_dot_primitive, list(a = a, b = b), list())
 }

@@ -32,7 +32,7 @@ read_conv2d_resample <- function(x, w, f, up, down, padding, groups, flip_weight
 
 # Convolution with upsampling or downsampling.
 run_conv2d_resample <- function(x, w, f, up, down, padding, groups, flip_weight, flip_filter) {
-  if (is_autocasting()) {
+  if (is_autocasting(x)) {
     x <- autocast(x)
     w <- autocast(w)
   }

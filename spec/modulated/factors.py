@@ -19,7 +19,7 @@ def as_wide(value: Tensor, x: Tensor) -> Tensor:
 
 def demodulation(squares: Tensor, s: Tensor) -> Tensor:
     """One over the norm of each sample's weights for each output channel."""
-    if is_autocasting():
+    if is_autocasting(s):
         # Autocast would take a matrix product in half precision, where squares overflow.
         return ((s.square().unsqueeze(1) * squares).sum([2]) + EPSILON).rsqrt()
     return (s.square().matmul(squares.movedim(0, 1)) + EPSILON).rsqrt()

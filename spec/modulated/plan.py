@@ -12,7 +12,7 @@ from ..resampled.steps import plan_steps
 from .checks import check_broadcasts, check_styles_shape
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Modulation:
     """The settings of the shared convolution, with x before y as its callers give them."""
 

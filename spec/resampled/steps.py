@@ -13,7 +13,7 @@ from ..fir.plan import filter_taps, plan_axes
 from .checks import check_layer_channels, check_layer_fits, check_layer_groups, check_layer_weight
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Steps:
     """One convolution, with the resamplings before and after it. `size` is the result's."""
 

@@ -14,12 +14,8 @@ from typing import Any
 from torch import Tensor
 from torch.overrides import has_torch_function
 
-from styleganfix._runtime import (
-    autocast,
-    is_autocasting,
-    overrides,
-)
-from styleganfix._runtime.memo import remember
+from styleganfix._runtime import autocast, is_autocasting, overrides
+from styleganfix._runtime.plans import remember
 
 from ..common.arguments import read_flag
 from ..common.checks import check_tensor
@@ -46,6 +42,7 @@ def read_modulated_conv2d_key(
     input_gain: Tensor | None,
 ) -> tuple[Any, ...]:
     return (
+        "read_modulated_conv2d",
         x.shape,
         x.dtype,
         x.device,
@@ -115,7 +112,7 @@ def run_modulated_conv2d(
     input_gain: Tensor | None,
 ) -> Tensor:
     """Convolution with a style for each sample."""
-    if is_autocasting():
+    if is_autocasting(x):
         x = autocast(x)
     demodulate, flip_weight, plan = read_modulated_conv2d(
         x,

@@ -13,12 +13,8 @@ from typing import Any
 from torch import Tensor
 from torch.overrides import has_torch_function
 
-from styleganfix._runtime import (
-    autocast,
-    is_autocasting,
-    overrides,
-)
-from styleganfix._runtime.memo import remember
+from styleganfix._runtime import autocast, is_autocasting, overrides
+from styleganfix._runtime.plans import remember
 
 from ..common.arguments import check_alike, read_count, read_flag
 from ..common.checks import check_tensor
@@ -44,6 +40,7 @@ def read_conv2d_resample_key(
     flip_filter: Any,
 ) -> tuple[Any, ...]:
     return (
+        "read_conv2d_resample",
         x.shape,
         x.dtype,
         x.device,
@@ -100,7 +97,7 @@ def run_conv2d_resample(
     flip_filter: Any,
 ) -> Tensor:
     """Convolution with upsampling or downsampling."""
-    if is_autocasting():
+    if is_autocasting(x):
         x = autocast(x)
         w = autocast(w)
     groups, plan = read_conv2d_resample(
