@@ -151,10 +151,9 @@ class Expressions:
                     return self.typed(constant)
                 if self.is_broken(name):
                     return FAULTY
-                raise self.unknown(node, name, self.names)
                 if constant and getattr(self.owner, "role", None) == model.Role.CHOICE:
                     return ANY
-                raise self.fault(node, f"unknown name `{name}`")
+                raise self.unknown(node, name, self.names)
             case ast.Attribute() if (name := ast.unparse(node)) in vocabulary.CONSTANTS:
                 return self.apply(node, name, vocabulary.CONSTANTS[name], [])
             case ast.Attribute(owner, name):
