@@ -1,14 +1,11 @@
 # Generated from spec/conv/schedule.py by `python -m opgen`. Do not edit.
 #
-# When each row of the kernel table can run, and when it pays.
+# When each kernel of the table can run, and when it pays.
 
 # Up to this many taps in a row, oneDNN has a depthwise kernel for the filter's gradient.
 narrow_filter <- 3
 
-# From this many groups, a call for each costs more than one of our nodes.
-node_groups <- 8
-
-# From this many, it also costs more than a general kernel for all of them at once.
+# From this many groups, a call for each costs more than one of our slow nodes.
 many_groups <- 32
 
 # Whether a float32 layer on a CPU has one channel for each group, on both sides.
@@ -56,14 +53,9 @@ tiles_pay <- function(g) {
   is_wide && (g$groups >= few_channels || g$groups == 1 || taps > 16)
 }
 
-# Whether either gradient is better off on the "depthwise" row.
+# Whether either gradient is better off on the "depthwise" kernel.
 gradients_pay <- function(g) {
   tiles_pay(g) || planes_pay(!g$transposed, g)
-}
-
-# Whether a pass over the larger image costs more than one of our nodes.
-is_large <- function(g) {
-  max(prod(g$input_shape), prod(g$output_shape)) >= node_values
 }
 
 # Whether the stride is even, or no derivative can be a mixed one.
@@ -74,74 +66,17 @@ stock_has_every_order <- function(x, w, g) {
   max(nonempty(g$remainder)) == 0 || !(is_tracked(x) && is_tracked(w))
 }
 
-# Whether our second derivative wins.
-#
-# Stock's copies both images, and makes the filter's gradient one group at a time, even for a
-# fixed filter. Ours needs a kernel for that gradient, which oneDNN lacks for most groups.
-higher_orders_pay <- function(x, w, g) {
-  if (g$groups == 1) {
-    if (g$input_shape[[1]] == 1 || !is_large(g) || has_slow_nodes()) {
-      return(FALSE)
-    }
-    # Stock's turns the batch into channels, which fill the vectors that a few would not.
-    is_thin <- max(nonempty(slice_of(g$weight_shape, 0, space))) < lanes &&
-      prod(slice_of(g$weight_shape, space)) == 1
-    return(!is_thin || is_channels_last(x))
-  }
-  if (has_slow_nodes() && !(is_large(g) || expects_second_order())) {
+# Whether stock's node is right at every order, if need be on a padded input, and in blocks.
+stock_node_serves <- function(x, w, is_weight, g) {
+  if (!is_on_cpu(x) || g$input_shape[[1]] == 0 || (is_weight && needs_our_node(w))) {
     return(FALSE)
   }
-  if (!is_tracked(w)) {
-    return(g$groups >= node_groups || g$weight_shape[[2]] == 1 || is_large(g))
-  }
-  is_narrow <- item_at(g$weight_shape, common_last) <= narrow_filter && length(g$stride) < 3
-  if (g$weight_shape[[2]] == 1 && (is_narrow || (tiles_pay(g) && !is_half(x)))) {
-    return(g$groups >= node_groups)
-  }
-  g$groups >= many_groups && !is_half(x)
+  !g$transposed || stock_has_every_order(x, w, g)
 }
 
-# Whether to copy the input so that the stride is even, in place of a hand-over.
-makes_even <- function(x, w, g) {
-  if (stock_has_every_order(x, w, g) || g$transposed) {
-    return(FALSE)
-  }
-  if (!can_hand_over()) {
-    return(TRUE)
-  }
-  if (!has_slow_nodes() || higher_orders_pay(x, w, g)) {
-    return(FALSE)
-  }
-  # A hand-over calls back into R once in a plain step, and several times in a penalty.
-  prod(g$input_shape) < (if (expects_second_order()) node_values else 2 * small)
-}
-
-# Whether even a plain step gains from the "depthwise" row.
-first_order_pays <- function(x, w, g) {
-  if (g$weight_shape[[2]] != 1 || !is_depthwise(x, g)) {
-    return(FALSE)
-  }
-  if ((planes_pay(TRUE, g) || planes_pay(FALSE, g)) && is_planar_depthwise(x, w, g)) {
-    return(is_large(g) || expects_second_order())
-  }
-  # The tiles of a smaller image would take much more memory than stock does.
-  is_large(g) && tiles_pay(g) && is_tracked(w)
-}
-
-# Whether our node would cost more than it is likely to save.
-stock_node_pays <- function(x, w, g) {
-  if (first_order_pays(x, w, g)) {
-    return(FALSE)
-  }
-  if ((g$groups == 1 && stock_has_every_order(x, w, g)) || can_hand_over()) {
-    return(TRUE)
-  }
-  # The choice then holds for every order. A fixed filter in many groups is the blur of a GAN.
-  if (g$groups >= node_groups && (is_large(g) || !is_tracked(w))) {
-    if (higher_orders_pay(x, w, g) && expects_second_order()) {
-      return(FALSE)
-    }
-  }
-  # Making a stride even copies the input, which for a large one costs more than our node.
-  stock_has_every_order(x, w, g) || prod(g$input_shape) < large
+# Whether stock's second derivative, with a call for each group, costs more than slow nodes.
+higher_orders_pay <- function(g) {
+  values <- max(prod(g$input_shape), prod(g$output_shape))
+  is_single <- g$weight_shape[[2]] == 1 && g$groups > 1
+  g$groups >= many_groups || (is_single && values >= node_values)
 }

@@ -1,13 +1,13 @@
 # Generated from spec/conv/stock_node.py by `python -m opgen`. Do not edit.
 #
-# The "stock_node" row.
+# The "stock_node" kernel.
 
-# Stock's convolution. Unless ours will take over, an uneven stride is first made even.
+# Stock's convolution. An uneven stride is first made even.
 even_conv <- function(x, w, b, g) {
   padding <- g$padding
-  if (makes_even(x, w, g)) {
+  if (!stock_has_every_order(x, w, g)) {
     after <- on_zipped(function(p, r) p - r, g$padding, g$remainder)
-    x <- stock_pad(x, edge_list(g$padding, after))
+    x <- torch::nnf_pad(x, edge_list(g$padding, after))
     padding <- repeated(0, length(g$stride))
   }
   stock_conv(x, w, b, g$stride, padding, g$dilation, g$transposed, g$remainder, g$groups)
