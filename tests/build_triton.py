@@ -76,6 +76,14 @@ def filtering(size, filters, dtype, is_coded):
     differentiate(y, [x], int(is_coded))
 
 
+def modulation(size, dtype, layout):
+    channels, channels_last = layout
+    x = leaf([size, channels, 2 * size, 2 * size], dtype, channels_last)
+    w, styles = leaf([channels, channels, 1, 1], dtype), leaf([size, channels], dtype)
+    noise = leaf([size, 1, 2 * size, 2 * size], dtype)
+    differentiate(styleganfix.modulated_conv2d(x, w, styles, noise), [noise, x, styles], 1)
+
+
 # Each call takes a size, and then one of each list of options.
 CALLS = {
     sampler: [
@@ -97,6 +105,7 @@ CALLS = {
         DTYPES,
         [(64, False), (64, True), (3, True)],
     ],
+    modulation: [DTYPES, [(8, False), (8, True), (3, True)]],
     filtering: [
         [
             ((12, 2), (12, 2)),

@@ -113,6 +113,13 @@ kernels:
       needs: not is_half(x)
       pays: stock_scale_pays(x)
       run: portable_scale(x, s, noise)
+  triton:
+    doc: One launch on a GPU, which reads and writes each image once.
+    channel_scale: {run: "fused_scale(x, s, noise)"}
+    channel_dot: {run: "fused_dot(a, b)"}
+    channel_scale.grads:
+      among: [s]
+      run: fused_scale_grads(grad, x, s if want_x else None, noise_shape if want_noise else None)
   direct:
     doc: One of stock's kernels, which makes no image but the result.
     channel_scale: {run: "direct_scale(x, s, noise)"}

@@ -45,7 +45,8 @@ def test_random_call_matches_oracle(op, seed):
     call, args = oracle.of(op).random_case(rng)
     case = {"op": op, "call": call, "args": args}
     wanted = rng.choice(oracle.subsets(case)[1:])
-    assert_matches_oracle(case, ["float32", *OTHER_DTYPES][seed % 4], wanted)
+    dtype = oracle.random_dtype(op, ["float32", *OTHER_DTYPES][seed % 4])
+    assert_matches_oracle(case, dtype, wanted)
 
 
 @pytest.mark.parametrize("op", OPS)
