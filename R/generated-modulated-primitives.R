@@ -64,6 +64,11 @@ channel_scale_grads <- function(grad, x, s, noise_shape, want_x, want_s, want_no
   )
 }
 
+# The first kernel of all gradients of `channel_scale` that applies, if any does.
+choose_channel_scale_grads <- function(grad, x, s, noise_shape, want_x, want_s, want_noise) {
+  NULL
+}
+
 # What the runtime knows of `channel_scale`.
 channel_scale_primitive <- list(
   name = "modulated.primitives.channel_scale",
@@ -74,6 +79,7 @@ channel_scale_primitive <- list(
   choose_node = choose_channel_scale_node,
   facts = channel_scale_facts,
   grads = channel_scale_grads,
+  choose_joint = choose_channel_scale_grads,
   saved = list(x = c("s"), s = c("x"))
 )
 

@@ -13,6 +13,7 @@ from typing import Any
 
 from torch import Tensor
 
+from styleganfix import _triton as triton
 from styleganfix._runtime import (
     autograd,
     is_plain,
@@ -90,6 +91,19 @@ def channel_scale_grads(
     )
 
 
+def choose_channel_scale_grads(
+    grad: Tensor,
+    x: Tensor,
+    s: Tensor,
+    noise_shape: Sequence[int],
+    want_x: bool,
+    want_s: bool,
+    want_noise: bool,
+) -> Any:
+    """The first kernel of all gradients of `channel_scale` that applies, if any does."""
+    return None
+
+
 def channel_scale_tangent_x(
     tangent: Tensor, x: Tensor, s: Tensor, noise_shape: Sequence[int]
 ) -> Tensor:
@@ -111,14 +125,74 @@ def channel_scale_tangent_noise(
     return tangent.type_as(x).expand(x.shape)
 
 
+def channel_scale_on_triton(x: Tensor, s: Tensor, noise: Tensor | None) -> Any:
+    """One launch on a GPU, which reads and writes each image once."""
+    from .triton_launch import fused_scale
+
+    return fused_scale(x, s, noise)
+
+
+def choose_channel_scale_or_triton(x: Tensor, s: Tensor, noise: Tensor | None) -> Any:
+    """The fused kernel where it applies, and otherwise the usual choice."""
+    usual = choose_channel_scale(x, s, noise)
+    if triton.takes(x, s, noise):
+        return triton.prepare(
+            channel_scale_on_triton, channel_scale_on_portable, usual, x, s, noise
+        )
+    return usual
+
+
+def channel_scale_grads_on_triton(
+    grad: Tensor,
+    x: Tensor,
+    s: Tensor,
+    noise_shape: Sequence[int],
+    want_x: bool,
+    want_s: bool,
+    want_noise: bool,
+) -> Any:
+    """One launch on a GPU, which reads and writes each image once."""
+    from .triton_launch import fused_scale_grads
+
+    return fused_scale_grads(grad, x, s if want_x else None, noise_shape if want_noise else None)
+
+
+def choose_channel_scale_grads_or_triton(
+    grad: Tensor,
+    x: Tensor,
+    s: Tensor,
+    noise_shape: Sequence[int],
+    want_x: bool,
+    want_s: bool,
+    want_noise: bool,
+) -> Any:
+    """The fused kernel where it applies, and otherwise the usual choice."""
+    usual = choose_channel_scale_grads(grad, x, s, noise_shape, want_x, want_s, want_noise)
+    if triton.takes_all(grad, x, s) and want_s:
+        return triton.prepare(
+            channel_scale_grads_on_triton,
+            channel_scale_grads,
+            usual or channel_scale_grads,
+            grad,
+            x,
+            s,
+            noise_shape,
+            want_x,
+            want_s,
+            want_noise,
+        )
+    return usual
+
+
 # Runs `channel_scale` by its plan, with a graph node if one is needed.
 channel_scale_node = autograd.Primitive(
     name="ChannelScale",
     count=3,
-    choose=choose_channel_scale,
+    choose=choose_channel_scale_or_triton,
     choose_node=choose_channel_scale_node,
     facts=channel_scale_facts,
     grads=channel_scale_grads,
+    choose_joint=choose_channel_scale_grads_or_triton,
     tangents=[channel_scale_tangent_x, channel_scale_tangent_s, channel_scale_tangent_noise],
     saved={0: [1], 1: [0]},
 )
@@ -169,11 +243,26 @@ def channel_dot_tangent_b(tangent: Tensor, a: Tensor, b: Tensor) -> Tensor:
     return channel_dot(a, tangent)
 
 
+def channel_dot_on_triton(a: Tensor, b: Tensor) -> Any:
+    """One launch on a GPU, which reads and writes each image once."""
+    from .triton_launch import fused_dot
+
+    return fused_dot(a, b)
+
+
+def choose_channel_dot_or_triton(a: Tensor, b: Tensor) -> Any:
+    """The fused kernel where it applies, and otherwise the usual choice."""
+    usual = choose_channel_dot(a, b)
+    if triton.takes(a, b):
+        return triton.prepare(channel_dot_on_triton, channel_dot_on_portable, usual, a, b)
+    return usual
+
+
 # Runs `channel_dot` by its plan, with a graph node if one is needed.
 channel_dot_node = autograd.Primitive(
     name="ChannelDot",
     count=2,
-    choose=choose_channel_dot,
+    choose=choose_channel_dot_or_triton,
     grads=channel_dot_grads,
     tangents=[channel_dot_tangent_a, channel_dot_tangent_b],
     saved={0: [1], 1: [0]},
