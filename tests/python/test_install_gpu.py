@@ -101,3 +101,15 @@ def test_a_function_that_is_left_keeps_its_plugin(folder, compiler):
     code = (folder / "nvidia_like/torch_utils/ops/bias_act.py").read_text()
     module = fork(folder, "bias_act", code.replace('impl="cuda"', 'impl="cuda", extra=0'))
     assert compiler == [] and module.bias_act(random(2, 3)).equal(MARK)
+
+
+@pytest.mark.parametrize("has_compiler", [True, False])
+def test_a_layer_that_resamples_follows_the_projects_resampler(has_compiler, no_triton, request):
+    if has_compiler:
+        request.getfixturevalue("compiler")
+    styleganfix.install()
+    import_module("op")
+    layer = import_module("training.networks_stylegan2").modulated_conv2d
+    no_triton()
+    y = layer(random(2, 3, 4, 5), random(2, 3, 3, 3), random(2, 3))
+    assert y.grad_fn.name().startswith("Stack") == has_compiler

@@ -322,3 +322,42 @@ def test_the_second_order_sampler_needs_no_extension(rank, builds):
         found = getattr(module.extension, f"grad2_{rank}d")(*weights, gy, *args, 1, True)
     torch.testing.assert_close(found, torch.autograd.grad(first, [gy, *args], weights))
     assert builds == []
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+@pytest.mark.parametrize("is_pickled", [False, True])
+@pytest.mark.parametrize("name", ["networks_stylegan2", "networks_stylegan3"])
+def test_modulated_layers_are_ours_in_pickles_too(name, is_pickled, is_late, folder, capsys):
+    if not is_late:
+        styleganfix.install()
+    source = (folder / f"nvidia_like/training/{name}.py").read_text()
+    load = import_module("torch_utils.persistence").load
+    layer = (load(source) if is_pickled else import_module(f"training.{name}")).Layer.run
+    styleganfix.install()
+    args = [random(2, 3, 4, 5), random(2, 3, 3, 3), random(2, 3)]
+    place = "a pickled network" if is_pickled else f"training.{name}"
+    assert capsys.readouterr().err.count(f"in {place}, replaced modulated_conv2d\n") == 1
+    assert is_ours(layer(*args))
+    found = second_order(layer, args)
+    styleganfix.uninstall()
+    assert not is_ours(layer(*args))
+    torch.testing.assert_close(found, second_order(layer, args))
+
+
+def test_a_changed_layer_is_left(folder, capsys):
+    styleganfix.install()
+    source = (folder / "nvidia_like/training/networks_stylegan2.py").read_text()
+    import_module("torch_utils.persistence").load(source.replace("y + noise", "y + 2 * noise"))
+    assert "left modulated_conv2d (it computes something else)" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "shapes", [[(2, 3, 1, 1), (4, 5)], [(2, 3, 1, 1), (2, 1, 4, 5)], [(5,), ()]]
+)
+def test_fma_scales_planes_on_our_node(shapes):
+    styleganfix.install()
+    fma, args = import_module("torch_utils.ops.fma").fma, [random(2, 3, 4, 5)]
+    args += [random(*shape) for shape in shapes]
+    assert is_ours(fma(*args)) == (len(shapes[0]) == 4)
+    torch.testing.assert_close(*(second_order(f, args) for f in (fma, lambda a, b, c: a * b + c)))
+    torch.testing.assert_close(fma(args[0], 2, 1), args[0] * 2 + 1)

@@ -11,7 +11,7 @@ import styleganfix
 from support.r import ROOT
 
 PROJECTS = ROOT / "tests/python/projects"
-TOP_LEVEL = {"torch_utils", "op", "fork", *(path.stem for path in PROJECTS.iterdir())}
+TOP_LEVEL = {"torch_utils", "training", "op", "fork", *(path.stem for path in PROJECTS.iterdir())}
 
 
 @pytest.fixture(autouse=True)

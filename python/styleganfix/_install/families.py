@@ -25,8 +25,9 @@ class Family:
     builders: Mapping[str, str] = field(default_factory=dict)
     # The stand-in for the extension that is built from these sources, in alphabetical order.
     sources: Mapping[tuple[str, ...], type[extensions.Extension]] = field(default_factory=dict)
-    # The decorator of a file through which every class passes that is loaded from a pickle.
-    registrars: Mapping[str, str] = field(default_factory=dict)
+    # A file's decorator for the classes of networks, pickled ones too, and the functions that we
+    # replace in the module of any such class.
+    registrars: Mapping[str, tuple[str, Sequence[ops.Op]]] = field(default_factory=dict)
     # What is mended when a file is imported.
     mends: Mapping[str, Callable[[ModuleType, ExitStack], str | None]] = field(default_factory=dict)
 
@@ -37,6 +38,7 @@ def _unbuilt(name: str, kind: type[extensions.Extension] = extensions.Extension)
 
 _VERSIONS = {"pkg_resources": lending.version_parser}
 _TORCH_BUILDER = {"torch.utils.cpp_extension": "load"}
+_LAYERS = [ops.STYLEGAN2_CONV, ops.STYLEGAN3_CONV]
 _MMCV_NAMES = {"input": "x", "use_custom_op": "impl"}
 _MMCV_EXTENSION = _unbuilt("mmcv._ext", extensions.BiasAct)
 _MMCV_FUNCTIONS = {
@@ -56,11 +58,14 @@ FAMILIES = {
             "bias_act": [ops.BIAS_ACT],
             "conv2d_gradfix": [ops.CONV2D, ops.CONV_TRANSPOSE2D],
             "filtered_lrelu": [ops.FILTERED_LRELU],
+            "ops.fma": [ops.FMA],
             "grid_sample_gradfix": [ops.GRID_SAMPLE],
             "upfirdn2d": [ops.UPFIRDN2D],
+            **dict.fromkeys(["networks", "networks_stylegan2", "networks_stylegan3"], _LAYERS),
         },
         loans={"conv2d_gradfix": _VERSIONS, "grid_sample_gradfix": _VERSIONS},
         builders={"custom_ops": "get_plugin"},
+        registrars={"persistence": ("persistent_class", _LAYERS)},
         mends={"dnnlib.util": repairs.float_betas, "torch_utils.misc": repairs.sampler_of_data},
     ),
     "rosinality": Family(

@@ -2,7 +2,7 @@
 
 import functools
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from types import ModuleType
 from typing import Any
@@ -18,35 +18,41 @@ _EXTENSION_FUNCTIONS = r"(?:bias_act|filtered_lrelu|fused_bias|upfirdn2d)\w*"
 
 
 class OpFile:
-    """A module that may hold some of `ops`. Each change is pushed on `undo`."""
+    """A module that may hold op functions, among some `others`. Changes are pushed on `undo`."""
 
-    def __init__(self, module: ModuleType, undo: ExitStack, advise: Callable[[], None]) -> None:
-        self.module, self.undo, self.advise = module, undo, advise
-        self.replaced: list[str] = []
-        self.left: list[str] = []
+    def __init__(
+        self, module: ModuleType, others: Iterable["OpFile"], undo: ExitStack, advise: Function
+    ) -> None:
+        self.module, self.others, self.undo, self.advise = module, others, undo, advise
+        self.judged: set[str] = set()
+        self.has_left = False
         # NVIDIA's files build their plugin in `_init()`, which says whether there is one.
         init = own(module, "_init") if "_plugin" in vars(module) else None
         self.init = init if init and not evidence.parameters(init) else None
         self.builds = functools.cache(self._builds)
 
     def switch(self, ops: Sequence[Op]) -> list[str]:
-        """Replace what computes the same as ours, and say what was done."""
-        found = {op.name: theirs for op in ops if (theirs := own(self.module, op.name))}
-        if found and self.init:
+        """Replace what computes the same as ours, and say what was done. Each is judged once."""
+        names = dict.fromkeys(op.name for op in ops if op.name not in self.judged)
+        found = {name: theirs for name in names if (theirs := own(self.module, name))}
+        if found and self.init and not self.judged:
             self._replace("_init", self._has_plugin)
+        self.judged |= {*found}
+        replaced, left = [], []
         for name, theirs in found.items():
-            fitting = (x for x in ops if x.name == name and _fits(theirs, x))
-            op = next(fitting, None)
+            op = next((x for x in ops if x.name == name and _fits(theirs, x)), None)
             if objection := self._objection(theirs, op) if op else "unknown signature":
-                self.left.append(f"left {name} ({objection})")
+                left.append(f"left {name} ({objection})")
             elif op:
-                self._replace(name, route(theirs, op, self.builds, self.advise))
-                self.replaced.append(name)
+                builds = self._resampler_builds if op.resamples else self.builds
+                self._replace(name, route(theirs, op, builds, self.advise))
+                replaced.append(name)
         block = own(self.module, "no_weight_gradients")
-        if self.replaced and block and evidence.takes_the_same(block, no_weight_gradients, {}):
+        if replaced and block and evidence.takes_the_same(block, no_weight_gradients, {}):
             self._replace("no_weight_gradients", _with_our_block(block))
-            self.replaced.append("no_weight_gradients")
-        return [f"replaced {', '.join(self.replaced)}", *self.left] if self.replaced else self.left
+            replaced.append("no_weight_gradients")
+        self.has_left = self.has_left or bool(left)
+        return [f"replaced {', '.join(replaced)}", *left] if replaced else left
 
     def _replace(self, name: str, ours: Function) -> None:
         self.undo.callback(replace(self.module, name, ours))
@@ -73,9 +79,12 @@ class OpFile:
 
     def _has_plugin(self) -> bool:
         """In place of `_init()`. Only a function that we left is worth the wait for a compiler."""
-        if self.left and extensions.may_build():
+        if self.has_left and extensions.may_build():
             return self.builds()
         return vars(self.module)["_plugin"] is not None
+
+    def _resampler_builds(self) -> bool:
+        return any(file.builds() for file in [*self.others] if "upfirdn2d" in file.judged)
 
     def _builds(self) -> bool:
         """Whether the file's own CUDA path is there, after trying once to build it."""

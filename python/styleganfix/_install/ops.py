@@ -8,13 +8,13 @@ from typing import Any, TypeAlias
 import torch
 from torch import Tensor
 
-from .. import _generated as ops
 from .. import conv2d_gradfix, grid_sample_gradfix
 from ..nvidia.bias_act import activation_funcs, bias_act
 from ..nvidia.filtered_lrelu import filtered_lrelu
 from ..nvidia.upfirdn2d import upfirdn2d
 from ..rosinality.fused_act import fused_leaky_relu
 from ..rosinality.upfirdn2d import upfirdn2d as rosinality_upfirdn2d
+from . import adapters
 from .extensions import BiasAct, Extension, Resample
 from .replace import Function
 
@@ -53,28 +53,11 @@ class Op:
     extension: type[Extension] | None = None
     # Whether its CUDA path, where that builds, is faster than ours without Triton.
     has_cuda_path: bool = False
+    # Whether that path is the one of the project's `upfirdn2d`, which it calls.
+    resamples: bool = False
 
     def named(self, name: str | None = None, /, **renames: str) -> "Op":
         return replace(self, name=name or self.name, renames=renames)
-
-
-def _leakyrelu_bias_act(
-    x: Tensor,
-    b: Tensor | None = None,
-    dim: int = 1,
-    act: str = "linear",
-    alpha: float | None = None,
-    gain: float | None = None,
-    clamp: float | None = None,
-    impl: str = "cuda",
-) -> Tensor:
-    return bias_act(x, b, dim, "lrelu" if act == "leakyrelu" else act, alpha, gain, clamp)
-
-
-def _bilinear(
-    input: Tensor, grid: Tensor, padding_mode: str = "zeros", align_corners: bool = True
-) -> Tensor:
-    return ops.grid_sample(input, grid, "bilinear", padding_mode, bool(align_corners))
 
 
 _X, _LARGE, _ROWS = Numbers(2, 3, 5, 4), Numbers(2, 3, 5, 4, scale=1e5), Numbers(8, 3, scale=4)
@@ -100,7 +83,9 @@ BIAS_ACT = Op(
     has_cuda_path=True,
 )
 LEAKYRELU_BIAS_ACT = replace(
-    BIAS_ACT, ours=_leakyrelu_bias_act, activations=_activations(*activation_funcs, "leakyrelu")
+    BIAS_ACT,
+    ours=adapters.leakyrelu_bias_act,
+    activations=_activations(*activation_funcs, "leakyrelu"),
 )
 UPFIRDN2D = Op(
     "upfirdn2d",
@@ -145,5 +130,28 @@ GRID_SAMPLE = Op(
     examples=[(_X, _GRID)],
     extras=[(_X, _GRID, "bilinear", "border", True), (_X, _GRID, "nearest", "reflection")],
 )
-GRID_SAMPLE_2D = Op("grid_sample_2d", _bilinear, [(_X, _GRID), (_X, _GRID, "border", False)])
-GRID_SAMPLE_3D = Op("grid_sample_3d", _bilinear, [_VOLUME, (*_VOLUME, "border", False)])
+GRID_SAMPLE_2D = Op(
+    "grid_sample_2d", adapters.bilinear, [(_X, _GRID), (_X, _GRID, "border", False)]
+)
+GRID_SAMPLE_3D = Op("grid_sample_3d", adapters.bilinear, [_VOLUME, (*_VOLUME, "border", False)])
+_MODULATED, _FAINT = (_X, Numbers(4, 3, 3, 3), Numbers(2, 3)), Numbers(2, 3, scale=1e-4)
+STYLEGAN2_CONV = Op(
+    "modulated_conv2d",
+    adapters.stylegan2_conv,
+    examples=[
+        _MODULATED,
+        (*_MODULATED[:2], _FAINT, None, 1, 1, 1, None, True, True, False),
+        (*_MODULATED, Numbers(3, 2), 1, 1, 0, None, False, False, False),
+        (*_MODULATED, Numbers(2, 1, 10, 8), 2, 1, 1, Numbers(4, 4), True, False, False),
+    ],
+    extras=[(*_MODULATED, Numbers(2, 2), 1, 2, 1, Numbers(4, 4), False)],
+    has_cuda_path=True,
+    resamples=True,
+)
+STYLEGAN3_CONV = Op(
+    "modulated_conv2d",
+    adapters.stylegan3_conv,
+    examples=[(*_MODULATED[:2], _FAINT), (*_MODULATED, True, 2, _B), (*_MODULATED, False, 1, _B)],
+    extras=[(*_MODULATED, True, (2, 1))],
+)
+FMA = Op("fma", adapters.fma, [(_X, Numbers(2, 3, 1, 1), Numbers(5, 4))])

@@ -10,7 +10,6 @@ from torch import Tensor
 from torch.fx import Proxy
 
 from .._runtime import kernels, private
-from .._runtime.errors import ArgumentError
 from . import evidence, gpu
 from .ops import Op
 from .replace import Function
@@ -59,7 +58,7 @@ def route(
             return theirs(*args, **kwargs)
         try:
             return ours(*args, **named)
-        except ArgumentError as refusal:
+        except (TypeError, ValueError, AttributeError) as refusal:
             # A program that works must go on working. If both refuse, our message says more.
             try:
                 return theirs(*args, **kwargs)

@@ -28,6 +28,12 @@ def leak(x, b, slope, gain, clamp=None, dim=1):
     return y if clamp is None else y.clamp(-clamp, clamp)
 
 
+def sample_weights(w, styles, demodulate):
+    """A modulated weight for each sample."""
+    w = torch.einsum("oihw,ni->noihw", w, styles)
+    return w / (w.square().sum((2, 3, 4), keepdim=True) + 1e-8).sqrt() if demodulate else w
+
+
 def add_bias(x, b, dim=1):
     return x if b is None else (x.movedim(dim, -1) + b).movedim(-1, dim)
 
