@@ -70,7 +70,9 @@ def route(
 
 def _promotes(x: Tensor, b: object) -> bool:
     """Whether adding this bias gives another dtype than that of `x`, which ours would keep."""
-    if not isinstance(b, Tensor) or b.dtype == x.dtype or private.is_autocasting():
+    if not isinstance(b, Tensor) or b.dtype == x.dtype:
+        return False
+    if torch.amp.is_autocast_available(x.device.type) and torch.is_autocast_enabled(x.device.type):
         return False
     return torch.promote_types(x.dtype, b.dtype) != x.dtype
 
