@@ -3,13 +3,13 @@
 # A bias along one axis of a tensor.
 
 # A bias in the shape that broadcasts.
-along <- function(b, axis, rank) {
+activation_along <- function(b, axis, rank) {
   b$reshape(c(shape_of(b)[[1]], repeated(1, rank - axis - 1)))
 }
 
 # A tensor plus a bias that may be absent.
 biased <- function(x, b, axis) {
-  if (is.null(b)) x else x + along(b, axis, rank_of(x))
+  if (is.null(b)) x else x + activation_along(b, axis, rank_of(x))
 }
 
 # The adjoint of `spread`.

@@ -16,6 +16,9 @@ from torch import Tensor, nn
 import styleganfix
 
 MAJOR, MINOR = 0.55, 0.2
+SIZE = 12
+# The padding bends a spline in its outermost cell, so the points stay one control point inside.
+INSIDE = (SIZE - 3) / (SIZE - 1)
 
 
 def true_distance(points: Tensor) -> Tensor:
@@ -33,12 +36,12 @@ def surface(count: int) -> tuple[Tensor, Tensor]:
 class Field(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.planes = nn.Parameter(0.01 * torch.randn(3, 8, 10, 10))
+        self.planes = nn.Parameter(0.01 * torch.randn(3, 8, SIZE, SIZE))
         self.decode = nn.Sequential(nn.Linear(8, 32), nn.Softplus(10), nn.Linear(32, 1))
 
     def forward(self, points: Tensor) -> Tensor:
         grid = torch.stack([points[:, pair] for pair in ([0, 1], [0, 2], [1, 2])])[:, None]
-        features = styleganfix.grid_sample(self.planes, grid, "bspline", "border", True)
+        features = styleganfix.grid_sample(self.planes, grid * INSIDE, "bspline", "border", True)
         correction: Tensor = self.decode(features.sum(0)[:, 0].T)[:, 0]
         return points.square().sum(1).sqrt() - 0.5 + correction
 

@@ -24,8 +24,10 @@ output. Each point is (x, y) or (x, y, z), with -1 and 1 at the edges of the ima
 along its width.}
 \item{mode}{How to interpolate, in 2-D or 3-D. \code{"bspline"} is the uniform cubic B-spline with the
 image as its coefficients. It has a continuous second derivative, so it suits curvature
-and PDE losses. It smooths the image, and does not pass through the pixels. One of
-\code{"bilinear"}, \code{"nearest"}, \code{"bicubic"}, \code{"bspline"}.}
+and PDE losses. It smooths the image: \code{spline_coefficients} makes it pass through the
+pixels. The padding bends it in the outermost pixel, so leave a margin of one control
+point at each edge. One of \code{"bilinear"}, \code{"nearest"}, \code{"bicubic"},
+\code{"bspline"}.}
 \item{padding_mode}{What lies outside the image. One of \code{"zeros"}, \code{"border"}, \code{"reflection"}.}
 \item{align_corners}{If \code{TRUE}, -1 and 1 are the centres of the corner pixels. Otherwise they are their
 outer edges.}

@@ -73,7 +73,9 @@ functions:
         doc: >-
           How to interpolate, in 2-D or 3-D. `"bspline"` is the uniform cubic B-spline with the
           image as its coefficients. It has a continuous second derivative, so it suits curvature
-          and PDE losses. It smooths the image, and does not pass through the pixels.
+          and PDE losses. It smooths the image: `spline_coefficients` makes it pass through the
+          pixels. The padding bends it in the outermost pixel, so leave a margin of one control
+          point at each edge.
       padding_mode:
         type: choice
         choices: [zeros, border, reflection]

@@ -38,3 +38,15 @@ def test_a_ramp_is_straight_and_a_parabola_bends_evenly(power, curvature):
     (slope,) = torch.autograd.grad(y.sum(), grid, create_graph=True)
     (bend,) = torch.autograd.grad(slope[..., 0].sum(), grid)
     torch.testing.assert_close(bend, torch.tensor([curvature, 0.0]).double().expand_as(bend))
+
+
+def test_an_affine_field_does_not_bend_inside_a_margin_of_one_control_point():
+    image = torch.arange(8.0, dtype=torch.float64).expand(1, 1, 8, 8)
+
+    def energy(reach):
+        grid = torch.linspace(-reach, reach, 50).double()[:, None].repeat(1, 1, 1, 2)
+        y = styleganfix.grid_sample(image, grid.requires_grad_(), "bspline", "border", True)
+        (slope,) = torch.autograd.grad(y.sum(), grid, create_graph=True)
+        return torch.autograd.grad(slope[..., 0].sum(), grid)[0].square().mean()
+
+    assert energy(5 / 7) < 1e-10 and energy(1) > 1

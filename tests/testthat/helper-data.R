@@ -18,7 +18,7 @@ tensor_names <- function(case) {
 }
 
 real_shape <- function(about) {
-  c(about$shape, if (isTRUE(about$complex)) 2)
+  c(as.numeric(about$shape), if (isTRUE(about$complex)) 2)
 }
 
 identity_grid <- function(shape) {

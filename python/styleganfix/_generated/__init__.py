@@ -21,6 +21,7 @@ from .fir.functions import downsample2d, filter2d, setup_filter, upfirdn2d, upsa
 from .modulated.functions import modulated_conv2d
 from .resampled.functions import conv2d_resample
 from .sampler.functions import grid_sample
+from .spline.functions import spline_coefficients
 
 __all__ = [
     "bias_act",
@@ -43,6 +44,7 @@ __all__ = [
     "grid_sample",
     "modulated_conv2d",
     "setup_filter",
+    "spline_coefficients",
     "upfirdn2d",
     "upsample2d",
 ]

@@ -101,8 +101,10 @@ def grid_sample(
             image and x along its width.
         mode: How to interpolate, in 2-D or 3-D. `"bspline"` is the uniform cubic B-spline with
             the image as its coefficients. It has a continuous second derivative, so it suits
-            curvature and PDE losses. It smooths the image, and does not pass through the
-            pixels. One of `"bilinear"`, `"nearest"`, `"bicubic"`, `"bspline"`.
+            curvature and PDE losses. It smooths the image: `spline_coefficients` makes it pass
+            through the pixels. The padding bends it in the outermost pixel, so leave a margin
+            of one control point at each edge. One of `"bilinear"`, `"nearest"`, `"bicubic"`,
+            `"bspline"`.
         padding_mode: What lies outside the image. One of `"zeros"`, `"border"`, `"reflection"`.
         align_corners: If `True`, -1 and 1 are the centres of the corner pixels. Otherwise they
             are their outer edges.
