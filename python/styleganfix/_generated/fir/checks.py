@@ -13,9 +13,7 @@ from typing import Any
 
 from styleganfix._runtime import are_whole, describe, is_tensor, is_text, refuse, to_ints
 
-from ..common.images import (
-    CHANNELS,
-)
+from ..common.images import CHANNELS
 
 
 def check_taps(value: Any, name: str) -> None:

@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.overrides import has_torch_function
 
 from styleganfix._runtime import overrides
-from styleganfix._runtime.memo import remember
+from styleganfix._runtime.plans import remember
 
 from ..common.arguments import read_choice, read_flag
 from ..common.checks import check_real, check_tensor
@@ -25,7 +25,7 @@ from .solve import ends_for
 def read_spline_coefficients_key(
     x: Tensor, padding_mode: Any, align_corners: Any
 ) -> tuple[Any, ...]:
-    return (x.shape, x.dtype, x.device, padding_mode, align_corners)
+    return ("read_spline_coefficients", x.shape, x.dtype, x.device, padding_mode, align_corners)
 
 
 @remember(read_spline_coefficients_key)

@@ -9,7 +9,6 @@ linear, and its adjoint solves the transposed system, so it differentiates into 
 
 from typing import Any
 
-import torch
 from torch import Tensor
 
 from styleganfix._runtime import autograd, is_watched
@@ -22,54 +21,9 @@ def prefilter_on_portable(x: Tensor, ends: str, transposed: bool) -> Tensor:
     return solve_axes(x, ends, transposed)
 
 
-def prefilter_kernel(x: Tensor, ends: str, transposed: bool, in_graph: bool) -> Tensor:
-    """The value of `prefilter`, from the first row of the table that applies."""
-    return prefilter_on_portable(x, ends, transposed)
-
-
-@autograd.with_eager_form
-class PrefilterNode(torch.autograd.Function):
-    """The graph node of `prefilter`."""
-
-    generate_vmap_rule = True
-
-    @staticmethod
-    def forward(x: Tensor, ends: str, transposed: bool) -> Tensor:
-        return autograd.run_kernel(prefilter_kernel, x, ends, transposed, True)
-
-    @staticmethod
-    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-        (_, ends, transposed) = inputs
-        ctx.ends = ends
-        ctx.transposed = transposed
-        autograd.prepare(ctx)
-        ctx.save_for_backward()
-
-    @staticmethod
-    def backward(ctx: Any, grad: Tensor | None) -> tuple[Tensor | None, ...]:
-        if grad is None:
-            return (None,) * 3
-        ends = ctx.ends
-        transposed = ctx.transposed
-        (want_x,) = autograd.wanted(ctx, 1)
-        return (
-            *autograd.without_autocast(prefilter_grads, grad, ends, transposed, want_x),
-            None,
-            None,
-        )
-
-    @staticmethod
-    def jvp(ctx: Any, *tangents: Tensor | None) -> Tensor:
-        ends = ctx.ends
-        transposed = ctx.transposed
-        return autograd.sum_tangents(
-            tangents, lambda tangent: prefilter_tangent_x(tangent, ends, transposed)
-        )
-
-
-def prefilter_node(x: Tensor, ends: str, transposed: bool) -> Tensor:
-    """Run `prefilter`, with a graph node if one is needed."""
-    return autograd.apply(PrefilterNode, prefilter_kernel, (x,), ends, transposed)
+def choose_prefilter(x: Tensor, ends: str, transposed: bool) -> Any:
+    """The first kernel of `prefilter` that applies."""
+    return prefilter_on_portable
 
 
 def prefilter(x: Tensor, ends: str, transposed: bool) -> Tensor:
@@ -89,3 +43,14 @@ def prefilter_grads(
 def prefilter_tangent_x(tangent: Tensor, ends: str, transposed: bool) -> Tensor:
     """The term of the forward derivative of `prefilter` that `x` gives."""
     return prefilter(tangent, ends, transposed)
+
+
+# Runs `prefilter` by its plan, with a graph node if one is needed.
+prefilter_node = autograd.Primitive(
+    name="Prefilter",
+    count=1,
+    choose=choose_prefilter,
+    grads=prefilter_grads,
+    tangents=[prefilter_tangent_x],
+    saved={},
+)
