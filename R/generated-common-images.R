@@ -17,7 +17,7 @@ is_half <- function(x) {
 }
 
 # A tensor in the precision that sums are taken in.
-widened <- function(x) {
+common_widened <- function(x) {
   if (x$element_size() == 2) to_float32(x) else x
 }
 

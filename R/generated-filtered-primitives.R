@@ -49,13 +49,13 @@ leak_facts <- function(x, fu, fd, b, coded, p) {
 leak_grads <- function(grad, x, fu, fd, b, codes, coded, p, back, want_x, want_fu, want_fd,
                        want_b) {
   dx <- if (want_x || want_b) leak_gate(grad, fd, fu, codes, back)
-  v <- if (want_fu || want_fd) biased(widened(x), b, common_channels)
+  v <- if (want_fu || want_fd) biased(common_widened(x), b, common_channels)
   h <- if (want_fd) activate(fir(identity(v), fu, p$first), NULL, activation_of(p))
-  dz <- if (want_fu) leak_gate(widened(grad), fd, NULL, codes, halfway(back))
+  dz <- if (want_fu) leak_gate(common_widened(grad), fd, NULL, codes, halfway(back))
   list(
     if (want_x) identity(dx),
     if (want_fu) filter_gradient(fir_df(identity(v), identity(dz), p$first), identity(fu)),
-    if (want_fd) filter_gradient(fir_df(identity(h), widened(grad), p$second), identity(fd)),
+    if (want_fd) filter_gradient(fir_df(identity(h), common_widened(grad), p$second), identity(fd)),
     if (want_b) bias_gradient(identity(dx), common_channels)
   )
 }
@@ -122,12 +122,13 @@ leak_gate_facts <- function(v, fu, fd, codes, p) {
 
 # The wanted gradients of `leak_gate`.
 leak_gate_grads <- function(grad, v, fu, fd, codes, p, back, want_v, want_fu, want_fd, want_codes) {
-  h <- if (want_fd) leak_gate(widened(v), fu, NULL, codes, halfway(p))
-  dz <- if (want_fu) leak_gate(widened(grad), fd, NULL, codes, halfway(back))
+  h <- if (want_fd) leak_gate(common_widened(v), fu, NULL, codes, halfway(p))
+  dz <- if (want_fu) leak_gate(common_widened(grad), fd, NULL, codes, halfway(back))
   list(
     if (want_v) leak_gate(grad, fd, fu, codes, back),
-    if (want_fu) filter_gradient(fir_df(widened(v), identity(dz), p$first), identity(fu)),
-    if (want_fd) filter_gradient(fir_df(identity(h), widened(grad), p$second), identity(fd)), NULL
+    if (want_fu) filter_gradient(fir_df(common_widened(v), identity(dz), p$first), identity(fu)),
+    if (want_fd) filter_gradient(fir_df(identity(h), common_widened(grad), p$second), identity(fd)),
+    NULL
   )
 }
 

@@ -20,7 +20,7 @@ shape_if_given <- function(x) {
 
 # The adjoint of broadcasting noise of some shape.
 noise_gradient <- function(grad, shape) {
-  total <- widened(grad$sum(r_axis(c(common_channels)), keepdim = TRUE))
+  total <- common_widened(grad$sum(r_axis(c(common_channels)), keepdim = TRUE))
   whole <- c(repeated(1, 4 - length(shape)), shape)
   for (axis in count_range(4)) {
     if (item_at(whole, axis) != item_at(shape_of(total), axis)) {

@@ -11,8 +11,20 @@ prefilter_on_portable <- function(x, ends, transposed) {
   run_script("prefilter_on_portable", x, torch::jit_scalar(ends), torch::jit_scalar(transposed))
 }
 
+# On a CPU, bundles of lines that stay in cache. No whole temporary image is made.
+prefilter_on_pieces <- function(x, ends, transposed) {
+  run_script("prefilter_on_pieces", x, torch::jit_scalar(ends), torch::jit_scalar(transposed))
+}
+
 # The first kernel of `prefilter` that applies.
 choose_prefilter <- function(x, ends, transposed) {
+  choice <- kernel_choice(x)
+  if (
+    (if (choice == "auto") count_of(x) > 2 * spline_bundle else choice == "pieces") &&
+      is_plain(x) && is_on_cpu(x) && count_of(x) > 0
+  ) {
+    return(prefilter_on_pieces)
+  }
   prefilter_on_portable
 }
 

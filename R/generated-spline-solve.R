@@ -8,6 +8,9 @@
 #
 # No product of matrices or convolution is used, because a GPU may round their inputs to 10 bits.
 
+# The values that stay in cache beside their temporaries.
+spline_bundle <- 262144
+
 # What the sampler reads one step past an end: "zero", the "last" value or that "before".
 ends_for <- function(padding_mode, align_corners) {
   if (padding_mode == "zeros") {

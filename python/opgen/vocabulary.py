@@ -241,7 +241,8 @@ FUNCTIONS = {
 METHODS = {
     **_methods(f"{_ELEMENTWISE} contiguous clone detach logical_not relu sigmoid tanh"),
     **_methods("eq ne lt le gt ge pow", _OTHER),
-    **_methods("add_ mul_", _OTHER),
+    **_methods("mul_", _OTHER),
+    **_methods("add_", f"{_OTHER}, *, alpha: Number = ..."),
     **_methods("matmul type_as", "other: Tensor, /"),
     **_methods("addcmul", f"{_XY}, *, value: Number = ..."),
     **_methods("clamp", _BOUNDS),

@@ -51,3 +51,11 @@ checks:
     args: {shape: Ints}
     require: len(shape) > SPACE and all(size > 0 for size in shape[SPACE:])
     message: "`x` must have at least one spatial axis, and no empty one, but its shape is {shape}."
+
+kernels:
+  pieces:
+    doc: On a CPU, bundles of lines that stay in cache. No whole temporary image is made.
+    prefilter:
+      needs: x.is_cpu and x.numel() > 0
+      pays: x.numel() > 2 * BUNDLE
+      run: solve_in_pieces(x, ends, transposed)

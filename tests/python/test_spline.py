@@ -7,6 +7,7 @@ from scipy import ndimage
 from torch.nn import functional
 
 import styleganfix
+from support.probe import kernels, kernels_run
 
 every_size = pytest.mark.parametrize("size", [(37, 64), (20, 33, 18)])
 
@@ -40,6 +41,21 @@ def test_an_identity_warp_gives_the_image(size, padding, aligned, dtype, error):
     coefficients = styleganfix.spline_coefficients(x, padding, aligned)
     found = styleganfix.grid_sample(coefficients, grid, "bspline", padding, aligned)
     torch.testing.assert_close(found, x, rtol=0, atol=error)
+
+
+@pytest.mark.parametrize("shape", [(3, 1, 500, 400), (1, 1, 70, 90, 101), (1, 2, 300001)])
+def test_a_large_image_is_solved_in_pieces_with_the_same_result(shape):
+    x = (torch.randn(shape) * (torch.rand(shape) < 1e-3)).requires_grad_()
+
+    def results():
+        y = styleganfix.spline_coefficients(x, "reflection", True)
+        return y, *torch.autograd.grad(y, x, x)
+
+    with kernels("auto"), kernels_run() as names:
+        found = results()
+    with kernels("portable"):
+        torch.testing.assert_close(found, results(), rtol=1e-6, atol=1e-6)
+    assert names == {"prefilter_on_pieces"}
 
 
 def test_autocast_does_not_lower_the_precision():

@@ -11,9 +11,9 @@ from typing import Any
 
 from torch import Tensor
 
-from styleganfix._runtime import autograd, is_watched
+from styleganfix._runtime import autograd, is_plain, is_watched, kernel_choice
 
-from .solve import solve_axes
+from .solve import BUNDLE, solve_axes, solve_in_pieces
 
 
 def prefilter_on_portable(x: Tensor, ends: str, transposed: bool) -> Tensor:
@@ -21,8 +21,21 @@ def prefilter_on_portable(x: Tensor, ends: str, transposed: bool) -> Tensor:
     return solve_axes(x, ends, transposed)
 
 
+def prefilter_on_pieces(x: Tensor, ends: str, transposed: bool) -> Tensor:
+    """On a CPU, bundles of lines that stay in cache. No whole temporary image is made."""
+    return solve_in_pieces(x, ends, transposed)
+
+
 def choose_prefilter(x: Tensor, ends: str, transposed: bool) -> Any:
     """The first kernel of `prefilter` that applies."""
+    choice = kernel_choice(x)
+    if (
+        (x.numel() > 2 * BUNDLE if choice == "auto" else choice == "pieces")
+        and is_plain(x)
+        and x.is_cpu
+        and (x.numel() > 0)
+    ):
+        return prefilter_on_pieces
     return prefilter_on_portable
 
 

@@ -17,6 +17,8 @@ from ..common.images import SPACE
 
 # The centre's weight in each pass, where each neighbour's is 1. Float32 needs four of them.
 CENTRES = [-4.0, 14.0, 194.0, 37634.0, 1416317954.0]
+# The values that stay in cache beside their temporaries.
+BUNDLE = 262144
 
 
 def ends_for(padding_mode: str, align_corners: bool | None) -> str:
@@ -51,32 +53,55 @@ def with_margins(x: Tensor, axis: int, reach: int, ends: str) -> Tensor:
     return torch.cat([first, x, last], axis)
 
 
-def solve_axis(x: Tensor, axis: int, centres: list[float], ends: str) -> Tensor:
-    """The solution along one axis, but for a constant factor."""
+def reduced(x: Tensor, axis: int, ends: str) -> Tensor:
+    """The solution along one axis."""
+    centres = CENTRES if x.element_size() == 8 else CENTRES[:4]
     y = with_margins(x, axis, math.prod([2] * len(centres)) - 1, ends)
     step = 1
     for centre in centres:
         size = y.shape[axis] - 2 * step
         neighbours = y.narrow(axis, 0, size) + y.narrow(axis, 2 * step, size)
-        y = neighbours.mul_(1 / centre).add_(y.narrow(axis, step, size))
+        # Each pass keeps a constant as it is.
+        share = 1 / (centre + 2)
+        y = neighbours.mul_(share).add_(y.narrow(axis, step, size), alpha=centre * share)
         step = 2 * step
     return y
 
 
+def solve_axis(x: Tensor, axis: int, ends: str, transposed: bool) -> Tensor:
+    """The solution of the equations along one axis, or of their transpose."""
+    if not transposed or ends != "before":
+        return reduced(x, axis, ends)
+    # Only these equations are not symmetric. They are once the two at the ends are halved.
+    places = torch.arange(x.shape[axis], device=x.device)
+    is_end = torch.minimum(places, places.flip([0])).eq(0)
+    halved = along(1 - is_end.type_as(x) / 2, axis, x.ndim)
+    return reduced(x / halved, axis, ends) * halved
+
+
+def widened(x: Tensor) -> Tensor:
+    """Half precision is solved in float32."""
+    return (x.float() if x.element_size() < 4 else x).contiguous()
+
+
 def solve_axes(x: Tensor, ends: str, transposed: bool) -> Tensor:
     """The solution along every spatial axis."""
-    centres = CENTRES if x.element_size() == 8 else CENTRES[:4]
-    y = x.float() if x.element_size() < 4 else x
-    scale = 1.0
+    y = widened(x)
     for axis in range(SPACE, x.ndim):
-        if transposed and ends == "before":
-            # Only these equations are not symmetric. They are once the two at the ends are halved.
-            places = torch.arange(x.shape[axis], device=x.device)
-            is_end = torch.minimum(places, places.flip([0])).eq(0)
-            halved = along(1 - is_end.type_as(y) / 2, axis, x.ndim)
-            y = solve_axis(y / halved, axis, centres, ends) * halved
-        else:
-            y = solve_axis(y, axis, centres, ends)
-        for centre in centres:
-            scale = scale / (1 + 2 / centre)
-    return y.mul_(scale).type_as(x)
+        y = solve_axis(y, axis, ends, transposed)
+    return y.type_as(x)
+
+
+def solve_in_pieces(x: Tensor, ends: str, transposed: bool) -> Tensor:
+    """The same, with all passes along an axis made on one bundle of lines at a time."""
+    source = widened(x)
+    y = torch.empty_like(source)
+    for axis in range(SPACE, x.ndim):
+        shape = [math.prod(x.shape[:axis]), x.shape[axis], math.prod(x.shape[axis + 1 :])]
+        lines = max(BUNDLE // shape[1], 1)
+        rows = max(lines // shape[2], 1)
+        for block, into in zip(source.view(shape).split(rows), y.view(shape).split(rows)):
+            for bundle, place in zip(block.split(lines, 2), into.split(lines, 2)):
+                place.copy_(solve_axis(bundle, 1, ends, transposed))
+        source = y
+    return y.type_as(x)
