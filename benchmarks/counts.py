@@ -20,6 +20,7 @@ from torch.utils._pytree import tree_leaves
 import styleganfix
 from styleganfix import _triton
 from styleganfix._runtime import private as _private
+from styleganfix._runtime.plans import plans
 
 Op = Callable[..., Tensor]
 
@@ -64,16 +65,19 @@ class Counting(TorchDispatchMode):
 
 @contextlib.contextmanager
 def as_on_a_gpu(has_triton: bool) -> Iterator[Count]:
-    """Choose rows for meta tensors as for CUDA's, and count what they launch."""
+    """Choose kernels for meta tensors as for CUDA's, and count what they launch."""
     mode = Counting()  # type: ignore[no-untyped-call]
     mode.count = Count()
+    plans.clear()
     with (
         mode,
         mock.patch.object(_private, "has_dispatch_mode", bool),
         mock.patch.object(_triton, "takes", lambda *_: has_triton),
+        mock.patch.object(_triton, "prepare", lambda fused, *_: fused),
         mock.patch.object(_triton, "launch", lambda _, __, *args, **___: mode.count.add(args)),
     ):
         yield mode.count
+    plans.clear()
 
 
 def leaf(*shape: int, dtype: torch.dtype = torch.float32, channels_last: bool = False) -> Tensor:

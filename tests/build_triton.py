@@ -1,7 +1,6 @@
 """Compiles the Triton kernels for real cards, with no GPU, and fails if one spills registers."""
 
 import argparse
-import contextlib
 import itertools
 import os
 import re
@@ -21,7 +20,10 @@ from triton.backends.compiler import GPUTarget  # noqa: E402
 
 import styleganfix  # noqa: E402
 from styleganfix import _triton  # noqa: E402
-from styleganfix._runtime import kernels as _kernels
+from styleganfix._triton import launches  # noqa: E402
+from styleganfix._triton.check import tiny_arguments  # noqa: E402
+from styleganfix._triton.recording import Recording  # noqa: E402
+from support.probe import kernels  # noqa: E402
 
 CARDS = [75, 80, 90]
 DTYPES = [torch.float32, torch.float16, torch.float64, torch.bfloat16]
@@ -121,35 +123,41 @@ CALLS = {
 
 
 def launches_of(call, *args):
-    """The launches of a call, none of which runs."""
+    """The launches of a call, none of which runs. Each must be one that its check would reach."""
     found = []
-    with contextlib.ExitStack() as stack:
-        stack.enter_context(mock.patch.object(_kernels, "choice", "triton"))
-        stack.enter_context(mock.patch.object(_triton, "runs_on", lambda _: True))
-        stack.enter_context(
-            mock.patch.object(_triton, "launch", lambda *a, **k: found.append((a, k)))
-        )
+
+    def prepare(fused, portable, usual, *given):
+        real, tiny = [], []
+        recording = Recording(fused, given, lambda *launch: real.append(launch))
+        Recording(fused, tiny_arguments(fused, given), lambda variant, _: tiny.append(variant))
+        for variant, _ in real:
+            assert any(map(variant.serves, tiny)), f"no check for {call.__name__}{args}: {variant}"
+        found.extend(real)
+        with mock.patch.object(launches.Launch, "ready", lambda _: lambda *_: None):
+            recording.make_ready()
+        return recording.replay
+
+    with kernels("triton"), mock.patch.multiple(_triton, runs_on=bool, prepare=prepare):
         call(*args)
-    assert found and not _triton.has_failed
+    assert found
     return found
 
 
 def build(launch, card):
     """Compile as a launch on that card would."""
-    (kernel, programs, *args), constants = launch
     driver = SimpleNamespace(
         get_current_device=lambda: card,
         get_current_stream=lambda _: 0,
         get_current_target=lambda: GPUTarget("cuda", card, 32),
     )
     triton.runtime.driver.set_active(driver)
-    return kernel.run(*args, grid=(programs,), warmup=True, **constants, **_triton.OPTIONS)
+    return launches.compile_for(*launch)
 
 
 def with_huge_sizes(launch):
     """A launch whose sizes and strides all take 64 bits."""
-    (kernel, programs, *args), constants = launch
-    return (kernel, programs, *[2**33 if type(x) is int else x for x in args]), constants
+    variant, args = launch
+    return variant, [2**33 if type(x) is int else x for x in args]
 
 
 def resources(compiled):
@@ -195,16 +203,17 @@ def main():
             for launch, larger in zip(
                 *(launches_of(call, n, *chosen) for n in (2, 16)), strict=True
             ):
+                constants = dict(launch[0].constants)
                 for card in CARDS if settings.all else [next(cards)]:
                     compiled = build(launch, card)
                     if build(larger, card) is not compiled:
                         faults += 1
-                        print(f"{title}: compiled anew for another size: {launch[1]}")
+                        print(f"{title}: compiled anew for another size: {constants}")
                     if compiled.hash not in seen:
                         built[compiled.hash] = registers, spilled = resources(compiled)
                         faults += spilled > 0
                         if spilled:
-                            print(f"{title}: {spilled} bytes spill on sm_{card}: {launch[1]}")
+                            print(f"{title}: {spilled} bytes spill on sm_{card}: {constants}")
                     seen.add(compiled.hash)
             if list(chosen) == each_option_once(options)[0]:
                 build(with_huge_sizes(launch), CARDS[-1])

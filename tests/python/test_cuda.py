@@ -8,6 +8,7 @@ import torch
 import styleganfix
 from reference import data, oracle
 from styleganfix import _triton
+from styleganfix._runtime.plans import plans
 from support.calls import arguments, every_op, second_order
 from support.fused import needs_triton
 from support.probe import DEVICES, kernels_run, probe
@@ -63,7 +64,8 @@ def test_a_penalty_step_is_captured_in_a_cuda_graph(
         second_order(ours, args)
     torch.cuda.current_stream().wait_stream(stream)
     if is_first_use:
-        monkeypatch.setattr(_triton, "_passed", set())
+        monkeypatch.setattr(_triton, "passed", set())
+        plans.clear()
     with torch.cuda.graph(graph):
         found = second_order(ours, args)
     with torch.no_grad():
@@ -74,7 +76,7 @@ def test_a_penalty_step_is_captured_in_a_cuda_graph(
 
 
 @needs_cuda
-def test_cuda_takes_no_cpu_row():
+def test_cuda_takes_no_cpu_kernel():
     x = torch.randn(16, 3, 256, 256, device="cuda", requires_grad=True)
     with kernels_run() as names:
         styleganfix.conv2d(x, torch.randn(3, 1, 5, 5, device="cuda"), groups=3)
@@ -83,11 +85,12 @@ def test_cuda_takes_no_cpu_row():
 
 @needs_cuda
 @needs_triton
-@pytest.mark.skipif(bool(os.environ.get("STYLEGANFIX_KERNELS")), reason="a row is named")
+@pytest.mark.skipif(bool(os.environ.get("STYLEGANFIX_KERNELS")), reason="a kernel is named")
 @pytest.mark.parametrize("index", range(max(torch.cuda.device_count(), 1)))
 def test_cuda_takes_triton_by_default_on_each_device(index):
     x = torch.randn(2, 3, 4, 5, device=f"cuda:{index}")
+    plans.clear()
     with kernels_run() as names:
         y = styleganfix.bias_act(x, act="relu", gain=1)
-    assert "activate_on_triton" in names and not _triton.has_failed
+    assert "activate_on_triton" in names and not _triton.reported
     assert torch.equal(y, x.relu())

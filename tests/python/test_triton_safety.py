@@ -1,4 +1,4 @@
-"""When the `triton` rows stand aside, and what happens if they fail."""
+"""When the `triton` kernels stand aside, and what happens if they fail."""
 
 import contextlib
 import os
@@ -12,7 +12,8 @@ import pytest
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from styleganfix import _triton, grid_sample
+from styleganfix import _triton, bias_act, grid_sample
+from styleganfix._runtime.plans import plans
 from support.calls import arguments, every_op, kernel_calls, second_order
 from support.fused import DEVICE, needs_triton, on_triton
 from support.probe import kernels
@@ -56,11 +57,11 @@ def cannot_build(*_, **__):
 
 
 def writing(value):
-    def run(*args, **_):
+    def run(*args):
         for result in filter(torch.is_tensor, args[4:7]):
             result.fill_(value)
 
-    return run
+    return lambda _: run
 
 
 @needs_triton
@@ -68,35 +69,42 @@ def writing(value):
     ("run", "says"),
     [(cannot_build, "C compiler"), (writing(0), "was wrong"), (writing(torch.nan), "was wrong")],
 )
-@pytest.mark.parametrize("when", ["forward", "backward"])
-def test_a_failure_is_reported_once_and_gives_the_right_result(run, says, when):
-    from styleganfix._generated.sampler.triton_loop import over_taps
-
+def test_a_failure_is_reported_once_and_gives_the_right_result(run, says):
     args = image_and_grid()
     expected = second_order(grid_sample, args)
-    broken = mock.patch.object(over_taps, "run", run)
+    with on_triton(checked=True), mock.patch.object(_triton.launches.Launch, "ready", run):
+        with pytest.warns(RuntimeWarning, match=says) as caught:
+            for _ in range(2):
+                torch.testing.assert_close(second_order(grid_sample, args), expected)
+                plans.clear()
+    assert len(caught) == len({str(each.message) for each in caught}) > 1
 
-    def sample(*args):
-        y = grid_sample(*args)
-        stack.enter_context(broken)
-        return y
 
-    with on_triton(checked=True), contextlib.ExitStack() as stack:
-        caught = stack.enter_context(pytest.warns(RuntimeWarning, match=says))
-        if when == "forward":
-            stack.enter_context(broken)
-        for function in (sample if when == "backward" else grid_sample, grid_sample):
-            torch.testing.assert_close(second_order(function, args), expected)
-    assert len(caught) == 1
+@needs_triton
+def test_a_failure_turns_off_only_that_kernel_and_is_not_built_again():
+    def compile_for(variant, args):
+        if dict(variant.constants).get("ACT") == "tanh":
+            refused.append(variant)
+            cannot_build()
+        return usual(variant, args)
+
+    x, usual, refused = torch.randn(2, 4, device=DEVICE), _triton.launches.compile_for, []
+    with on_triton() as launches, mock.patch.object(_triton.launches, "compile_for", compile_for):
+        with pytest.warns(RuntimeWarning, match="activate_on_triton"):
+            for each in (x, x[:1]):
+                torch.testing.assert_close(bias_act(each, act="tanh"), each.tanh())
+        assert len(refused) == 1 and not launches
+        assert torch.equal(bias_act(x, act="relu", gain=1), x.relu())
+    assert len(launches) == 1
 
 
 @needs_triton
 def test_running_out_of_memory_is_not_tritons_fault():
-    with on_triton():
-        with mock.patch.object(_triton, "launch", side_effect=torch.cuda.OutOfMemoryError):
+    with on_triton(checked=True):
+        with mock.patch.object(_triton, "check", side_effect=torch.cuda.OutOfMemoryError):
             with pytest.raises(torch.cuda.OutOfMemoryError):
                 grid_sample(*image_and_grid())
-        assert not _triton.has_failed
+        assert not _triton.failed and not _triton.reported
 
 
 @needs_triton
@@ -132,22 +140,21 @@ def test_a_kernel_that_is_first_needed_in_a_capture_waits():
 
 @needs_triton
 def test_threads_that_meet_a_new_kernel_together_check_it_once():
-    args, barrier, check = image_and_grid(), threading.Barrier(2), mock.Mock(return_value=[])
+    args, barrier = image_and_grid(), threading.Barrier(2)
+    check = mock.Mock(side_effect=lambda *given: given[-1])
 
     def meet(_):
         barrier.wait(30)
         return False
 
-    with on_triton(checked=True) as launches, contextlib.ExitStack() as stack:
-        from styleganfix._generated.sampler.triton_loop import over_taps
-
+    with on_triton(checked=True), contextlib.ExitStack() as stack:
         # The interpreter is not safe for threads.
-        stack.enter_context(mock.patch.object(over_taps, "run"))
-        stack.enter_context(mock.patch.multiple(_triton, is_capturing=meet, _check=check))
+        ready = stack.enter_context(mock.patch.object(_triton.launches.Launch, "ready"))
+        stack.enter_context(mock.patch.multiple(_triton, is_capturing=meet, check=check))
         threads = [threading.Thread(target=grid_sample, args=args) for _ in range(2)]
         for action in (threading.Thread.start, threading.Thread.join):
             list(map(action, threads))
-    assert check.call_count == 1 and len(launches) == 2
+    assert check.call_count == 1 and ready.return_value.call_count == 2
 
 
 @needs_triton
@@ -189,7 +196,7 @@ WATCHED = {
 
 @needs_triton
 @pytest.mark.parametrize("function", WATCHED.values(), ids=WATCHED)
-def test_what_a_kernel_cannot_read_takes_other_rows(function):
+def test_what_a_kernel_cannot_read_takes_other_kernels(function):
     args = image_and_grid()
     with on_triton() as launches:
         found = function(*args)
@@ -216,6 +223,7 @@ def test_without_triton_a_joint_pass_finds_its_taps_once():
     x, grid = (each.detach().to("meta").requires_grad_() for each in image_and_grid())
     with (
         mock.patch("styleganfix._runtime.private.has_dispatch_mode", bool),
+        kernels("auto"),
         kernel_calls() as counts,
     ):
         (slope,) = torch.autograd.grad(grid_sample(x, grid).sum(), grid, create_graph=True)

@@ -54,7 +54,7 @@ def test_odd_coordinates_give_the_portable_kernels_nans(rank, mode, padding):
 def test_an_infinite_point_is_outside_as_for_stock_on_a_gpu(choice):
     x = torch.randn(1, 1, 3, 3, device=DEVICE)
     grid = torch.tensor([[[[math.inf, 0], [0, -math.inf]]]], device=DEVICE)
-    g = sampling.plan_sampling(x.to("meta"), grid.to("meta"), "bilinear", "zeros", False)
+    g = sampling.plan_sampling(x.to("meta"), grid.to("meta"), "bilinear", "zeros", False)[0]
     with on_triton() if choice == "triton" else kernels(choice):
         assert not primitives.gather(x, grid, None, 0, g).any()
         assert not primitives.dot(x, torch.ones_like(grid[..., 0])[None], grid, 1, g).any()

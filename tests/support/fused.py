@@ -1,4 +1,4 @@
-"""Runs the `triton` rows: on a GPU if there is one, and otherwise under Triton's interpreter."""
+"""Runs the `triton` kernels: on a GPU if there is one, and otherwise under Triton's interpreter."""
 
 import contextlib
 import dataclasses
@@ -43,26 +43,30 @@ class _AnyKernel(set):
 
 @contextlib.contextmanager
 def on_triton(checked=False):
-    """Run a block on the `triton` rows, and list its launches. A fallback after a fault fails.
+    """Run a block on the `triton` kernels, and list its launches. A fallback after a fault fails.
 
     Unless `checked`, kernels skip their check at first use, which would double the time.
     """
     launches = []
-    launch = _triton.launch
+    ready = _triton.launches.Launch.ready
 
-    def noted(kernel, programs, *args, **constants):
-        launch(kernel, programs, *args, **constants)
-        callers = (frame.f_code.co_name for frame, _ in traceback.walk_stack(sys._getframe()))
-        entry = next(name for name in callers if name.endswith("_on_triton"))
-        dtypes = [each.dtype for each in args if hasattr(each, "dtype")]
-        launches.append(Launch(entry, programs, dtypes, constants))
+    def noted(self):
+        def run(*args):
+            launch(*args)
+            frames = (frame.f_locals for frame, _ in traceback.walk_stack(sys._getframe()))
+            entry = next(each["fused"].__name__ for each in frames if "by_alignment" in each)
+            dtypes = [each.dtype for each in args if hasattr(each, "dtype")]
+            launches.append(Launch(entry, self.programs, dtypes, dict(self.variant.constants)))
+
+        launch = ready(self)
+        return run
 
     with contextlib.ExitStack() as stack:
         stack.enter_context(kernels("triton"))
-        stack.enter_context(mock.patch.object(_triton, "launch", noted))
-        stack.enter_context(mock.patch.object(_triton, "has_failed", False))
+        stack.enter_context(mock.patch.object(_triton.launches.Launch, "ready", noted))
+        passed = set() if checked else _AnyKernel()
         stack.enter_context(
-            mock.patch.object(_triton, "_passed", set() if checked else _AnyKernel())
+            mock.patch.multiple(_triton, passed=passed, failed=set(), reported=set())
         )
         stack.enter_context(warnings.catch_warnings())
         warnings.filterwarnings("error", ".*styleganfix uses its other kernels")

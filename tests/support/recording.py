@@ -30,7 +30,7 @@ def record(path, device):
     arrays = {}
     for name, case in data.CASES.items():
         # The references come from stock's CUDA kernels, and so wait for no compiler.
-        with mock.patch.object(_triton, "has_failed", True):
+        with mock.patch.object(_triton, "runs_on", lambda _: False):
             results = to_order_two(probe(case, "float32", device, orders=2))
         oracle.assert_same(results, to_order_two(oracle.expected(case)), "float32")
         arrays |= {f"{name}/results/{key}": value for key, value in results.items()}

@@ -1,46 +1,40 @@
-"""When the `triton` row of a kernel table runs, and its check at first use.
+"""When the `triton` kernel of a kernel table runs, and what happens if it fails.
 
-Triton itself is imported only once a call could use it. If a kernel cannot be built or gives a
-wrong result, that is reported once, and the other rows serve from then on.
+Triton itself is imported only once a call could use it. A call whose binaries cannot be built, or
+give a wrong result, is reported once. Calls that need the same binaries then take another kernel.
 """
 
 import functools
-import importlib
-import inspect
-import math
 import threading
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from .._runtime import kernels
+from . import launches
+from .check import TOLERANCE, check
+from .check import tiny_like as tiny_like
+from .launches import ALIGNMENT, Variant
+from .recording import Recording
+from .recording import launch as launch
 
-_T = TypeVar("_T")
+Kernel = Callable[..., Any]
 
-# The error that a check allows, as a fraction of the largest value.
-_TOLERANCE = {
-    torch.float64: 1e-10,
-    torch.float32: 1e-4,
-    torch.float16: 4e-3,
-    torch.bfloat16: 3e-2,
-    torch.int8: 0.0,
-}
 _OLDEST_CARD = (7, 5)
-# Left to itself, NVIDIA's assembler spills a few registers to fit more threads on the card.
-OPTIONS = {} if torch.version.hip else {"maxnreg": 255}
 
-has_failed = False
-_passed: set[object] = set()
-_check_lock = threading.RLock()
-# The kernels that a thread has launched in the check that it is running.
-_on_trial: dict[int, list[object]] = {}
+_lock = threading.RLock()
+# The binaries that passed a check. Under the interpreter, their variants stand for them.
+passed: set[object] = set()
+# The variants that did not compile, and the tuples of variants that failed a check together.
+failed: set[object] = set()
+reported: set[str] = set()
 
 
-class _Unchecked(Exception):
-    """A call needs a kernel that has not been checked. Its argument is the kernel's key."""
+class _FailedBefore(Exception):
+    """A call needs what is known to fail."""
 
 
 def is_named() -> bool:
@@ -49,7 +43,7 @@ def is_named() -> bool:
 
 def takes(first: Tensor, *others: Tensor | None) -> bool:
     """Whether Triton's kernels may run on these tensors."""
-    if not (first.is_cuda or is_named()) or has_failed or kernels.is_watched(first, *others):
+    if not (first.is_cuda or is_named()) or kernels.is_watched(first, *others):
         return False
     if kernels.kernel_choice(first, *others) not in ("auto", "triton"):
         return False
@@ -59,11 +53,6 @@ def takes(first: Tensor, *others: Tensor | None) -> bool:
 def takes_all(first: Tensor, *others: Tensor | None) -> bool:
     """The same for a kernel of all gradients, which nothing may differentiate."""
     return takes(first, *others) and not kernels.is_tracked(first, *others)
-
-
-def _has_plain_memory(x: Tensor) -> bool:
-    """Torch has tensors of zeros with no memory, and views that negate what they show."""
-    return x.dtype in _TOLERANCE and x.numel() > 0 and x.data_ptr() != 0 and not x.is_neg()
 
 
 @functools.cache
@@ -80,115 +69,108 @@ def runs_on(device: torch.device) -> bool:
     except Exception as error:
         # Many builds of torch come with no Triton, or an older one, and that is no fault.
         if is_named() or not isinstance(error, ImportError):
-            _give_up("Triton could not be imported", error)
+            _report("Triton could not be imported", error)
         return False
 
 
-def _give_up(what: str, error: Exception) -> None:
-    global has_failed
-    with _check_lock:
-        had_failed, has_failed = has_failed, True
-    if not had_failed:
+def _report(what: str, error: Exception) -> None:
+    with _lock:
+        is_new = what not in reported
+        reported.add(what)
+    if is_new:
         warnings.warn(
-            f"{what}, so styleganfix uses its other kernels, which give the same results more "
-            f"slowly. The cause was {type(error).__name__}: {error}",
+            f"{what}, so styleganfix uses its other kernels for such calls. They give the same "
+            f"results more slowly. The cause was {type(error).__name__}: {error}",
             RuntimeWarning,
             stacklevel=2,
         )
 
 
-def prepare(
-    fused: Callable[..., _T], portable: Callable[..., _T], usual: Callable[..., _T], *args: Any
-) -> Callable[..., _T]:
-    """The kernel that a plan keeps for calls like this one. `usual` runs where `fused` cannot."""
+def prepare(fused: Kernel, portable: Kernel, usual: Kernel, *args: Any) -> Kernel:
+    """The kernel that a plan keeps. `portable` checks `fused`, and `usual` runs where it cannot."""
+    places = [i for i, each in enumerate(args) if isinstance(each, Tensor)]
+    if any(args[i].dtype not in TOLERANCE or args[i].numel() == 0 for i in places):
+        return usual
+    device = args[places[0]].get_device()
+    # With one GPU, that is always the current one.
+    may_switch = device >= 0 and torch.cuda.device_count() > 1
+    by_alignment: dict[int, Kernel] = {}
 
-    def run(*given: Any) -> _T:
-        tensors = (each for each in given if isinstance(each, Tensor))
-        can_run = not has_failed and all(map(_has_plain_memory, tensors))
-        result = attempt(fused, portable, *given) if can_run else None
-        return usual(*given) if result is None else result
+    def run(*given: Any) -> Any:
+        # Triton launches on the current device.
+        if may_switch and torch.cuda.current_device() != device:
+            with torch.cuda.device(device):
+                return run(*given)
+        alignment = 0
+        for i in places:
+            address = given[i].data_ptr()
+            # Torch has tensors of zeros with no memory, and views that negate what they show.
+            if address == 0 or given[i].is_neg():
+                return usual(*given)
+            alignment = alignment * ALIGNMENT + address % ALIGNMENT
+        if alignment not in by_alignment:
+            kernel = _first_call(fused, portable, usual, given)
+            if kernel is None:
+                return usual(*given)
+            by_alignment[alignment] = kernel
+        return by_alignment[alignment](*given)
 
     return run
 
 
-def attempt(fused: Callable[..., _T], usual: Callable[..., _T], *args: Any) -> _T | None:
-    """The result of a Triton entry, or None if it cannot run. `usual` is what checks it."""
-    first = next(each for each in args if isinstance(each, Tensor))
+def _first_call(
+    fused: Kernel, portable: Kernel, usual: Kernel, args: Sequence[Any]
+) -> Kernel | None:
+    """The kernel for calls like this one, or None if that cannot be settled now."""
     try:
-        # Triton launches on the current stream of the current device.
-        with torch.cuda.device(first.get_device()):
-            while True:
-                try:
-                    return fused(*args)
-                except _Unchecked as unchecked:
-                    key = unchecked.args[0]
-                # A check reads values back, which would spoil a graph that is being captured.
-                if is_capturing(first):
-                    return None
-                with _check_lock:
-                    if key not in _passed:
-                        _passed.update([key, *_check(fused, usual, args)])
+        recording = Recording(fused, args, _binary_for)
+        if _unchecked(recording):
+            # A check reads values back, which would spoil a graph that is being captured.
+            if is_capturing(recording.launches[0].variant.device):
+                return None
+            with _lock:
+                _check_all(fused, portable, args, recording)
+        recording.make_ready()
+        return recording.replay
     except torch.cuda.OutOfMemoryError:
         raise
+    except _FailedBefore:
+        return usual
     except Exception as error:
-        _give_up(f"The Triton kernel `{fused.__name__}` failed", error)
-        return None
+        _report(f"The Triton kernel `{fused.__name__}` failed", error)
+        return usual
 
 
-def is_capturing(x: Tensor) -> bool:
-    return x.is_cuda and torch.cuda.is_current_stream_capturing()
-
-
-def launch(kernel: Any, programs: int, *args: Any, **constants: Any) -> None:
-    """Run a kernel that has passed its check, or is in it."""
-    tensors = [each if isinstance(each, Tensor) else None for each in args]
-    places = [None if each is None else (each.dtype, each.device) for each in tensors]
-    key = (kernel.fn, *places, *constants.values())
-    if key not in _passed:
-        if threading.get_ident() not in _on_trial:
-            raise _Unchecked(key)
-        _on_trial[threading.get_ident()].append(key)
-    kernel[(programs,)](*args, **constants, **OPTIONS)
-
-
-def _check(
-    fused: Callable[..., Any], usual: Callable[..., Any], args: Sequence[Any]
-) -> list[object]:
-    """Compare a tiny call like this one with the portable kernels', in float64 on the CPU."""
-    row = importlib.import_module(".triton_launch", fused.__module__.rpartition(".")[0])
-    call = dict(zip(inspect.signature(fused).parameters, args))
-    call |= row.tiny_call(call)
-    tiny = list(call.values())
-    launched = _on_trial[threading.get_ident()] = []
+def _binary_for(variant: Variant, args: Sequence[Any]) -> Any:
+    if variant in failed:
+        raise _FailedBefore
     try:
-        found = fused(*tiny)
-    finally:
-        del _on_trial[threading.get_ident()]
-    with kernels.only_portable():
-        expected = usual(*map(_exact, tiny))
-    tolerance = max(_TOLERANCE[each.dtype] for each in tiny if isinstance(each, Tensor))
-    pairs = [(found, expected)] if isinstance(found, Tensor) else zip(found, expected, strict=True)
-    for ours, portable in pairs:
-        if portable is not None and portable.numel() > 0:
-            allowed = tolerance * max(float(portable.abs().max()), 1.0)
-            if ours.shape != portable.shape or not (_exact(ours) - portable).abs().max() <= allowed:
-                raise ArithmeticError("its result on a tiny input was wrong")
-    return launched
+        return launches.compile_for(variant, args)
+    except Exception:
+        failed.add(variant)
+        raise
 
 
-def _exact(value: Any) -> Any:
-    if not isinstance(value, Tensor):
-        return value
-    return value.to("cpu", torch.float64 if value.is_floating_point() else value.dtype)
+def _unchecked(recording: Recording) -> list[launches.Launch]:
+    return [each for each in recording.launches if (each.binary or each.variant) not in passed]
 
 
-def tiny_like(x: Tensor, shape: Sequence[int]) -> Tensor:
-    """Numbers within 1.25 of zero that the dtype of `x` holds, with axes in its order."""
-    seed = torch.Generator().manual_seed(math.prod(shape))
-    values = torch.randint(-40, 40, tuple(shape), generator=seed, device="cpu") * 2 + 1
-    order = sorted(range(x.ndim), key=x.stride().__getitem__, reverse=True)
-    result = torch.empty_permuted(tuple(shape), order, dtype=x.dtype, device=x.device)
-    return result.copy_(values / 64 if x.is_floating_point() else values % 3 - 1)
+def _check_all(fused: Kernel, portable: Kernel, args: Sequence[Any], recording: Recording) -> None:
+    variants = tuple(each.variant for each in recording.launches)
+    while unchecked := _unchecked(recording):
+        if variants in failed:
+            raise _FailedBefore
+        try:
+            ran = check(fused, portable, args, [*unchecked, *recording.launches])
+        except Exception as error:
+            if not isinstance(error, torch.cuda.OutOfMemoryError):
+                failed.add(variants)
+            raise
+        passed.update(each.binary or each.variant for each in ran)
+
+
+def is_capturing(device: torch.device) -> bool:
+    return device.type == "cuda" and torch.cuda.is_current_stream_capturing()
 
 
 def sum_dtype(x: Tensor) -> torch.dtype:

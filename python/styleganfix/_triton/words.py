@@ -7,6 +7,8 @@ from typing import Any
 import triton
 import triton.language as tl
 
+from .launches import Size as Size
+
 
 class _InterpretedLibrary:
     """Triton's interpreter has no device library. NumPy has the same functions."""
@@ -30,10 +32,6 @@ if triton.knobs.runtime.interpret:
     libdevice: Any = _InterpretedLibrary()
 else:
     from triton.language.extra import libdevice  # type: ignore[no-redef]
-
-
-class Size(int):
-    """A size or a stride. Triton would compile anew for those that are 1 or a multiple of 16."""
 
 
 def loop(function: Callable[..., None]) -> Any:
