@@ -19,6 +19,7 @@ run_primitive <- function(primitive, tensors, settings) {
   })
   if (!is.null(plan$weight)) note_weight(tensors[[plan$weight]])
   if (!is.null(plan$stock_node)) {
+    if (isTRUE(plan$gates)) tensors[[plan$weight]] <- gated_weight(tensors[[plan$weight]])
     local_no_autocast()
     do.call(plan$stock_node, c(tensors, settings))
   } else if (is.null(plan$node)) {
@@ -42,6 +43,7 @@ make_plan <- function(primitive, tensors, settings) {
   weight <- primitive$weight
   if (!is.null(weight) && settings[[weight[[2]]]] && needs[[weight[[1]]]]) {
     plan$weight <- weight[[1]]
+    plan$gates <- !is_parameter(tensors[[plan$weight]])
   }
   plan$stock_node <- ask("choose_node")
   if (is.null(plan$stock_node)) {
@@ -55,9 +57,9 @@ make_plan <- function(primitive, tensors, settings) {
 
 nodes <- new.env(parent = emptyenv())
 
-node_function <- function(primitive) {
+node_function <- function(primitive, backward = node_backward) {
   if (is.null(nodes[[primitive$name]])) {
-    nodes[[primitive$name]] <- torch::autograd_function(primitive$forward, node_backward)
+    nodes[[primitive$name]] <- torch::autograd_function(primitive$forward, backward)
   }
   nodes[[primitive$name]]
 }

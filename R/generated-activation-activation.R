@@ -4,12 +4,14 @@
 
 # A Activation as the tuple that the kernels take.
 activation_to_script <- function(record) {
-  fields <- list(
-    torch::jit_scalar(record$act), script_float(record$alpha), script_float(record$gain),
-    script_float(record$sign), torch::jit_scalar(record$clamps), script_float(record$clamp),
-    script_int(record$axis), torch::jit_scalar(record$is_folded)
-  )
-  torch::jit_tuple(fields)
+  remember(list("Activation", record), function() {
+    fields <- list(
+      torch::jit_scalar(record$act), script_float(record$alpha), script_float(record$gain),
+      script_float(record$sign), torch::jit_scalar(record$clamps), script_float(record$clamp),
+      script_int(record$axis), torch::jit_scalar(record$is_folded)
+    )
+    torch::jit_tuple(fields)
+  })
 }
 
 # Refuse a bias that does not fit an axis of `x`.

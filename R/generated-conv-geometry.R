@@ -6,12 +6,15 @@ complex <- c("complex32", "complex64", "complex128")
 
 # A Geometry as the tuple that the kernels take.
 geometry_to_script <- function(record) {
-  fields <- list(
-    as.integer(record$stride), as.integer(record$padding), as.integer(record$dilation),
-    script_int(record$groups), torch::jit_scalar(record$transposed), as.integer(record$remainder),
-    as.integer(record$input_shape), as.integer(record$weight_shape), as.integer(record$output_shape)
-  )
-  torch::jit_tuple(fields)
+  remember(list("Geometry", record), function() {
+    fields <- list(
+      as.integer(record$stride), as.integer(record$padding), as.integer(record$dilation),
+      script_int(record$groups), torch::jit_scalar(record$transposed), as.integer(record$remainder),
+      as.integer(record$input_shape), as.integer(record$weight_shape),
+      as.integer(record$output_shape)
+    )
+    torch::jit_tuple(fields)
+  })
 }
 
 # The pixels that a dilated kernel covers.

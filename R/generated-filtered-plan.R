@@ -4,11 +4,13 @@
 
 # A Filtering as the tuple that the kernels take.
 filtering_to_script <- function(record) {
-  fields <- list(
-    fir_resampling_to_script(record$first), fir_resampling_to_script(record$second),
-    script_float(record$slope), torch::jit_scalar(record$clamps), script_float(record$clamp)
-  )
-  torch::jit_tuple(fields)
+  remember(list("Filtering", record), function() {
+    fields <- list(
+      fir_resampling_to_script(record$first), fir_resampling_to_script(record$second),
+      script_float(record$slope), torch::jit_scalar(record$clamps), script_float(record$clamp)
+    )
+    torch::jit_tuple(fields)
+  })
 }
 
 # The two resamplings that a gradient goes through.

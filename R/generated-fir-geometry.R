@@ -7,20 +7,24 @@
 
 # A Axis as the tuple that the kernels take.
 axis_to_script <- function(record) {
-  fields <- list(
-    script_int(record$size), script_int(record$out), script_int(record$up), script_int(record$down),
-    script_int(record$before), script_int(record$taps)
-  )
-  torch::jit_tuple(fields)
+  remember(list("Axis", record), function() {
+    fields <- list(
+      script_int(record$size), script_int(record$out), script_int(record$up),
+      script_int(record$down), script_int(record$before), script_int(record$taps)
+    )
+    torch::jit_tuple(fields)
+  })
 }
 
 # A Resampling as the tuple that the kernels take.
 fir_resampling_to_script <- function(record) {
-  fields <- list(
-    axis_to_script(record$y), axis_to_script(record$x), script_int(record$channels),
-    torch::jit_scalar(record$flip), script_float(record$gain)
-  )
-  torch::jit_tuple(fields)
+  remember(list("Resampling", record), function() {
+    fields <- list(
+      axis_to_script(record$y), axis_to_script(record$x), script_int(record$channels),
+      torch::jit_scalar(record$flip), script_float(record$gain)
+    )
+    torch::jit_tuple(fields)
+  })
 }
 
 # An axis that one tap leaves as it is.

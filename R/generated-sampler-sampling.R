@@ -4,14 +4,16 @@
 
 # A Sampling as the tuple that the kernels take.
 sampling_to_script <- function(record) {
-  fields <- list(
-    torch::jit_scalar(record$mode), torch::jit_scalar(record$padding_mode),
-    torch::jit_scalar(record$align_corners), as.integer(record$input_size),
-    as.integer(record$output_size), torch::jit_scalar(record$rounds_once),
-    torch::jit_scalar(record$is_half), torch::jit_scalar(record$is_mixed),
-    torch::jit_scalar(record$drops_infinite)
-  )
-  torch::jit_tuple(fields)
+  remember(list("Sampling", record), function() {
+    fields <- list(
+      torch::jit_scalar(record$mode), torch::jit_scalar(record$padding_mode),
+      torch::jit_scalar(record$align_corners), as.integer(record$input_size),
+      as.integer(record$output_size), torch::jit_scalar(record$rounds_once),
+      torch::jit_scalar(record$is_half), torch::jit_scalar(record$is_mixed),
+      torch::jit_scalar(record$drops_infinite)
+    )
+    torch::jit_tuple(fields)
+  })
 }
 
 # Whether stock's sampler has this mode at this rank, and takes these dtypes.

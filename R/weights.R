@@ -1,10 +1,22 @@
 # What a no-weight-gradients block does to a backward pass.
 #
-# Our node leaves a weight's gradient out by itself. Stock's node cannot, so it gets only weights
-# that are parameters, and those have a hook for as long as a block is open.
+# Our node leaves a weight's gradient out by itself. Behind stock's node, a parameter has a hook for
+# as long as a block is open, and any other weight passes through a node that does nothing else.
 
 needs_our_node <- function(w) {
-  requires_grad(w) && !is_parameter(w)
+  FALSE
+}
+
+gate_primitive <- list(
+  name = "weight gate",
+  forward = function(ctx, w) {
+    release_inputs(ctx)
+    w$detach()
+  }
+)
+
+gated_weight <- function(w) {
+  node_function(gate_primitive, function(ctx, grad) list(w = drop_in_block(grad)))(w)
 }
 
 # Any other leaf may be a passing handle to a tensor, which could be gone before a block begins.
@@ -55,7 +67,8 @@ set_hook <- function(known, w, is_on) {
 }
 
 drop_in_block <- function(grad) {
-  if (skips_weights(running_pass())) torch::torch_zeros_like(grad) else grad
+  drops <- weight_gradients_disabled() && skips_weights(running_pass())
+  if (drops) torch::torch_zeros_like(grad) else grad
 }
 
 # Whether a pass skips weights. One that names its inputs does not, so its results are exact.

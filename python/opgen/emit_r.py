@@ -92,8 +92,10 @@ def _record(out: RPrinter, record: model.Record) -> list[str]:
     return [
         f"# A {record.name} as the tuple that the kernels take.",
         *layout_r.signature(f"{out.flat_names[record.key]}_to_script", ["record"]),
-        *lines(Call("list", fields), 1, "fields <- "),
-        "  torch::jit_tuple(fields)",
+        f'  remember(list("{record.name}", record), function() {{',
+        *lines(Call("list", fields), 2, "fields <- "),
+        "    torch::jit_tuple(fields)",
+        "  })",
         "}",
     ]
 

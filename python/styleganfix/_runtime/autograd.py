@@ -88,7 +88,10 @@ class Primitive:
             return plan
 
         is_transformed = private.is_in_transform()
-        plan.run = (self.transformed if is_transformed else self.node).apply
+        # `Function.apply` only adds its work for `torch.func` to that of its base class.
+        is_wrapped = any(x is not None and private.is_wrapped(x) for x in tensors)
+        eager: Any = self.node if is_wrapped else super(Function, self.node)
+        plan.run = (self.transformed if is_transformed else eager).apply
         plan.known = (*settings, *(self.facts(*args) if self.facts else ()))
         plan.skipped = [i for i, skip in enumerate(self.skips(*args)) if skip] if self.skips else []
         plan.has_tangents = is_transformed or private.is_in_forward_mode()
