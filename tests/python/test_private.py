@@ -57,7 +57,7 @@ def test_engine_queries():
     y = a * b
 
     def ask(_):
-        used = _private.used_gradients(y.grad_fn, [True, True])
+        used = _private.used_gradients(y.grad_fn, [True, True], None)
         seen.append([_private.current_task(), _private.uses_every_gradient(), *used])
 
     y.register_hook(ask)

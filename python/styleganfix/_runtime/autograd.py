@@ -14,6 +14,8 @@ from .kernels import is_tracked, is_watched
 from .plans import planned
 
 Kernel: TypeAlias = Callable[..., Any]
+# A layer with fewer results than this takes about as long as its call.
+_SMALL = 65536
 
 
 @dataclass(slots=True, eq=False)
@@ -158,14 +160,14 @@ def _backward(ctx: Any, grad: Tensor | None, *_: Any) -> tuple[Tensor | None, ..
         return (None,) * (primitive.count + 1)
     wants = list(ctx.needs_input_grad[: primitive.count])
     is_plain_pass = torch.compiler.is_compiling() or private.uses_every_gradient()
+    is_in_block = plan.weight is not None and switch.weight_gradients_disabled()
     if not is_plain_pass and sum(wants) > 1:
-        wants = private.used_gradients(ctx, wants)
+        is_small = grad.numel() < _SMALL and not is_in_block
+        wants = private.used_gradients(ctx, wants, plan.weight if is_small else None)
     for i in plan.skipped:
         wants[i] = False
-    weight = plan.weight
-    if weight is None or not (wants[weight] and switch.weight_gradients_disabled()):
-        weight = None
-    elif is_plain_pass:
+    weight = plan.weight if is_in_block else None
+    if weight is not None and is_plain_pass:
         wants[weight] = False
 
     saved = ctx.saved_tensors

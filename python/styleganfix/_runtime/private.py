@@ -5,6 +5,7 @@ importing the package says which name is missing.
 """
 
 import functools
+import itertools
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -133,18 +134,25 @@ def is_functionalizing() -> bool:
     return any(each.key() == _FUNCTIONALIZE for each in _transforms() or ())
 
 
-def used_gradients(ctx: Any, needs: list[bool]) -> list[bool]:
-    """Those of a node's needed gradients that the running backward pass has a use for."""
-    nodes = (node for node, _ in ctx.next_functions if node is not None)
-    return [need and _will_use(next(nodes)) for need in needs]
+_asks_for_weights = -1
 
 
-def _will_use(node: Any) -> bool:
-    try:
-        return bool(_will_execute(node))
-    except RuntimeError:
-        # Raised for a leaf that `autograd.grad` was asked for.
-        return True
+def used_gradients(ctx: Any, needs: list[bool], small_weight: int | None) -> list[bool]:
+    """Those of a node's needed gradients that the running backward pass may have a use for.
+
+    Torch tells of a leaf that `autograd.grad` was asked for by raising an error, which costs half
+    as much as a small layer's gradient. So after one small weight, the others count as asked for.
+    """
+    global _asks_for_weights
+    if small_weight is not None and _asks_for_weights == current_task():
+        return needs
+    used, edges = list(needs), (node for node, _ in ctx.next_functions if node is not None)
+    for i in itertools.compress(itertools.count(), needs):
+        try:
+            used[i] = bool(_will_execute(next(edges)))
+        except RuntimeError:
+            _asks_for_weights = current_task() if i == small_weight else _asks_for_weights
+    return used
 
 
 def hooks_of(x: Tensor) -> list[object]:
