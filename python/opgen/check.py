@@ -97,7 +97,7 @@ def check(spec: model.Spec) -> Program:
     everything = spec.definitions.values()
     kernels = [each.key for each in everything if role_of(each) in _IN_SCRIPT]
     program.in_script = set(program.reach(kernels, lambda _: True))
-    public = [each.key for each in spec.functions]
+    public = [each.key for each in spec.functions] + spec.exports
     program.in_r = set(program.reach(public, lambda each: role_of(each) not in _IN_SCRIPT))
     _check_rules(program)
     for each in everything:

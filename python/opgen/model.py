@@ -216,6 +216,8 @@ class Spec:
     triton: dict[str, TritonRow] = field(default_factory=dict)
     families: list[Family] = field(default_factory=list)
     cases: dict[str, Case] = field(default_factory=dict)
+    # The keys of the helpers that hand-written code calls.
+    exports: list[str] = field(default_factory=list)
 
     def define(self, new: Definition) -> None:
         if old := self.definitions.get(new.key):

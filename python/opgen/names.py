@@ -44,7 +44,9 @@ def flat_names(program: Program, taken: set[str]) -> dict[str, str]:
         name = own[key]
         is_hidden = isinstance(each, model.Constant) and name in variables
         is_taken = counts[name] > 1 or name in taken or name.startswith("_") or is_hidden
-        if is_taken and not isinstance(each, model.Function):
+        # Hand-written R calls an export by its own name.
+        is_fixed = isinstance(each, model.Function) or key in spec.exports
+        if is_taken and not is_fixed:
             name = f"{each.folder}_{name.lstrip('_')}"
             if name in {*own.values(), *taken, *names.values(), *variables}:
                 raise SpecError(each.place, f"R needs another name for `{each.name}`")

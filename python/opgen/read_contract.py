@@ -10,7 +10,7 @@ from . import model, trees
 from .kinds import Kind
 from .source import Node, SpecError
 
-_SECTIONS = ("uses", "functions", "types", "checks", "primitives", "kernels")
+_SECTIONS = ("uses", "exports", "functions", "types", "checks", "primitives", "kernels")
 _Fields = dict[str, Node]
 _PARTS = "", ".grads", ".node"
 
@@ -82,6 +82,10 @@ class Contract:
 
     def read(self, spec: model.Spec, shared_types: dict[str, model.ArgumentType]) -> None:
         self.spec = spec
+        for each in _items(self.sections, "exports"):
+            if each.text() not in self.modules[0].names:
+                raise SpecError(each.place, f"unknown name `{each.text()}`")
+            spec.exports.append(self.modules[0].names[each.text()])
         for name, node in _entries(self.sections, "checks").items():
             spec.checks[f"{self.folder}.{name}"] = self.check(name, node)
         primitives = {

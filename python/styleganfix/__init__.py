@@ -2,6 +2,7 @@
 
 from . import _generated, conv2d_gradfix, grid_sample_gradfix, nn
 from ._generated import *  # noqa: F403
+from ._generator import Generator, load_generator
 from ._install import install, uninstall
 from ._modules.layers import convert
 from ._modules.patch import patch
@@ -11,10 +12,12 @@ from ._runtime.switch import no_weight_gradients
 
 __all__ = [
     "ArgumentError",
+    "Generator",
     "conv2d_gradfix",
     "convert",
     "grid_sample_gradfix",
     "install",
+    "load_generator",
     "nn",
     "no_weight_gradients",
     "patch",
