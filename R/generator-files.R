@@ -31,8 +31,8 @@ read_generator <- function(path) {
       "python -m styleganfix convert network.pkl network.safetensors"
     )
   }
-  connection <- withr::local_connection(file(path, "rb"))
-  stored <- tryCatch(safetensors::safetensors$new(connection, framework = "torch"), error = identity)
+  opened <- withr::local_connection(file(path, "rb"))
+  stored <- tryCatch(safetensors::safetensors$new(opened, framework = "torch"), error = identity)
   if (inherits(stored, "error")) unreadable("is cut short or damaged: its header cannot be read.")
   names <- stats::setNames(nm = stored$keys())
   # The reader would take a tensor from fewer bytes than it has.

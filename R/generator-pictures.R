@@ -16,7 +16,8 @@ normals <- function(seed, count) {
   withr::local_seed(0, .rng_kind = "Mersenne-Twister")
   # After the kind of generator come the position in the state, and the state.
   kind <- get(".Random.seed", globalenv())[[1]]
-  assign(".Random.seed", c(kind, 624L, twister_state(seed)), globalenv())
+  state <- c(kind, 624L, twister_state(seed))
+  assign(".Random.seed", state, envir = globalenv()) # nolint: object_name_linter.
   found <- numeric()
   while (length(found) < count) {
     words <- matrix(floor(stats::runif(4 * count) * 2^32), 2)
@@ -50,7 +51,7 @@ draw_pictures <- function(g, ws, noise_mode, progress) {
     refuse("A picture has 1, 3 or 4 channels, but this generator makes ", g$img_channels, ".")
   }
   pictures <- list()
-  shows <- read_flag(progress, "progress") && nrow(ws) > 0
+  shows <- isTRUE(progress) && nrow(ws) > 0
   if (shows) {
     bar <- utils::txtProgressBar(0, nrow(ws), style = 3, file = stderr())
     withr::defer(close(bar))

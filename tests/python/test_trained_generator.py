@@ -155,3 +155,11 @@ def test_a_command_that_fails_says_why_and_writes_nothing(
     assert message in capsys.readouterr().err
     assert [each.name for each in tmp_path.iterdir()] == ["network.pkl"]
     load_generator("network.pkl")
+
+
+def test_the_manuals_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    snapshots.loaded(snapshots.generator("skip"), tmp_path)
+    page = (ROOT / "docs/generators.md").read_text()
+    exec(page.split("```py\n")[1].split("```")[0], names := {})
+    assert names["halfway"].shape == (1, 3, 16, 16)
