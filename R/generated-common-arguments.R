@@ -3,7 +3,7 @@
 # Readers that turn what a caller passed into checked values.
 
 # Read a truth value.
-common_read_flag <- function(value, name) {
+read_flag <- function(value, name) {
   check_flag(value, name)
   to_flag(value)
 }

@@ -30,7 +30,7 @@ read_filtered_lrelu <- function(x, fu, fd, b, up, down, padding, gain, slope, cl
     gain <- read_number(gain, "gain")
     slope <- read_number(slope, "slope")
     clamp <- if (is.null(clamp)) NULL else read_number(clamp, "clamp")
-    flip_filter <- common_read_flag(flip_filter, "flip_filter")
+    flip_filter <- read_flag(flip_filter, "flip_filter")
     check_positive_gain(gain)
     plan <- plan_leak(x, fu, fd, b, up, down, padding, gain, slope, clamp, flip_filter)
     plan

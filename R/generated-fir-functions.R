@@ -20,7 +20,7 @@ read_upfirdn2d <- function(x, f, up, down, padding, flip_filter, gain) {
     up <- read_factors(up, "up")
     down <- read_factors(down, "down")
     padding <- read_margins(padding, "padding")
-    flip_filter <- common_read_flag(flip_filter, "flip_filter")
+    flip_filter <- read_flag(flip_filter, "flip_filter")
     gain <- read_number(gain, "gain")
     plan <- plan_resampling(x, f, up, down, padding, flip_filter, gain)
     plan
@@ -47,7 +47,7 @@ read_filter2d <- function(x, f, padding, flip_filter, gain) {
       check_tensor(f, "f")
     }
     padding <- read_margins(padding, "padding")
-    flip_filter <- common_read_flag(flip_filter, "flip_filter")
+    flip_filter <- read_flag(flip_filter, "flip_filter")
     gain <- read_number(gain, "gain")
     plan <- plan_centred(x, f, c(1, 1), c(1, 1), padding, flip_filter, gain)
     plan
@@ -77,7 +77,7 @@ read_upsample2d <- function(x, f, up, padding, flip_filter, gain) {
     }
     up <- read_factors(up, "up")
     padding <- read_margins(padding, "padding")
-    flip_filter <- common_read_flag(flip_filter, "flip_filter")
+    flip_filter <- read_flag(flip_filter, "flip_filter")
     gain <- read_number(gain, "gain")
     plan <- plan_centred(x, f, up, c(1, 1), padding, flip_filter, gain)
     plan
@@ -107,7 +107,7 @@ read_downsample2d <- function(x, f, down, padding, flip_filter, gain) {
     }
     down <- read_factors(down, "down")
     padding <- read_margins(padding, "padding")
-    flip_filter <- common_read_flag(flip_filter, "flip_filter")
+    flip_filter <- read_flag(flip_filter, "flip_filter")
     gain <- read_number(gain, "gain")
     plan <- plan_centred(x, f, c(1, 1), down, padding, flip_filter, gain)
     plan
@@ -133,10 +133,10 @@ read_setup_filter <- function(f, device, normalize, flip_filter, gain, separable
   remember(key, function() {
     check_taps(f, "f")
     device <- if (is.null(device)) NULL else read_device(device, "device")
-    normalize <- common_read_flag(normalize, "normalize")
-    flip_filter <- common_read_flag(flip_filter, "flip_filter")
+    normalize <- read_flag(normalize, "normalize")
+    flip_filter <- read_flag(flip_filter, "flip_filter")
     gain <- read_number(gain, "gain")
-    separable <- if (is.null(separable)) NULL else common_read_flag(separable, "separable")
+    separable <- if (is.null(separable)) NULL else read_flag(separable, "separable")
     plan <- stays_separable(f, separable, gain)
     list(device, normalize, flip_filter, gain, plan)
   })

@@ -28,8 +28,8 @@ read_modulated_conv2d <- function(x, weight, styles, noise, up, down, padding, r
     if (!is.null(resample_filter)) {
       check_tensor(resample_filter, "resample_filter")
     }
-    demodulate <- common_read_flag(demodulate, "demodulate")
-    flip_weight <- common_read_flag(flip_weight, "flip_weight")
+    demodulate <- read_flag(demodulate, "demodulate")
+    flip_weight <- read_flag(flip_weight, "flip_weight")
     if (!is.null(input_gain)) {
       check_tensor(input_gain, "input_gain")
     }

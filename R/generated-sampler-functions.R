@@ -19,11 +19,7 @@ read_grid_sample <- function(input, grid, mode, padding_mode, align_corners) {
     check_tensor(grid, "grid")
     mode <- read_choice(mode, "mode", c("bilinear", "nearest", "bicubic", "bspline"))
     padding_mode <- read_choice(padding_mode, "padding_mode", c("zeros", "border", "reflection"))
-    align_corners <- if (is.null(align_corners)) {
-      NULL
-    } else {
-      common_read_flag(align_corners, "align_corners")
-    }
+    align_corners <- if (is.null(align_corners)) NULL else read_flag(align_corners, "align_corners")
     check_image_rank(shape_of(input))
     check_image_empty(shape_of(input))
     check_grid_shape(shape_of(grid), shape_of(input))

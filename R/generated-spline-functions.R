@@ -12,11 +12,7 @@ read_spline_coefficients <- function(x, padding_mode, align_corners) {
   remember(key, function() {
     check_tensor(x, "x")
     padding_mode <- read_choice(padding_mode, "padding_mode", c("zeros", "border", "reflection"))
-    align_corners <- if (is.null(align_corners)) {
-      NULL
-    } else {
-      common_read_flag(align_corners, "align_corners")
-    }
+    align_corners <- if (is.null(align_corners)) NULL else read_flag(align_corners, "align_corners")
     check_samples_shape(shape_of(x))
     check_real(x, "x")
     plan <- ends_for(padding_mode, align_corners)
