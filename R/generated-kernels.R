@@ -3,5 +3,5 @@
 # The names in the kernel tables.
 kernel_names <- c(
   "at_once", "depthwise", "direct", "flat", "in_place", "pieces", "planes", "rows", "shares",
-  "stepwise", "stock", "stock_node"
+  "slabs", "stepwise", "stock", "stock_node"
 )

@@ -1,6 +1,6 @@
 # Generated from spec/modulated/direct.py by `python -m opgen`. Do not edit.
 #
-# The "direct" kernels, and when stock's own node serves instead.
+# The kernels that store no image but their result, and when stock's node serves instead.
 
 # Whether the image is too small to repay one of our nodes.
 stock_scale_pays <- function(x) {

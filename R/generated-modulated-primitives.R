@@ -98,11 +98,19 @@ channel_dot_on_direct <- function(a, b) {
   run_script("channel_dot_on_direct", a, b)
 }
 
+# On a CPU, a few rows at a time, whose products add up in a buffer that stays in cache.
+channel_dot_on_slabs <- function(a, b) {
+  run_script("channel_dot_on_slabs", a, b)
+}
+
 # The first kernel of `channel_dot` that applies.
 choose_channel_dot <- function(a, b) {
   choice <- kernel_choice(a, b)
   if (choice %in% c("auto", "direct") && is_plain(a, b) && are_plain_planes(a, b)) {
     return(channel_dot_on_direct)
+  }
+  if (choice %in% c("auto", "slabs") && is_plain(a, b) && is_on_cpu(a) && count_of(a) > 0) {
+    return(channel_dot_on_slabs)
   }
   channel_dot_on_portable
 }

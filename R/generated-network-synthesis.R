@@ -5,6 +5,19 @@
 # The channels of an image, counted from the end so that both languages agree.
 channel_axis <- -3
 
+# The input of StyleGAN2, once for each style. Every later image takes its layout.
+#
+# A CPU's convolutions read channels-last images as they lie, and copy any others in and out.
+first_image <- function(const, w) {
+  copies <- c(shape_of(w)[[1]], 1, 1, 1)
+  if (is_on_cpu(const)) {
+    return(
+      const$permute(r_axis(c(1, 2, 0)))$unsqueeze(1)$`repeat`(copies)$permute(r_axis(c(0, 3, 1, 2)))
+    )
+  }
+  const$unsqueeze(1)$`repeat`(copies)
+}
+
 # The noise that a layer adds to its result for `x`.
 layer_noise <- function(x, stored, strength, mode) {
   if (is.null(stored) || mode == "none") {

@@ -67,7 +67,7 @@ forward_skip <- function(self, x) {
 
 forward_block <- function(self, x, image, ws, noise_mode, force_fp32) {
   is_first <- is.null(x)
-  if (is_first) x <- self$const$expand(c(nrow(ws[[1]]), -1, -1, -1))
+  if (is_first) x <- first_image(self$const, ws[[1]])
   x <- in_precision(x, self$settings$half && !force_fp32, self$resample_filter)
   y <- if (is_first) x else self$conv0(x, ws[[1]], noise_mode)
   ws <- if (is_first) ws else ws[-1]

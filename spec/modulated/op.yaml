@@ -126,3 +126,8 @@ kernels:
     channel_dot:
       needs: are_plain_planes(a, b)
       run: direct_channel_dot(a, b)
+  slabs:
+    doc: On a CPU, a few rows at a time, whose products add up in a buffer that stays in cache.
+    channel_dot:
+      needs: a.is_cpu and a.numel() > 0
+      run: channel_dot_in_slabs(a, b)

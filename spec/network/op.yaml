@@ -9,6 +9,7 @@ exports:
   - repeated_styles
   - check_latents
   - check_styles
+  - first_image
   - styled_layer
   - skip_layer
   - added_colours

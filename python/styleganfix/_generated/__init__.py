@@ -58,6 +58,7 @@ KERNEL_NAMES: list[str] = [
     "planes",
     "rows",
     "shares",
+    "slabs",
     "stepwise",
     "stock",
     "stock_node",

@@ -99,7 +99,7 @@ class Block(Layer):
         force_fp32: bool,
     ) -> tuple[Tensor, Tensor | None]:
         styles: Iterator[Tensor] = iter(ws)
-        x = self.const.expand(ws[0].shape[0], -1, -1, -1) if x is None else x
+        x = synthesis.first_image(self.const, ws[0]) if x is None else x
         x = in_precision(x, self.settings.half and not force_fp32, self.resample_filter)
         y = x if self.conv0 is None else self.conv0(x, next(styles), noise_mode)
         y = self.conv1(y, next(styles), noise_mode)

@@ -1,5 +1,5 @@
 # Generated from spec/modulated/direct.py by `python -m opgen`. Do not edit.
-"""The "direct" kernels, and when stock's own node serves instead."""
+"""The kernels that store no image but their result, and when stock's node serves instead."""
 
 import torch
 from torch import Tensor
@@ -7,7 +7,7 @@ from torch import Tensor
 from styleganfix._runtime import has_slow_nodes
 
 from ..common.costs import NODE_VALUES, SMALL
-from ..common.images import BATCH, CHANNELS, SPACE, is_half
+from ..common.images import BATCH, CHANNELS, SPACE, even_share, is_half, widened
 from .portable import by_plane
 
 
@@ -42,3 +42,15 @@ def direct_channel_dot(a: Tensor, b: Tensor) -> Tensor:
     planes = a.shape[BATCH] * a.shape[CHANNELS]
     rows = a.view([planes, 1, -1])
     return torch.bmm(rows, b.view([planes, 1, -1]).transpose(1, 2)).view(a.shape[:SPACE])
+
+
+def channel_dot_in_slabs(a: Tensor, b: Tensor) -> Tensor:
+    """The sum of a product over each plane, in any layout."""
+    height = a.shape[SPACE]
+    rows = even_share(height, SMALL * height // a.numel())
+    sums = widened(a.narrow(SPACE, 0, rows)) * b.narrow(SPACE, 0, rows)
+    for start in range(rows, height, rows):
+        count = min(rows, height - start)
+        part = sums.narrow(SPACE, 0, count)
+        part.addcmul_(a.narrow(SPACE, start, count), b.narrow(SPACE, start, count))
+    return sums.sum([2, 3])

@@ -23,7 +23,13 @@ from styleganfix._runtime import (
 )
 
 from ..common.images import is_half
-from .direct import are_plain_planes, direct_channel_dot, direct_scale, stock_scale_pays
+from .direct import (
+    are_plain_planes,
+    channel_dot_in_slabs,
+    direct_channel_dot,
+    direct_scale,
+    stock_scale_pays,
+)
 from .portable import noise_gradient, portable_channel_dot, portable_scale, shape_if_given
 
 
@@ -208,11 +214,18 @@ def channel_dot_on_direct(a: Tensor, b: Tensor) -> Tensor:
     return direct_channel_dot(a, b)
 
 
+def channel_dot_on_slabs(a: Tensor, b: Tensor) -> Tensor:
+    """On a CPU, a few rows at a time, whose products add up in a buffer that stays in cache."""
+    return channel_dot_in_slabs(a, b)
+
+
 def choose_channel_dot(a: Tensor, b: Tensor) -> Any:
     """The first kernel of `channel_dot` that applies."""
     choice = kernel_choice(a, b)
     if choice in ["auto", "direct"] and is_plain(a, b) and are_plain_planes(a, b):
         return channel_dot_on_direct
+    if choice in ["auto", "slabs"] and is_plain(a, b) and a.is_cpu and (a.numel() > 0):
+        return channel_dot_on_slabs
     return channel_dot_on_portable
 
 

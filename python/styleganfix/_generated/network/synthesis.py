@@ -19,6 +19,17 @@ from ..resampled.functions import conv2d_resample
 CHANNEL_AXIS = -3
 
 
+def first_image(const: Tensor, w: Tensor) -> Tensor:
+    """The input of StyleGAN2, once for each style. Every later image takes its layout.
+
+    A CPU's convolutions read channels-last images as they lie, and copy any others in and out.
+    """
+    copies = [w.shape[BATCH], 1, 1, 1]
+    if const.is_cpu:
+        return const.permute([1, 2, 0]).unsqueeze(BATCH).repeat(copies).permute([0, 3, 1, 2])
+    return const.unsqueeze(BATCH).repeat(copies)
+
+
 def layer_noise(
     x: Tensor, stored: Tensor | None, strength: Tensor | None, mode: str
 ) -> Tensor | None:
