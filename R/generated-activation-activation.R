@@ -24,7 +24,7 @@ activation_check_bias <- function(b, x, axis) {
 
 # A limit as a half-precision tensor holds it, so that a clamped result equals it.
 as_stored <- function(limit, x) {
-  if (!is_half(x) || limit == 0) {
+  if (!is_half(x) || !identity(limit > 0)) {
     return(limit)
   }
   power <- floor(in_domain(log2(limit)))
@@ -37,15 +37,18 @@ as_stored <- function(limit, x) {
 
 # Describe an activation whose defaults have been filled in.
 make_activation <- function(act, alpha, gain, clamp, axis) {
+  is_zero <- identity(gain == 0)
+  # Where a compiler cannot tell the sign, it stays in `gain`. The portable kernel allows that.
+  sign <- if (identity(gain < 0)) -1.0 else 1.0
   list(
     act = act,
     alpha = alpha,
-    gain = if (gain == 0) 1.0 else abs(gain),
-    sign = if (gain == 0) 0.0 else gain / nonzero(abs(gain)),
+    gain = if (is_zero) 1.0 else gain * sign,
+    sign = if (is_zero) 0.0 else sign,
     clamps = !is.null(clamp),
     clamp = if (is.null(clamp)) 0.0 else clamp,
     axis = axis,
-    is_folded = act %in% c("swish", "linear") || (act == "lrelu" && alpha < 0)
+    is_folded = act %in% c("swish", "linear") || (act == "lrelu" && identity(alpha < 0))
   )
 }
 

@@ -8,7 +8,7 @@ apply_activation <- function(x, b, a) {
     # Stock's ops save nothing here, so the result may be edited in place.
     factor <- a$gain * a$sign
     y <- biased(x, b, a$axis)
-    if (factor == 1) {
+    if (identity(factor == 1)) {
       return(y)
     }
     return(if (is.null(b)) y * factor else y$mul_(factor))

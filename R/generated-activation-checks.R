@@ -26,7 +26,7 @@ check_bias_length <- function(shape, length) {
 
 # Refuse what fails the check `not_negative`.
 check_not_negative <- function(value, name) {
-  if (!(value >= 0)) {
+  if (identity(value < 0)) {
     refuse("`", name, "` must be at least 0, not ", value, ".")
   }
 }

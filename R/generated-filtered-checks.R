@@ -9,7 +9,7 @@
 
 # Refuse what fails the check `positive_gain`.
 check_positive_gain <- function(gain) {
-  if (!(gain > 0)) {
+  if (identity(gain <= 0)) {
     refuse("`gain` must be more than 0, not ", gain, ".")
   }
 }

@@ -77,7 +77,7 @@ check_filter_fits <- function(name, taps, padded) {
 
 # Refuse what fails the check `countable`.
 check_countable <- function(spans, most) {
-  if (!(as.numeric(spans[[1]]) * as.numeric(spans[[2]]) <= most)) {
+  if (identity(1.0 * spans[[1]] * spans[[2]] > most)) {
     refuse(
       "With this `up` and `padding`, a channel of `x` would span ", listed(spans),
       " pixels. At most ", most, " are allowed."

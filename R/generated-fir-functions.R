@@ -30,7 +30,7 @@ read_upfirdn2d <- function(x, f, up, down, padding, flip_filter, gain) {
 # Upsample, pad, filter and downsample an image.
 run_upfirdn2d <- function(x, f, up, down, padding, flip_filter, gain) {
   plan <- read_upfirdn2d(x, f, up, down, padding, flip_filter, gain)
-  fir(x, filter_for(f, x), plan)
+  apply_fir(x, filter_for(f, x), plan)
 }
 
 # Upsample, pad, filter and downsample an image.
@@ -57,7 +57,7 @@ read_filter2d <- function(x, f, padding, flip_filter, gain) {
 # Filter an image and keep its size.
 run_filter2d <- function(x, f, padding, flip_filter, gain) {
   plan <- read_filter2d(x, f, padding, flip_filter, gain)
-  fir(x, filter_for(f, x), plan)
+  apply_fir(x, filter_for(f, x), plan)
 }
 
 # Filter an image and keep its size.
@@ -87,7 +87,7 @@ read_upsample2d <- function(x, f, up, padding, flip_filter, gain) {
 # Upsample an image with a filter.
 run_upsample2d <- function(x, f, up, padding, flip_filter, gain) {
   plan <- read_upsample2d(x, f, up, padding, flip_filter, gain)
-  fir(x, filter_for(f, x), plan)
+  apply_fir(x, filter_for(f, x), plan)
 }
 
 # Upsample an image with a filter.
@@ -117,7 +117,7 @@ read_downsample2d <- function(x, f, down, padding, flip_filter, gain) {
 # Downsample an image with a filter.
 run_downsample2d <- function(x, f, down, padding, flip_filter, gain) {
   plan <- read_downsample2d(x, f, down, padding, flip_filter, gain)
-  fir(x, filter_for(f, x), plan)
+  apply_fir(x, filter_for(f, x), plan)
 }
 
 # Downsample an image with a filter.

@@ -28,18 +28,17 @@ plan_axes <- function(size, name, taps, up, down, padding) {
   padded <- on_zipped(function(n, u, p, q) n * u + p + q, size, up, before, after)
   check_filter_fits(name, taps, padded)
   axes <- list()
-  for (at in along_zip(size, padded, taps, up, down, before)) {
+  for (at in along_zip(size, padded, taps, up, down, before, after)) {
     n <- size[[at]]
     span <- padded[[at]]
     k <- taps[[at]]
     u <- up[[at]]
     d <- down[[at]]
     p <- before[[at]]
+    q <- after[[at]]
+    out <- (span - k) %/% nonzero(d) + 1
     axes <- c(
-      axes,
-      list(
-        list(size = n, out = (span - k) %/% nonzero(d) + 1, up = u, down = d, before = p, taps = k)
-      )
+      axes, list(list(size = n, out = out, up = u, down = d, before = p, after = q, taps = k))
     )
   }
   axes

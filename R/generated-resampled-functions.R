@@ -42,7 +42,7 @@ run_conv2d_resample <- function(x, w, f, up, down, padding, groups, flip_weight,
   f <- if (plan$resamples) filter_for(f, x)
   w <- if (plan$flips) w$flip(r_axis(c(2, 3))) else w
   for (step in plan$before) {
-    x <- fir(x, f, step)
+    x <- apply_fir(x, f, step)
   }
   if (plan$transposed) {
     x <- conv_transpose2d_gradfix(
@@ -52,7 +52,7 @@ run_conv2d_resample <- function(x, w, f, up, down, padding, groups, flip_weight,
     x <- conv2d_gradfix(x, w, NULL, plan$stride, plan$padding, 1, groups, "zeros")
   }
   for (step in plan$after) {
-    x <- fir(x, f, step)
+    x <- apply_fir(x, f, step)
   }
   x
 }

@@ -17,5 +17,5 @@ contract <- function(terms, mix) {
 # The gradient of the grid, from the terms of the next order.
 grid_gradient <- function(terms, mix) {
   per_coordinate <- if (is.null(mix)) terms else contract(terms, mix)
-  torch::torch_movedim(per_coordinate, 2, -1)$contiguous()
+  torch::torch_movedim(per_coordinate, 2, r_axis(rank_of(per_coordinate) - 1))$contiguous()
 }

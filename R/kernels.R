@@ -31,6 +31,10 @@ is_watched <- function(...) {
   !is_enabled() || is_tracing()
 }
 
+is_exporting <- function() {
+  is_tracing()
+}
+
 # R has no batched or subclassed tensors, and no dispatch modes.
 is_plain <- function(...) {
   TRUE

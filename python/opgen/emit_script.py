@@ -31,6 +31,10 @@ def prod(values: List[int]) -> int:
         result *= value
     return result
 
+def surely(condition: bool) -> bool:
+    """A condition. Only Python's compiler can have a symbol for one."""
+    return condition
+
 def given(x: Optional[Tensor]) -> Tensor:
     """A tensor that is known to be there."""
     assert x is not None

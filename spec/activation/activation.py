@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from torch import Tensor
 
-from styleganfix._runtime import dtype_of
+from styleganfix._runtime import dtype_of, surely
 
 from ..common.checks import check_device, check_real
 from ..common.images import is_half
@@ -41,7 +41,7 @@ def check_bias(b: Tensor, x: Tensor, axis: int) -> None:
 
 def as_stored(limit: float, x: Tensor) -> float:
     """A limit as a half-precision tensor holds it, so that a clamped result equals it."""
-    if not is_half(x) or limit == 0:
+    if not is_half(x) or not surely(limit > 0):
         return limit
     power = math.floor(math.log2(limit))
     if dtype_of(x) == "bfloat16":
@@ -54,15 +54,18 @@ def make_activation(
     act: str, alpha: float, gain: float, clamp: float | None, axis: int
 ) -> Activation:
     """Describe an activation whose defaults have been filled in."""
+    is_zero = surely(gain == 0)
+    # Where a compiler cannot tell the sign, it stays in `gain`. The portable kernel allows that.
+    sign = -1.0 if surely(gain < 0) else 1.0
     return Activation(
         act=act,
         alpha=alpha,
-        gain=1.0 if gain == 0 else abs(gain),
-        sign=0.0 if gain == 0 else gain / abs(gain),
+        gain=1.0 if is_zero else gain * sign,
+        sign=0.0 if is_zero else sign,
         clamps=clamp is not None,
         clamp=0.0 if clamp is None else clamp,
         axis=axis,
-        is_folded=act in ["swish", "linear"] or (act == "lrelu" and alpha < 0),
+        is_folded=act in ["swish", "linear"] or (act == "lrelu" and surely(alpha < 0)),
     )
 
 

@@ -105,7 +105,7 @@ checks:
     message: "`b` must have one axis of size {length} to match `x`, but its shape is {shape}."
   not_negative:
     args: {value: float, name: str}
-    require: value >= 0
+    require: not surely(value < 0)
     message: "`{name}` must be at least 0, not {value}."
 
 kernels:

@@ -98,12 +98,14 @@ functions:
     body: |
       coded = not is_watched(x, fu, fd, b) and is_tracked(x, fu, fd, b)
       b = None if b is None else b.type_as(x)
+      if is_exporting():
+          return exported_leak(x, filter_for(fu, x), filter_for(fd, x), b, plan)
       return leak(x, filter_for(fu, x), filter_for(fd, x), b, coded, plan)
 
 checks:
   positive_gain:
     args: {gain: float}
-    require: gain > 0
+    require: not surely(gain <= 0)
     message: "`gain` must be more than 0, not {gain}."
 
 kernels:

@@ -10,13 +10,18 @@ from dataclasses import dataclass, replace
 
 @dataclass(slots=True, eq=False)
 class Axis:
-    """A resampling of `size` pixels to `out`."""
+    """A resampling of `size` pixels to `out`.
+
+    `after` is the caller's padding at the far end. Only an exporter reads it, in place of `out`,
+    and an axis that is derived from another need not keep it true.
+    """
 
     size: int
     out: int
     up: int
     down: int
     before: int
+    after: int
     taps: int
 
 
@@ -38,14 +43,12 @@ def within(n: int, low: int, high: int) -> int:
 
 def unchanged(size: int) -> Axis:
     """An axis that one tap leaves as it is."""
-    return Axis(size=size, out=size, up=1, down=1, before=0, taps=1)
+    return Axis(size=size, out=size, up=1, down=1, before=0, after=0, taps=1)
 
 
 def turned(a: Axis) -> Axis:
     """The adjoint along an axis, for the reversed filter."""
-    return Axis(
-        size=a.out, out=a.size, up=a.down, down=a.up, before=a.taps - 1 - a.before, taps=a.taps
-    )
+    return replace(a, size=a.out, out=a.size, up=a.down, down=a.up, before=a.taps - 1 - a.before)
 
 
 def adjoint(r: Resampling) -> Resampling:
@@ -82,8 +85,8 @@ def phase(a: Axis, index: int) -> tuple[int, Axis]:
     """
     start = index * a.down - a.before
     tap = -start % a.up
-    return tap, Axis(
-        size=a.size,
+    return tap, replace(
+        a,
         out=(a.out - index - 1) // period(a) + 1,
         up=1,
         down=a.down * period(a) // a.up,

@@ -66,7 +66,7 @@ functions:
       gain: &gain {type: number, default: 1, doc: A factor on the result.}
     returns: &image A tensor of shape (batch, channels, new height, new width).
     plan: plan_resampling(x, f, up, down, padding, flip_filter, gain)
-    body: &body return fir(x, filter_for(f, x), plan)
+    body: &body return apply_fir(x, filter_for(f, x), plan)
 
   filter2d:
     title: Filter an image and keep its size
@@ -186,7 +186,7 @@ checks:
       only {padded}.
   countable:
     args: {spans: Ints, most: int}
-    require: float(spans[0]) * float(spans[1]) <= most
+    require: not surely(1.0 * spans[0] * spans[1] > most)
     message: >-
       With this `up` and `padding`, a channel of `x` would span {spans} pixels. At most
       {most} are allowed.

@@ -35,8 +35,9 @@ def plan_axes(
     padded = [n * u + p + q for n, u, p, q in zip(size, up, before, after)]
     check_filter_fits(name, taps, padded)
     axes: list[Axis] = []
-    for n, span, k, u, d, p in zip(size, padded, taps, up, down, before):
-        axes.append(Axis(size=n, out=(span - k) // d + 1, up=u, down=d, before=p, taps=k))
+    for n, span, k, u, d, p, q in zip(size, padded, taps, up, down, before, after):
+        out = (span - k) // d + 1
+        axes.append(Axis(size=n, out=out, up=u, down=d, before=p, after=q, taps=k))
     return axes
 
 

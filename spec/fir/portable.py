@@ -175,7 +175,7 @@ def is_interleaved(x: Tensor) -> bool:
 def laid_out_as(y: Tensor, x: Tensor) -> Tensor:
     """A dense result in the dtype and layout of the image that it came from."""
     if is_interleaved(x):
-        return y.type_as(x).movedim(CHANNELS, LAST).contiguous().movedim(LAST, CHANNELS)
+        return y.type_as(x).movedim(CHANNELS, WIDTH).contiguous().movedim(WIDTH, CHANNELS)
     return y.type_as(x).contiguous()
 
 

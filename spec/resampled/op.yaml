@@ -49,13 +49,13 @@ functions:
       f = filter_for(f, x) if plan.resamples else None
       w = w.flip([2, 3]) if plan.flips else w
       for step in plan.before:
-          x = fir(x, f, step)
+          x = apply_fir(x, f, step)
       if plan.transposed:
           x = conv_transpose2d(x, turned_weight(w, groups), None, plan.stride, 0, 0, groups, 1, None)
       else:
           x = conv2d(x, w, None, plan.stride, plan.padding, 1, groups, "zeros")
       for step in plan.after:
-          x = fir(x, f, step)
+          x = apply_fir(x, f, step)
       return x
 
 checks:

@@ -15,6 +15,7 @@ from .errors import describe as describe
 from .errors import refuse as refuse
 from .kernels import has_slow_nodes as has_slow_nodes
 from .kernels import has_x86_onednn as has_x86_onednn
+from .kernels import is_exporting as is_exporting
 from .kernels import is_plain as is_plain
 from .kernels import is_tracked as is_tracked
 from .kernels import is_watched as is_watched
@@ -89,8 +90,17 @@ def to_flag(value: object) -> bool:
 
 
 def is_number(value: object) -> bool:
+    if torch.compiler.is_compiling() and not isinstance(value, Tensor | int):
+        # A compiler shows a NumPy number as an array, and may not know its value.
+        if isinstance(value, float) or getattr(value, "ndim", None) == 0:
+            return not surely(float(cast(float, value)) * 0 != 0)
     is_real = isinstance(value, numbers.Real) and not isinstance(value, bool)
     return is_real and -math.inf < cast(float, value) < math.inf
+
+
+def surely(condition: bool) -> bool:
+    """A condition, or false where a compiler has a symbol for it. That puts no limit on a graph."""
+    return condition is True
 
 
 def to_float(value: Any) -> float:

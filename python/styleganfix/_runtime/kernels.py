@@ -19,6 +19,9 @@ _PLAIN_OR_NONE = {*_PLAIN, type(None)}
 _NO_HANDLER = torch.nn.Parameter.__torch_function__
 _HAS_X86_ONEDNN = torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
 
+# An older torch does not tell exporting from compiling.
+_is_exporting = getattr(torch.compiler, "is_exporting", is_compiling)
+
 choice = os.environ.get("STYLEGANFIX_KERNELS") or "auto"
 portable_threads: set[int] = set()
 
@@ -45,6 +48,11 @@ def has_x86_onednn() -> bool:
 def is_tracing() -> bool:
     """Whether a compiler or exporter is recording."""
     return is_compiling() or private.is_jit_tracing()
+
+
+def is_exporting() -> bool:
+    """Whether the graph that is being recorded will have to serve other sizes as it stands."""
+    return _is_exporting() if is_compiling() else private.is_jit_tracing()
 
 
 def has_subclass(*values: object) -> bool:

@@ -3,10 +3,12 @@
 import math
 from typing import Any
 
+from .._runtime import surely
+
 
 def number(value: Any) -> float | None:
     return None if value is None else float(value)
 
 
 def limit(value: Any) -> float | None:
-    return None if value == math.inf else number(value)
+    return None if value is None or surely(float(value) == math.inf) else float(value)

@@ -25,8 +25,8 @@ def bias_act(
 ) -> Tensor:
     """`styleganfix.bias_act`, whose result is contiguous or channels-last as the plugin's is."""
     if isinstance(x, Tensor) and not x.is_contiguous():
-        is_interleaved = x.ndim >= 4 and x.stride(1) == 1
-        x = x.movedim(1, -1).contiguous().movedim(-1, 1) if is_interleaved else x.contiguous()
+        place = x.ndim - 1 if x.ndim >= 4 and x.stride(1) == 1 else 0
+        x = x.movedim(1, place).contiguous().movedim(place, 1) if place else x.contiguous()
     return ops.bias_act(x, b, dim, act, number(alpha), number(gain), limit(clamp))
 
 

@@ -10,7 +10,7 @@ For a smooth one the slope's own change is a short formula in stock's ops.
 
 from collections.abc import Sequence
 
-from styleganfix._runtime import refuse
+from styleganfix._runtime import refuse, surely
 
 
 def check_bias_axis(axis: int, shape: Sequence[int]) -> None:
@@ -33,5 +33,5 @@ def check_bias_length(shape: Sequence[int], length: int) -> None:
 
 def check_not_negative(value: float, name: str) -> None:
     """Refuse what fails the check `not_negative`."""
-    if not value >= 0:
+    if surely(value < 0):
         refuse("`", name, "` must be at least 0, not ", value, ".")

@@ -8,10 +8,10 @@ linear: resample, multiply by the slopes, resample. That is `leak_gate`, and its
 itself with the two resamplings turned round. The image is saved only for a filter's gradient.
 """
 
-from styleganfix._runtime import refuse
+from styleganfix._runtime import refuse, surely
 
 
 def check_positive_gain(gain: float) -> None:
     """Refuse what fails the check `positive_gain`."""
-    if not gain > 0:
+    if surely(gain <= 0):
         refuse("`gain` must be more than 0, not ", gain, ".")

@@ -14,7 +14,7 @@ from typing import Any
 from torch import Tensor
 from torch.overrides import has_torch_function
 
-from styleganfix._runtime import is_tracked, is_watched, overrides
+from styleganfix._runtime import is_exporting, is_tracked, is_watched, overrides
 from styleganfix._runtime.plans import remember
 
 from ..common.arguments import read_flag, read_number
@@ -22,6 +22,7 @@ from ..common.checks import check_tensor
 from ..fir.arguments import read_factors, read_margins
 from ..fir.filters import filter_for
 from .checks import check_positive_gain
+from .exported import exported_leak
 from .plan import Filtering, plan_leak
 from .primitives import (
     leak,
@@ -110,6 +111,8 @@ def run_filtered_lrelu(
     plan = read_filtered_lrelu(x, fu, fd, b, up, down, padding, gain, slope, clamp, flip_filter)
     coded = not is_watched(x, fu, fd, b) and is_tracked(x, fu, fd, b)
     b = None if b is None else b.type_as(x)
+    if is_exporting():
+        return exported_leak(x, filter_for(fu, x), filter_for(fd, x), b, plan)
     return leak(x, filter_for(fu, x), filter_for(fd, x), b, coded, plan)
 
 

@@ -11,7 +11,7 @@ swapped and the filter flipped. Its adjoint in the filter is `fir_df`, whose own
 from collections.abc import Sequence
 from typing import Any
 
-from styleganfix._runtime import are_whole, describe, is_tensor, is_text, refuse, to_ints
+from styleganfix._runtime import are_whole, describe, is_tensor, is_text, refuse, surely, to_ints
 
 from ..common.images import CHANNELS
 
@@ -98,7 +98,7 @@ def check_filter_fits(name: str, taps: Sequence[int], padded: Sequence[int]) -> 
 
 def check_countable(spans: Sequence[int], most: int) -> None:
     """Refuse what fails the check `countable`."""
-    if not float(spans[0]) * float(spans[1]) <= most:
+    if surely(1.0 * spans[0] * spans[1] > most):
         refuse(
             "With this `up` and `padding`, a channel of `x` would span ",
             spans,

@@ -24,12 +24,10 @@ from .arguments import read_device, read_factors, read_margins
 from .checks import (
     check_taps,
 )
+from .exported import apply_fir
 from .filters import filter_for, prepared, stays_separable
 from .geometry import Resampling
 from .plan import plan_centred, plan_resampling
-from .primitives import (
-    fir,
-)
 
 
 def read_upfirdn2d_key(
@@ -71,7 +69,7 @@ def run_upfirdn2d(
 ) -> Tensor:
     """Upsample, pad, filter and downsample an image."""
     plan = read_upfirdn2d(x, f, up, down, padding, flip_filter, gain)
-    return fir(x, filter_for(f, x), plan)
+    return apply_fir(x, filter_for(f, x), plan)
 
 
 def upfirdn2d(
@@ -152,7 +150,7 @@ def read_filter2d(
 def run_filter2d(x: Tensor, f: Tensor | None, padding: Any, flip_filter: Any, gain: Any) -> Tensor:
     """Filter an image and keep its size."""
     plan = read_filter2d(x, f, padding, flip_filter, gain)
-    return fir(x, filter_for(f, x), plan)
+    return apply_fir(x, filter_for(f, x), plan)
 
 
 def filter2d(
@@ -228,7 +226,7 @@ def run_upsample2d(
 ) -> Tensor:
     """Upsample an image with a filter."""
     plan = read_upsample2d(x, f, up, padding, flip_filter, gain)
-    return fir(x, filter_for(f, x), plan)
+    return apply_fir(x, filter_for(f, x), plan)
 
 
 def upsample2d(
@@ -307,7 +305,7 @@ def run_downsample2d(
 ) -> Tensor:
     """Downsample an image with a filter."""
     plan = read_downsample2d(x, f, down, padding, flip_filter, gain)
-    return fir(x, filter_for(f, x), plan)
+    return apply_fir(x, filter_for(f, x), plan)
 
 
 def downsample2d(

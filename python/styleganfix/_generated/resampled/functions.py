@@ -23,8 +23,8 @@ from ..conv.functions import (
     conv_transpose2d,
 )
 from ..fir.arguments import read_factors, read_margins
+from ..fir.exported import apply_fir
 from ..fir.filters import filter_for
-from ..fir.primitives import fir
 from .steps import Steps, plan_steps, turned_weight
 
 
@@ -106,13 +106,13 @@ def run_conv2d_resample(
     f = filter_for(f, x) if plan.resamples else None
     w = w.flip([2, 3]) if plan.flips else w
     for step in plan.before:
-        x = fir(x, f, step)
+        x = apply_fir(x, f, step)
     if plan.transposed:
         x = conv_transpose2d(x, turned_weight(w, groups), None, plan.stride, 0, 0, groups, 1, None)
     else:
         x = conv2d(x, w, None, plan.stride, plan.padding, 1, groups, "zeros")
     for step in plan.after:
-        x = fir(x, f, step)
+        x = apply_fir(x, f, step)
     return x
 
 

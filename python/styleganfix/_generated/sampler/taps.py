@@ -12,6 +12,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from styleganfix._runtime import surely
+
 from ..common.images import BATCH, LAST
 from .point import axis_tap_count, first_tap, locate, padded_tap, tap_weight
 from .sampling import Sampling
@@ -43,10 +45,10 @@ def tap_count(g: Sampling) -> int:
 
 def axis_taps(coordinate: Tensor, size: int, order: int, g: Sampling) -> tuple[Tensor, Tensor]:
     """The positions and weights along one axis, with derivatives up to `order`."""
-    pixel, offset, slope = locate(coordinate, float(size), g)
+    pixel, offset, slope = locate(coordinate, size * 1.0, g)
     count = axis_tap_count(g)
     steps = torch.arange(first_tap(g), first_tap(g) + count, dtype=pixel.dtype, device=pixel.device)
-    positions = padded_tap(pixel + steps.reshape([count, 1]), float(size), g)
+    positions = padded_tap(pixel + steps.reshape([count, 1]), size * 1.0, g)
     parts: list[Tensor] = []
     for k in range(min(order + 1, count)):
         factor = slope if k <= 1 else slope.pow(k)
@@ -83,7 +85,7 @@ def find_taps(points: Tensor, order: int, g: Sampling) -> Taps:
         clamped = positions.clamp(0, size - 1)
         # Under other paddings, a position is always a number.
         offset = (clamped.nan_to_num(0.0) if g.padding_mode == "zeros" else clamped).long()
-        if size > WHOLE_FLOATS:
+        if not surely(size <= WHOLE_FLOATS):
             offset = offset.clamp(0, size - 1)
         if i == 0:
             index = offset

@@ -32,7 +32,7 @@ def term_orders(term: int, order: int, rank: int) -> Ints:
 
 def as_terms(per_coordinate: Tensor) -> Tensor:
     """A tensor shaped like the grid, as the terms of a first derivative."""
-    return per_coordinate.movedim(LAST, CHANNELS)
+    return per_coordinate.movedim(per_coordinate.ndim - 1, CHANNELS)
 
 
 def contract(terms: Tensor, mix: Tensor) -> Tensor:
@@ -45,7 +45,7 @@ def contract(terms: Tensor, mix: Tensor) -> Tensor:
 def grid_gradient(terms: Tensor, mix: Tensor | None) -> Tensor:
     """The gradient of the grid, from the terms of the next order."""
     per_coordinate = terms if mix is None else contract(terms, mix)
-    return per_coordinate.movedim(CHANNELS, LAST).contiguous()
+    return per_coordinate.movedim(CHANNELS, per_coordinate.ndim - 1).contiguous()
 
 
 def raised_mix(mix: Tensor | None, direction: Tensor) -> Tensor:
