@@ -92,5 +92,5 @@ exported_fir <- function(x, f, r) {
 
 # The result of a checked call.
 apply_fir <- function(x, f, r) {
-  if (is_exporting()) laid_out_as(exported_fir(widened(x), f, r), x) else fir(x, f, r)
+  if (is_exporting()) laid_out_as(exported_fir(common_widened(x), f, r), x) else fir(x, f, r)
 }
