@@ -10,7 +10,7 @@ from torch import Tensor
 
 from styleganfix._runtime import Ints
 
-from ..common.images import BATCH, CHANNELS, LAST, SPACE
+from ..common.images import BATCH, CHANNELS, SPACE
 from .sampling import Sampling
 
 

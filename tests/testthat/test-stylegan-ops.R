@@ -59,3 +59,12 @@ test_that("setup_filter takes R's vectors and matrices", {
     expect_identical(setup_filter_gradfix(1:8, torch::torch_device(type))$device$type, type)
   }
 })
+
+test_that("a traced resampling takes an image of another size", {
+  skip_without_backend()
+  f <- torch::torch_randn(4, 4)
+  resample <- function(x) upfirdn2d_gradfix(x, f, c(3, 2), c(2, 3), c(-2, 5, 4, -1))
+  traced <- torch::jit_trace(resample, torch::torch_randn(1, 3, 9, 8))
+  x <- torch::torch_randn(2, 3, 12, 7)
+  expect_close(traced(x), resample(x), 1e-5)
+})
