@@ -10,7 +10,8 @@ axis_to_script <- function(record) {
   remember(list("Axis", record), function() {
     fields <- list(
       script_int(record$size), script_int(record$out), script_int(record$up),
-      script_int(record$down), script_int(record$before), script_int(record$taps)
+      script_int(record$down), script_int(record$before), script_int(record$after),
+      script_int(record$taps)
     )
     torch::jit_tuple(fields)
   })
@@ -29,18 +30,18 @@ fir_resampling_to_script <- function(record) {
 
 # An axis that one tap leaves as it is.
 unchanged <- function(size) {
-  list(size = size, out = size, up = 1, down = 1, before = 0, taps = 1)
+  list(size = size, out = size, up = 1, down = 1, before = 0, after = 0, taps = 1)
 }
 
 # The adjoint along an axis, for the reversed filter.
 turned <- function(a) {
-  list(
+  update_record(
+    a,
     size = a$out,
     out = a$size,
     up = a$down,
     down = a$up,
-    before = a$taps - 1 - a$before,
-    taps = a$taps
+    before = a$taps - 1 - a$before
   )
 }
 
