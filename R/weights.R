@@ -7,7 +7,7 @@ needs_our_node <- function(w) {
   FALSE
 }
 
-gate_primitive <- list(
+weight_gate_primitive <- list(
   name = "weight gate",
   forward = function(ctx, w) {
     release_inputs(ctx)
@@ -16,7 +16,7 @@ gate_primitive <- list(
 )
 
 gated_weight <- function(w) {
-  node_function(gate_primitive, function(ctx, grad) list(w = drop_in_block(grad)))(w)
+  node_function(weight_gate_primitive, function(ctx, grad) list(w = drop_in_block(grad)))(w)
 }
 
 # Any other leaf may be a passing handle to a tensor, which could be gone before a block begins.
