@@ -25,6 +25,11 @@ halfway <- function(p) {
   update_record(p, second = update_record(p$second, y = y, x = x, gain = 1.0))
 }
 
+# The pixels of one upsampled plane.
+upsampled_pixels <- function(p) {
+  p$first$y$out * p$first$x$out
+}
+
 # What comes between the resamplings.
 activation_of <- function(p) {
   make_activation("lrelu", p$slope, 1.0, if (p$clamps) p$clamp, 0)

@@ -17,6 +17,11 @@ leak_on_pieces <- function(x, fu, fd, b, coded, p) {
   run_script("leak_on_pieces", x, fu, fd, b, torch::jit_scalar(coded), filtering_to_script(p))
 }
 
+# On any device, a few planes at a time, so that only their upsampled images are stored.
+leak_on_planes <- function(x, fu, fd, b, coded, p) {
+  run_script("leak_on_planes", x, fu, fd, b, torch::jit_scalar(coded), filtering_to_script(p))
+}
+
 # The first kernel of `leak` that applies.
 choose_leak <- function(x, fu, fd, b, coded, p) {
   choice <- kernel_choice(x, fu, fd, b)
@@ -26,12 +31,18 @@ choose_leak <- function(x, fu, fd, b, coded, p) {
   ) {
     return(leak_on_pieces)
   }
+  if (
+    (if (choice == "auto") has_many_parts(x, p) else choice == "planes") &&
+      is_plain(x, fu, fd, b) && count_of(x) > 0
+  ) {
+    return(leak_on_planes)
+  }
   leak_on_portable
 }
 
 # Add a bias, resample, apply a leaky ReLU and a clamp, and resample again.
 #
-# `codes` is int8, and empty unless `coded`. Its last two axes are the upsampled image's. Its
+# `codes` is int8, and empty unless `coded`. Its last two axes hold four codes to a byte. Its
 # first two, flattened, start with the planes of `x`, grouped and laid out as a kernel likes.
 leak <- function(x, fu, fd, b, coded, p) {
   if (is_watched(x, fu, fd, b)) {
@@ -94,6 +105,11 @@ leak_gate_on_pieces <- function(v, fu, fd, codes, p) {
   run_script("leak_gate_on_pieces", v, fu, fd, codes, filtering_to_script(p))
 }
 
+# On any device, a few planes at a time, so that only their upsampled images are stored.
+leak_gate_on_planes <- function(v, fu, fd, codes, p) {
+  run_script("leak_gate_on_planes", v, fu, fd, codes, filtering_to_script(p))
+}
+
 # The first kernel of `leak_gate` that applies.
 choose_leak_gate <- function(v, fu, fd, codes, p) {
   choice <- kernel_choice(v, fu, fd, codes)
@@ -102,6 +118,12 @@ choose_leak_gate <- function(v, fu, fd, codes, p) {
       is_plain(v, fu, fd, codes) && can_cut(v)
   ) {
     return(leak_gate_on_pieces)
+  }
+  if (
+    (if (choice == "auto") has_many_parts(v, p) else choice == "planes") &&
+      is_plain(v, fu, fd, codes) && count_of(v) > 0
+  ) {
+    return(leak_gate_on_planes)
   }
   leak_gate_on_portable
 }

@@ -6,7 +6,7 @@
 StyleGAN3's \code{filtered_lrelu}, with derivatives of any order through the image, the
 bias and the filters. It adds the bias, upsamples as \code{upfirdn2d} does with a gain of
 \code{up} squared, applies a leaky ReLU, the gain and the clamp, and downsamples. With
-fixed filters it saves one byte for each upsampled pixel, and no image. Half precision is
+fixed filters it saves two bits for each upsampled pixel, and no image. Half precision is
 summed in float32. The result has the dtype and layout of \code{x}, under autocast too.
 }
 \usage{

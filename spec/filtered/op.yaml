@@ -13,7 +13,7 @@ primitives:
     doc: |
       Add a bias, resample, apply a leaky ReLU and a clamp, and resample again.
 
-      `codes` is int8, and empty unless `coded`. Its last two axes are the upsampled image's. Its
+      `codes` is int8, and empty unless `coded`. Its last two axes hold four codes to a byte. Its
       first two, flattened, start with the planes of `x`, grouped and laid out as a kernel likes.
     args: {x: Tensor, fu: Tensor | None, fd: Tensor | None, b: Tensor | None, coded: bool, p: Filtering}
     keeps: codes
@@ -60,7 +60,7 @@ functions:
       StyleGAN3's `filtered_lrelu`, with derivatives of any order through the image, the bias and
       the filters. It adds the bias, upsamples as `upfirdn2d` does with a gain of `up` squared,
       applies a leaky ReLU, the gain and the clamp, and downsamples. With fixed filters it saves
-      one byte for each upsampled pixel, and no image. Half precision is summed in float32. The
+      two bits for each upsampled pixel, and no image. Half precision is summed in float32. The
       result has the dtype and layout of `x`, under autocast too.
     args:
       x: {type: tensor, doc: "Shape (batch, channels, height, width)."}
@@ -110,11 +110,10 @@ checks:
 
 kernels:
   triton:
-    doc: One launch on a GPU for separable filters, which stores no upsampled image.
+    doc: One launch on a GPU, which stores no upsampled image.
+    needs: has_short_axes(p)
     leak: {run: "fused_leak(x, fu, fd, b, coded, p)"}
-    leak_gate:
-      needs: codes.shape[:SPACE] == v.shape[:SPACE]
-      run: fused_filtering(v, fu, fd, None, codes, True, p)
+    leak_gate: {run: "fused_leak_gate(v, fu, fd, codes, p)"}
   pieces:
     doc: On a CPU, every step on one piece while it is in cache. No whole upsampled image is made.
     leak:
@@ -125,3 +124,13 @@ kernels:
       needs: can_cut(v)
       pays: has_depthwise_kernel(v)
       run: leak_gate_in_pieces(v, fu, fd, codes, p)
+  planes:
+    doc: On any device, a few planes at a time, so that only their upsampled images are stored.
+    leak:
+      needs: x.numel() > 0
+      pays: has_many_parts(x, p)
+      run: leak_by_planes(x, fu, fd, b, coded, p)
+    leak_gate:
+      needs: v.numel() > 0
+      pays: has_many_parts(v, p)
+      run: leak_gate_by_planes(v, fu, fd, codes, p)

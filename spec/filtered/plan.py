@@ -12,6 +12,8 @@ from ..common.images import CHANNELS, SPACE
 from ..fir.geometry import Resampling, adjoint, unchanged
 from ..fir.plan import filter_taps, plan_axes
 
+LONG_AXIS = 1073741824
+
 
 @dataclass(slots=True, eq=False)
 class Filtering:
@@ -34,6 +36,17 @@ def halfway(p: Filtering) -> Filtering:
     y = unchanged(p.first.y.out)
     x = unchanged(p.first.x.out)
     return replace(p, second=replace(p.second, y=y, x=x, gain=1.0))
+
+
+def upsampled_pixels(p: Filtering) -> int:
+    """The pixels of one upsampled plane."""
+    return p.first.y.out * p.first.x.out
+
+
+def has_short_axes(p: Filtering) -> bool:
+    """Whether every place along an axis, in or near an image, is far from the end of 32 bits."""
+    axes = [p.first.y, p.first.x, p.second.y, p.second.x]
+    return all([a.size + a.out + abs(a.before) < LONG_AXIS for a in axes])
 
 
 def activation_of(p: Filtering) -> Activation:

@@ -1,29 +1,13 @@
 """The filtered leaky ReLU and its gate on any device, on whole images."""
 
-import torch
 from torch import Tensor
 
 from ..activation.bias import biased
-from ..activation.curves import curve_slope, response
-from ..common.images import BATCH, CHANNELS, SPACE, widened
+from ..activation.curves import response
+from ..common.images import CHANNELS, widened
 from ..fir.portable import laid_out_as, resample
+from .codes import no_codes, packed, planes_of, slope_code, through_codes, unpacked
 from .plan import Filtering
-
-
-def no_codes(x: Tensor) -> Tensor:
-    """What stands for codes that nothing will read."""
-    return x.new_empty([0]).char()
-
-
-def slope_code(z: Tensor, h: Tensor, clamps: bool, clamp: float) -> Tensor:
-    """The code of a point that the activation took from `z` to `h`."""
-    code = z.gt(0.0).char() * 2 - 1
-    return code * h.abs().lt(clamp) if clamps else code
-
-
-def through_codes(z: Tensor, signs: Tensor, slope: float) -> Tensor:
-    """A point times the slope that its code holds, given in the dtype of `z`."""
-    return torch.where(signs.eq(0.0), 0.0, z * curve_slope(signs, "lrelu", slope))
 
 
 def portable_leak(
@@ -32,7 +16,7 @@ def portable_leak(
     """The result, and the codes if they are wanted."""
     z = resample(biased(widened(x), b, CHANNELS), fu, p.first)
     h = response(z, "lrelu", p.slope, 1.0, p.clamps, p.clamp)
-    codes = slope_code(z, h, p.clamps, p.clamp) if coded else no_codes(x)
+    codes = packed(slope_code(h, p.clamps, p.clamp)) if coded else no_codes(x)
     return laid_out_as(resample(h, fd, p.second), x), codes
 
 
@@ -41,6 +25,5 @@ def portable_leak_gate(
 ) -> Tensor:
     """`v` through the derivative."""
     z = resample(widened(v), fu, p.first)
-    planes = codes.flatten(BATCH, CHANNELS).narrow(0, 0, v.shape[BATCH] * v.shape[CHANNELS])
-    signs = planes.reshape([*v.shape[:SPACE], *codes.shape[SPACE:]]).type_as(z)
+    signs = unpacked(planes_of(codes, v), 0, p.first.y.out, p.first.x.out)
     return laid_out_as(resample(through_codes(z, signs, p.slope), fd, p.second), v)

@@ -3,7 +3,6 @@
 from typing import Any
 
 curve: Any
-curve_slope: Any
 response: Any
 slope_code: Any
 through_codes: Any

@@ -115,7 +115,7 @@ def test_a_fixed_filter_saves_no_image_and_the_leak_only_codes():
     assert [each.shape for each in saved] == [SQUARE.shape]
     _, saved = saved_by(lambda: CALLS["leak"](styleganfix, x, b))
     (codes,) = (each for each in saved if each.shape != TAPS.shape)
-    assert codes.dtype == torch.int8 and codes.numel() == 2 * 8 * 26 * 26
+    assert codes.dtype == torch.int8 and codes.numel() == 2 * 8 * 28 * 28 // 4
 
 
 def test_a_penalty_through_the_leak_saves_no_upsampled_floats():

@@ -68,3 +68,17 @@ test_that("a traced resampling takes an image of another size", {
   x <- torch::torch_randn(2, 3, 12, 7)
   expect_close(traced(x), resample(x), 1e-5)
 })
+
+test_that("a large filtered_lrelu takes a few planes at a time, with the portable result", {
+  skip_without_backend()
+  b <- torch::torch_randn(3)
+  x <- torch::torch_randn(1, 3, 430, 430, requires_grad = TRUE)
+  results <- function(choice) {
+    withr::local_envvar(STYLEGANFIX_KERNELS = choice)
+    y <- filtered_lrelu_gradfix(x, b = b, up = 4, down = 4, clamp = 9)
+    c(y, torch::autograd_grad(y$square()$sum(), x))
+  }
+  ran <- kernels_run_by(found <- results("planes"))
+  expect_setequal(ran, c("leak_on_planes", "leak_gate_on_planes"))
+  Map(expect_close, found, results("portable"), 1e-6)
+})

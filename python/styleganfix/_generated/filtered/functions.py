@@ -134,7 +134,7 @@ def filtered_lrelu(
     StyleGAN3's `filtered_lrelu`, with derivatives of any order through the image, the bias and
     the filters. It adds the bias, upsamples as `upfirdn2d` does with a gain of `up` squared,
     applies a leaky ReLU, the gain and the clamp, and downsamples. With fixed filters it saves
-    one byte for each upsampled pixel, and no image. Half precision is summed in float32. The
+    two bits for each upsampled pixel, and no image. Half precision is summed in float32. The
     result has the dtype and layout of `x`, under autocast too.
 
     Args:

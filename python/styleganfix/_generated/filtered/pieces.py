@@ -1,5 +1,5 @@
 # Generated from spec/filtered/pieces.py by `python -m opgen`. Do not edit.
-"""The "pieces" row: every step on a few planes and rows, while they are in cache.
+"""The "pieces" kernel: every step on a few planes and rows, while they are in cache.
 
 The codes are grouped and laid out as the pieces are, so they are never turned.
 """
@@ -12,10 +12,11 @@ from torch import Tensor
 from styleganfix._runtime import aten
 
 from ..common.images import BATCH, CHANNELS, SPACE, new_image
+from ..fir.geometry import from_pixels
 from ..fir.pieces import band, group_size, in_groups, read_piece, rows_per_piece
-from ..fir.portable import HEIGHT, laid_out_as, resample
-from .plan import Filtering
-from .portable import no_codes
+from ..fir.portable import HEIGHT, WIDTH, laid_out_as, resample
+from .codes import BLOCK, blocks_in, bytes_of, codes_shape, no_codes, unpacked
+from .plan import Filtering, upsampled_pixels
 
 
 @dataclass(slots=True, eq=False)
@@ -28,18 +29,17 @@ class Piece:
     p: Filtering
 
 
-def upsampled_pixels(p: Filtering) -> int:
-    """The pixels of one upsampled plane."""
-    return p.first.y.out * p.first.x.out
-
-
-def bands(planes: int, p: Filtering) -> list[Piece]:
-    """The pieces of a group of planes."""
+def bands(planes: int, step: int, p: Filtering) -> list[Piece]:
+    """The pieces of a group of planes, with upsampled rows in whole runs of some `step`."""
     rows = rows_per_piece(p.second.y.out, planes * upsampled_pixels(p))
     found: list[Piece] = []
     for bottom in range(0, p.second.y.out, rows):
         middle, second = band(p.second.y, bottom, rows)
-        top, first = band(p.first.y, middle, second.size)
+        above = middle % step
+        count = (above + second.size + step - 1) // step * step
+        middle = middle - above
+        second = from_pixels(second, -above, count)
+        top, first = band(replace(p.first.y, out=middle + count), middle, count)
         part = replace(
             p,
             first=replace(p.first, y=first, channels=planes),
@@ -49,10 +49,9 @@ def bands(planes: int, p: Filtering) -> list[Piece]:
     return found
 
 
-def codes_of(codes: Tensor, group: int, h: Tensor, each: Piece) -> Tensor:
-    """A view of the codes of `h`, which starts at some group."""
-    planes = codes.narrow(BATCH, group, h.shape[BATCH]).narrow(CHANNELS, 0, h.shape[CHANNELS])
-    return planes.narrow(HEIGHT, each.middle, h.shape[HEIGHT])
+def codes_of(codes: Tensor, group: int, h: Tensor) -> Tensor:
+    """A view of the codes of the planes of `h`, which start at some group."""
+    return codes.narrow(BATCH, group, h.shape[BATCH]).narrow(CHANNELS, 0, h.shape[CHANNELS])
 
 
 def write_piece(h: Tensor, fd: Tensor | None, target: Tensor, each: Piece) -> None:
@@ -61,12 +60,13 @@ def write_piece(h: Tensor, fd: Tensor | None, target: Tensor, each: Piece) -> No
     target.narrow(HEIGHT, each.bottom, second.y.out).copy_(resample(h, fd, second))
 
 
-def write_codes(h: Tensor, codes: Tensor, p: Filtering) -> None:
+def write_codes(h: Tensor, codes: Tensor, top: int, p: Filtering) -> None:
     """Record the slopes of a piece that has been through the leaky ReLU."""
     signs = aten.leaky_relu_backward(h.new_full([1], 1.0).expand(h.shape), h, -1.0, False)
     if p.clamps:
         aten.hardtanh_backward(signs, h, -p.clamp, p.clamp, grad_input=signs)
-    codes.copy_(signs)
+    rows = codes.narrow(HEIGHT, top // BLOCK, blocks_in(h.shape[HEIGHT]))
+    rows.narrow(WIDTH, 0, h.shape[WIDTH]).copy_(bytes_of(signs.char()))
 
 
 def leak_in_pieces(
@@ -83,15 +83,15 @@ def leak_in_pieces(
     codes = no_codes(x)
     if coded:
         groups = sum([source.shape[BATCH] for source in sources])
-        codes = new_image(codes, [groups, size, p.first.y.out, p.first.x.out], True)
+        codes = new_image(codes, codes_shape([groups, size], p), True)
     group = 0
     for source, bias, target in zip(sources, biases, in_groups(y, size, pixels)):
-        for each in bands(source.shape[CHANNELS], p):
+        for each in bands(source.shape[CHANNELS], BLOCK, p):
             piece = read_piece(source, each.top, each.p.first.y.size)
             h = resample(piece if b is None else piece.add_(bias), fu, each.p.first)
             aten.leaky_relu(h, p.slope, out=h)
             if coded:
-                write_codes(h, codes_of(codes, group, h, each), p)
+                write_codes(h, codes_of(codes, group, h), each.middle, p)
             write_piece(h.clamp_(-p.clamp, p.clamp) if p.clamps else h, fd, target, each)
         group = group + source.shape[BATCH]
     return laid_out_as(y, x), codes
@@ -106,9 +106,11 @@ def leak_gate_in_pieces(
     pixels = upsampled_pixels(p)
     group = 0
     for source, target in zip(in_groups(v, size, pixels), in_groups(y, size, pixels)):
-        for each in bands(source.shape[CHANNELS], p):
+        for each in bands(source.shape[CHANNELS], 1, p):
             h = resample(read_piece(source, each.top, each.p.first.y.size), fu, each.p.first)
-            slopes = torch.empty_like(h).copy_(codes_of(codes, group, h, each))
+            held = codes_of(codes, group, h)
+            signs = unpacked(held, each.middle, h.shape[HEIGHT], h.shape[WIDTH])
+            slopes = torch.empty_like(h).copy_(signs)
             write_piece(h.mul_(aten.leaky_relu(slopes, -p.slope, out=slopes)), fd, target, each)
         group = group + source.shape[BATCH]
     return laid_out_as(y, v)

@@ -17,12 +17,13 @@ from styleganfix._runtime import autograd, given, is_plain, is_watched, kernel_c
 
 from ..activation.bias import bias_gradient, biased, spread
 from ..activation.primitives import activate
-from ..common.images import CHANNELS, SPACE, widened
+from ..common.images import CHANNELS, widened
 from ..fir.filters import filter_gradient, filter_tangent
 from ..fir.primitives import fir, fir_df
 from ..fir.schedule import can_cut, has_depthwise_kernel
 from .pieces import leak_gate_in_pieces, leak_in_pieces
-from .plan import Filtering, activation_of, backwards, halfway
+from .plan import Filtering, activation_of, backwards, halfway, has_short_axes
+from .planes import has_many_parts, leak_by_planes, leak_gate_by_planes
 from .portable import portable_leak, portable_leak_gate
 
 
@@ -40,6 +41,13 @@ def leak_on_pieces(
     return leak_in_pieces(x, fu, fd, b, coded, p)
 
 
+def leak_on_planes(
+    x: Tensor, fu: Tensor | None, fd: Tensor | None, b: Tensor | None, coded: bool, p: Filtering
+) -> tuple[Tensor, Tensor]:
+    """On any device, a few planes at a time, so that only their upsampled images are stored."""
+    return leak_by_planes(x, fu, fd, b, coded, p)
+
+
 def choose_leak(
     x: Tensor, fu: Tensor | None, fd: Tensor | None, b: Tensor | None, coded: bool, p: Filtering
 ) -> Any:
@@ -51,6 +59,12 @@ def choose_leak(
         and can_cut(x)
     ):
         return leak_on_pieces
+    if (
+        (has_many_parts(x, p) if choice == "auto" else choice == "planes")
+        and is_plain(x, fu, fd, b)
+        and (x.numel() > 0)
+    ):
+        return leak_on_planes
     return leak_on_portable
 
 
@@ -59,7 +73,7 @@ def leak(
 ) -> Tensor:
     """Add a bias, resample, apply a leaky ReLU and a clamp, and resample again.
 
-    `codes` is int8, and empty unless `coded`. Its last two axes are the upsampled image's. Its
+    `codes` is int8, and empty unless `coded`. Its last two axes hold four codes to a byte. Its
     first two, flattened, start with the planes of `x`, grouped and laid out as a kernel likes.
     """
     if is_watched(x, fu, fd, b):
@@ -168,7 +182,7 @@ def leak_tangent_b(
 def leak_on_triton(
     x: Tensor, fu: Tensor | None, fd: Tensor | None, b: Tensor | None, coded: bool, p: Filtering
 ) -> Any:
-    """One launch on a GPU for separable filters, which stores no upsampled image."""
+    """One launch on a GPU, which stores no upsampled image."""
     from .triton_launch import fused_leak
 
     return fused_leak(x, fu, fd, b, coded, p)
@@ -179,7 +193,7 @@ def choose_leak_or_triton(
 ) -> Any:
     """The fused kernel where it applies, and otherwise the usual choice."""
     usual = choose_leak(x, fu, fd, b, coded, p)
-    if triton.takes(x, fu, fd, b):
+    if triton.takes(x, fu, fd, b) and has_short_axes(p):
         return triton.prepare(leak_on_triton, leak_on_portable, usual, x, fu, fd, b, coded, p)
     return usual
 
@@ -211,6 +225,13 @@ def leak_gate_on_pieces(
     return leak_gate_in_pieces(v, fu, fd, codes, p)
 
 
+def leak_gate_on_planes(
+    v: Tensor, fu: Tensor | None, fd: Tensor | None, codes: Tensor, p: Filtering
+) -> Tensor:
+    """On any device, a few planes at a time, so that only their upsampled images are stored."""
+    return leak_gate_by_planes(v, fu, fd, codes, p)
+
+
 def choose_leak_gate(
     v: Tensor, fu: Tensor | None, fd: Tensor | None, codes: Tensor, p: Filtering
 ) -> Any:
@@ -222,6 +243,12 @@ def choose_leak_gate(
         and can_cut(v)
     ):
         return leak_gate_on_pieces
+    if (
+        (has_many_parts(v, p) if choice == "auto" else choice == "planes")
+        and is_plain(v, fu, fd, codes)
+        and (v.numel() > 0)
+    ):
+        return leak_gate_on_planes
     return leak_gate_on_portable
 
 
@@ -308,10 +335,10 @@ def leak_gate_tangent_v(
 def leak_gate_on_triton(
     v: Tensor, fu: Tensor | None, fd: Tensor | None, codes: Tensor, p: Filtering
 ) -> Any:
-    """One launch on a GPU for separable filters, which stores no upsampled image."""
-    from .triton_launch import fused_filtering
+    """One launch on a GPU, which stores no upsampled image."""
+    from .triton_launch import fused_leak_gate
 
-    return fused_filtering(v, fu, fd, None, codes, True, p)
+    return fused_leak_gate(v, fu, fd, codes, p)
 
 
 def choose_leak_gate_or_triton(
@@ -319,7 +346,7 @@ def choose_leak_gate_or_triton(
 ) -> Any:
     """The fused kernel where it applies, and otherwise the usual choice."""
     usual = choose_leak_gate(v, fu, fd, codes, p)
-    if triton.takes(v, fu, fd, codes) and codes.shape[:SPACE] == v.shape[:SPACE]:
+    if triton.takes(v, fu, fd, codes) and has_short_axes(p):
         return triton.prepare(
             leak_gate_on_triton, leak_gate_on_portable, usual, v, fu, fd, codes, p
         )

@@ -1,9 +1,9 @@
 # Generated from spec/filtered/triton_loop.py by `python -m opgen`. Do not edit.
 """The loop over strips: resample, act on each point and resample again, all in registers.
 
-A program walks down a strip of one plane, with a thread for each pair of upsampled columns. It
-keeps the last few input rows, already upsampled across, and the sums of the results that are
-still open. Threads trade values only to downsample a finished row across.
+A thread walks down a strip of a few upsampled columns, one tile at a step. It keeps the input
+rows that the next tile reads, and the sums of the results that are still open. A program is one
+warp, whose threads take neighbouring strips, one band of a plane after another.
 """
 
 import triton
@@ -11,19 +11,82 @@ import triton.language as tl
 
 from styleganfix._triton import words
 
-from ..fir.triton_loop import first_reading, tap_place
 from .triton_maths import response, slope_code, through_codes
+from .triton_tiles import LANES, add_downsampled, held_taps, upsampled, zeros
+
+# A word of four bytes has the codes of a square block of pixels, with a byte for each column.
+BLOCK = tl.constexpr(4)
+TOP_BITS = tl.constexpr(-(2**30))
 
 
 @triton.jit
-def tap_value(
-    f: tl.tensor, stride: tl.tensor, tap: tl.tensor, TAPS: tl.constexpr, FLIP: tl.constexpr
+def is_within(place: tl.tensor, size: tl.tensor) -> tl.tensor:
+    """Whether `0 <= place < size`, in one comparison."""
+    return place.to(tl.uint32) < size.to(tl.uint32)
+
+
+@triton.jit
+def heights(left: tl.tensor, height: tl.tensor, width: tl.tensor, COUNT: tl.constexpr) -> tl.tuple:
+    """The rows that each of some columns has, which is none outside the image."""
+    found: tl.tuple = ()
+    for column in tl.static_range(COUNT):
+        found += (tl.where(is_within(left + column, width), height, 0),)
+    return found
+
+
+@triton.jit
+def read_row(
+    x: tl.tensor, row: tl.tensor, rows: tl.tuple, bias: tl.tensor, gain: tl.tensor
+) -> tl.tuple:
+    """Pixels from `x` on, with the bias and the gain. Each column has some `rows`."""
+    found: tl.tuple = ()
+    for column in tl.static_range(len(rows)):
+        is_read = is_within(row, rows[column])
+        value = tl.load(x + column, is_read, 0.0).to(gain.dtype)
+        if bias is not None:
+            value = tl.where(is_read, value + bias, value)
+        found += (value * gain,)
+    return found
+
+
+@triton.jit
+def activated(row: tl.tuple, slope: tl.tensor, CLAMPS: tl.constexpr, clamp: tl.tensor) -> tl.tuple:
+    found: tl.tuple = ()
+    for column in tl.static_range(len(row)):
+        found += (response(row[column], "lrelu", slope, 1.0, CLAMPS, clamp),)
+    return found
+
+
+@triton.jit
+def gated(row: tl.tuple, blocks: tl.tuple, ROW: tl.constexpr, slope: tl.tensor) -> tl.tuple:
+    """A row times the slopes that a row of some blocks holds."""
+    found: tl.tuple = ()
+    for i in tl.static_range(len(blocks)):
+        for column in tl.static_range(BLOCK):
+            # At the top of a word, a code has its own sign.
+            code = blocks[i] << (30 - 8 * column - 2 * ROW) & TOP_BITS
+            found += (through_codes(row[BLOCK * i + column], code, slope),)
+    return found
+
+
+@triton.jit
+def block_of(
+    tile: tl.tuple, LEFT: tl.constexpr, CLAMPS: tl.constexpr, clamp: tl.tensor
 ) -> tl.tensor:
-    """A tap of a separable filter, or 0 past its end. A missing filter is one tap of 1."""
-    if f is None:
-        return (tap < TAPS).to(tl.float32)
-    else:
-        return tl.load(f + tap_place(tap, TAPS, FLIP) * stride, tap < TAPS, 0.0)
+    """A block whose first rows have the codes of an activated tile, from some column on."""
+    block = tl.full((LANES,), 0, tl.int32)
+    for row in tl.static_range(len(tile)):
+        for column in tl.static_range(BLOCK):
+            code = slope_code(tile[row][LEFT + column], CLAMPS, clamp).to(tl.int32) & 3
+            block |= code << (8 * column + 2 * row)
+    return block
+
+
+@triton.jit
+def cropped(block: tl.tensor, rows: tl.tensor, columns: tl.tensor) -> tl.tensor:
+    """A block with zeros past the rows and columns that are left of the image."""
+    in_byte = 255 >> 2 * tl.maximum(-rows + BLOCK, 0)
+    return block & in_byte * (0x01010101 >> 8 * tl.maximum(-columns + BLOCK, 0))
 
 
 @words.loop
@@ -34,151 +97,132 @@ def over_strips(
     fd: tl.tensor,
     codes: tl.tensor,
     y: tl.tensor,
-    up_gain: tl.float64,
-    down_gain: tl.float64,
+    gain: tl.float64,
     slope: tl.float64,
     clamp: tl.float64,
+    writes_codes: words.Size,
+    planes: words.Size,
     channels: words.Size,
+    x_batch: words.Size,
+    x_channel: words.Size,
+    x_row: words.Size,
+    b_channel: words.Size,
     height: words.Size,
     width: words.Size,
     wide_height: words.Size,
     wide_width: words.Size,
     out_height: words.Size,
     out_width: words.Size,
-    top_whole: words.Size,
-    top_rest: words.Size,
-    left_whole: words.Size,
-    left_rest: words.Size,
+    top: words.Size,
+    left: words.Size,
     wide_top: words.Size,
     wide_left: words.Size,
-    rows: words.Size,
+    out_top: words.Size,
+    out_left: words.Size,
+    bands: words.Size,
+    band_steps: words.Size,
     strips: words.Size,
-    x_batch: words.Size,
-    x_channel: words.Size,
-    x_height: words.Size,
-    x_width: words.Size,
-    codes_batch: words.Size,
-    codes_channel: words.Size,
-    codes_height: words.Size,
-    codes_width: words.Size,
-    b_channel: words.Size,
-    fu_tap: words.Size,
-    fd_tap: words.Size,
-    UP: tl.constexpr,
-    DOWN: tl.constexpr,
-    UP_TAPS: tl.constexpr,
-    DOWN_TAPS: tl.constexpr,
-    FLIP: tl.constexpr,
+    FIRST: tl.constexpr,
+    SECOND: tl.constexpr,
+    OWNERS: tl.constexpr,
     IS_GATE: tl.constexpr,
     CLAMPS: tl.constexpr,
-    BAND: tl.constexpr,
-    COLUMNS: tl.constexpr,
-    RESULTS: tl.constexpr,
 ) -> None:
-    """Fill a contiguous `y`. A gate reads `codes`, and otherwise they are written if given.
+    """Fill a contiguous `y`. A gate reads `codes`, which are given as words.
 
-    Pairs are (y, x). The first result's stencil starts at (`wide_top`, `wide_left`) in the
-    upsampled image. A strip gives `RESULTS` columns from `COLUMNS` upsampled ones, and a program
-    takes `BAND` of its `rows`.
+    The first tile of a plane starts at `top` and `left` in `x`, and at the corners named alike in
+    the upsampled image and in `y`. The first `OWNERS` threads of a warp store what they find. The
+    others only lend them values, and the next warp takes their strips again.
     """
     DTYPE: tl.constexpr = tl.float64 if x.dtype.element_ty == tl.float64 else tl.float32
-    KEPT: tl.constexpr = (UP_TAPS - 1) // UP[0] + 1
-    READ: tl.constexpr = (UP_TAPS - 1) // UP[1] + 1
-    OPEN: tl.constexpr = (DOWN_TAPS - 1) // DOWN[0] + 1
-    PHASES: tl.constexpr = DOWN[0]
-    TAP_BLOCK: tl.constexpr = triton.next_power_of_2(DOWN_TAPS)
-    RESULT_BLOCK: tl.constexpr = triton.next_power_of_2(RESULTS)
-    up_factor, down_factor = tl.full((), up_gain, DTYPE), tl.full((), down_gain, DTYPE)
-    leak, limit = tl.full((), slope, DTYPE), tl.full((), clamp, DTYPE)
+    ROWS: tl.constexpr = FIRST.y.made
+    BLOCKS: tl.constexpr = FIRST.x.made // BLOCK.value
+    KEPT: tl.constexpr = FIRST.y.read - FIRST.y.own
+    DONE: tl.constexpr = ROWS // SECOND.y.down
+    OPEN: tl.constexpr = SECOND.y.made - DONE
+    factor, leak = tl.full((), gain, DTYPE), tl.full((), slope, DTYPE)
+    limit = tl.full((), clamp, DTYPE)
+    up_taps, down_taps = held_taps(fu, FIRST, DTYPE), held_taps(fd, SECOND, DTYPE)
 
-    program, bands = tl.program_id(0), (rows - 1) // BAND + 1
-    left = program % strips * RESULTS
-    top = program // strips % bands * BAND
-    plane = (program // strips // bands).to(tl.int64)
+    lane = tl.arange(0, LANES)
+    job = tl.program_id(0).to(tl.int64) * OWNERS + lane
+    strip, band = (job % strips).to(tl.int32), (job // strips % bands).to(tl.int32)
+    plane = job // strips // bands
+    is_live = plane < planes
+    is_owner = is_live & (lane < OWNERS)
+
+    row = top + band * band_steps * FIRST.y.own
+    column = left + strip * FIRST.x.own
+    rows = heights(column, tl.where(is_live, height, 0), width, FIRST.x.own)
     x += plane // channels * x_batch + plane % channels * x_channel
-    if b is not None:
-        bias = tl.load(b + plane % channels * b_channel).to(DTYPE)
+    x += row.to(tl.int64) * x_row + column
+    bias = None if b is None else tl.load(b + plane % channels * b_channel).to(DTYPE)
 
-    own = tl.arange(0, COLUMNS)
-    column = left * DOWN[1] + wide_left + own
-    has_column = (column >= 0) & (column < wide_width)
-    pixel, first_tap = first_reading(tl.maximum(column, 0), left_whole, left_rest, UP[1], 1)
-    x += pixel.to(tl.int64) * x_width
-    up_weights: tl.tuple = ()
-    for j in tl.static_range(READ):
-        up_weights += (tap_value(fu, fu_tap, first_tap + j * UP[1], UP_TAPS, FLIP),)
-    if codes is not None:
-        codes += plane // channels * codes_batch + plane % channels * codes_channel
-        codes += column.to(tl.int64) * codes_width
+    # Bands overlap by the steps that finish their results, but each code is written once.
+    wide_row = wide_top + band * band_steps * ROWS
+    wide_column = wide_left + strip * FIRST.x.made
+    wide_end = tl.minimum(wide_row + band_steps * ROWS, wide_height)
+    wide_end = tl.where((band == bands - 1) | IS_GATE, wide_height, wide_end)
+    wide_end = tl.where(is_live if IS_GATE else is_owner, wide_end, 0)
+    codes_row = tl.cdiv(wide_width, BLOCK)
+    codes += (plane * tl.cdiv(wide_height, BLOCK) + wide_row // BLOCK) * codes_row
+    codes += wide_column // BLOCK
 
-    pairs = tl.arange(0, TAP_BLOCK * RESULT_BLOCK)
-    picks = tl.minimum(pairs % RESULT_BLOCK * DOWN[1] + pairs // RESULT_BLOCK, COLUMNS - 1)
-    down_taps = tl.arange(0, TAP_BLOCK)[:, None]
-    down_weights = tap_value(fd, fd_tap, down_taps, DOWN_TAPS, FLIP)
-    result = tl.arange(0, RESULT_BLOCK)
-    has_result = (result < RESULTS) & (left + result < out_width)
-    y += plane * out_height * out_width + left + result
+    out_row = out_top + band * band_steps * DONE
+    out_column = out_left + strip * SECOND.x.made
+    out_first = tl.maximum(out_row, 0)
+    out_count = tl.maximum(tl.minimum(out_row + band_steps * DONE, out_height) - out_first, 0)
+    out_rows = heights(out_column, tl.where(is_owner, out_count, 0), out_width, SECOND.x.made)
+    y += (plane * out_height + out_row - OPEN) * out_width + out_column
+    out_row -= out_first + OPEN
 
-    zero = tl.full((COLUMNS,), 0.0, DTYPE)
-    kept: tl.tuple = ()
-    for _ in tl.static_range(KEPT):
-        kept += (zero,)
-    sums: tl.tuple = ()
-    for _ in tl.static_range(OPEN):
-        sums += (zero,)
-    start = tl.maximum(top * DOWN[0] + wide_top, 0)
-    unread = first_reading(start, top_whole, top_rest, UP[0], 1)[0]
+    kept = zeros(KEPT, FIRST.x.own, DTYPE)
+    if KEPT > 0:
+        for _line in range(KEPT):
+            kept = kept[1:] + (read_row(x, row, rows, bias, factor),)
+            x, row = x + x_row, row + 1
+    sums = zeros(OPEN, SECOND.x.made, DTYPE)
+    blocks = zeros(1, BLOCKS, tl.int32)[0]
 
-    for step in range(top, tl.minimum(top + BAND, rows) + (OPEN - 1)):
-        for phase in tl.static_range(PHASES):
-            row = step * DOWN[0] + phase + wide_top
-            is_inside = has_column & (row >= 0) & (row < wide_height)
-            oldest, tap = first_reading(tl.maximum(row, 0), top_whole, top_rest, UP[0], 1)
-            for line in range(unread, oldest + KEPT):
-                has_line = (line >= 0) & (line < height)
-                x_line = x + tl.cast(line, tl.int64) * x_height
-                across = zero
-                for j in tl.static_range(READ):
-                    is_read = has_line & (pixel + j >= 0) & (pixel + j < width)
-                    is_read &= first_tap + j * UP[1] < UP_TAPS
-                    place = j * tl.cast(x_width, tl.int64)
-                    value = tl.load(x_line + place, is_read, 0.0).to(DTYPE)
-                    if b is not None:
-                        value = tl.where(is_read, value + bias, 0.0)
-                    across += value * up_weights[j]
-                kept = kept[1:] + (across,)
-            unread = oldest + KEPT
+    for step in range(band_steps + (OPEN + DONE - 1) // DONE):
+        tile = kept
+        for _ in tl.static_range(FIRST.y.own):
+            tile += (read_row(x, row, rows, bias, factor),)
+            x, row = x + x_row, row + 1
+        kept = tile[FIRST.y.own :]
+        z = upsampled(tile, fu, up_taps, FIRST)
 
-            z = zero
-            for i in tl.static_range(KEPT):
-                part = kept[i] * tap_value(fu, fu_tap, tap + i * UP[0], UP_TAPS, FLIP)
-                z += part if i < KEPT - 1 else tl.where(tap + i * UP[0] < UP_TAPS, part, 0.0)
-            z *= up_factor
-            if IS_GATE:
-                signs = tl.load(codes + tl.cast(row, tl.int64) * codes_height, is_inside, 0)
-                h = through_codes(z, signs.to(DTYPE), leak)
-            else:
-                h = response(z, "lrelu", leak, 1.0, CLAMPS, limit)
-                if codes is not None:
-                    # Strips and bands overlap, but each code is written once.
-                    is_own = is_inside & (own < RESULTS * DOWN[1]) & (step < top + BAND)
-                    code = slope_code(z, h, CLAMPS, limit)
-                    tl.store(codes + tl.cast(row, tl.int64) * codes_height, code, is_own)
-            h = tl.where(is_inside, h, 0.0)
+        # The tile starts this many rows into its blocks.
+        inset = step * ROWS % BLOCK.value
+        ends_blocks = inset + ROWS == BLOCK
+        has_blocks = is_within(wide_row, wide_end)
+        h: tl.tuple = ()
+        if IS_GATE:
+            found: tl.tuple = ()
+            for i in tl.static_range(BLOCKS):
+                is_read = has_blocks & is_within(wide_column + BLOCK * i, wide_width)
+                found += (tl.load(codes + i, is_read, 0) >> 2 * inset,)
+            for i in tl.static_range(ROWS):
+                h += (gated(z[i], found, i, leak),)
+        else:
+            for i in tl.static_range(ROWS):
+                h += (activated(z[i], leak, CLAMPS, limit),)
+            if writes_codes:
+                filled: tl.tuple = ()
+                for i in tl.static_range(BLOCKS):
+                    block = blocks[i] | block_of(h, BLOCK * i, CLAMPS, limit) << 2 * inset
+                    columns = wide_width - wide_column - BLOCK * i
+                    is_written = ends_blocks & has_blocks & (columns > 0)
+                    tl.store(codes + i, cropped(block, wide_height - wide_row, columns), is_written)
+                    filled += (tl.where(ends_blocks, 0, block),)
+                blocks = filled
+        codes += tl.where(ends_blocks, codes_row, 0)
+        wide_row += tl.where(ends_blocks, BLOCK, 0)
 
-            # `sums[age]` belongs to the result whose stencil began that many steps ago.
-            added: tl.tuple = ()
-            for age in tl.static_range(OPEN):
-                total = sums[age]
-                if age * DOWN[0] + phase < DOWN_TAPS:
-                    index = tl.full((), age * DOWN[0] + phase, tl.int32)
-                    total += h * tap_value(fd, fd_tap, index, DOWN_TAPS, FLIP)
-                added += (total,)
-            sums = added
-
-        done = step - (OPEN - 1)
-        if (done >= top) & (done < out_height):
-            met = tl.reshape(tl.gather(sums[OPEN - 1], picks, 0), (TAP_BLOCK, RESULT_BLOCK))
-            finished = tl.sum(tl.where(down_taps < DOWN_TAPS, met * down_weights, 0.0), 0)
-            tl.store(y + tl.cast(done, tl.int64) * out_width, finished * down_factor, has_result)
-        sums = (zero,) + sums[: OPEN - 1]
+        totals = sums + zeros(DONE, SECOND.x.made, DTYPE)
+        totals = add_downsampled(totals, h, fd, down_taps, SECOND)
+        for i in tl.static_range(DONE):
+            for j in tl.static_range(SECOND.x.made):
+                tl.store(y + j, totals[i][j], is_within(out_row, out_rows[j]))
+            y, out_row = y + out_width, out_row + 1
+        sums = totals[DONE:]

@@ -38,30 +38,6 @@ def curve(z: tl.tensor, act: tl.constexpr, alpha: tl.tensor) -> Any:
 
 
 @triton.jit
-def curve_slope(u: tl.tensor, act: tl.constexpr, alpha: tl.tensor) -> Any:
-    """An activation's slope where its value is `u`. For swish, `u` is its input."""
-    one = tl.full(u.shape, 1.0, u.dtype)
-    if act == "linear":
-        return one
-    elif act == "lrelu":
-        return tl.where(u > 0.0, one, alpha)
-    elif act == "tanh":
-        return one - u * u
-    elif act == "sigmoid":
-        return u * (one - u)
-    elif act == "swish":
-        return words.sigmoid(u) * (one + u * words.sigmoid(-u))
-    elif act == "softplus":
-        return -libdevice.expm1(-u)
-    elif act == "elu":
-        return tl.where(u > 0.0, one, u + one)
-    else:
-        return tl.where(
-            u > 0.0, one * 1.0507009873554805, u + 1.0507009873554805 * 1.6732632423543772
-        )
-
-
-@triton.jit
 def response(
     z: tl.tensor,
     act: tl.constexpr,
@@ -76,13 +52,13 @@ def response(
 
 
 @triton.jit
-def slope_code(z: tl.tensor, h: tl.tensor, clamps: tl.constexpr, clamp: tl.tensor) -> Any:
-    """The code of a point that the activation took from `z` to `h`."""
-    code = (z > 0.0).to(tl.int8) * 2 - 1
+def slope_code(h: tl.tensor, clamps: tl.constexpr, clamp: tl.tensor) -> Any:
+    """The code of a point that the activation took to `h`."""
+    code = (h > 0.0).to(tl.int8) * 2 - 1
     return code * (tl.abs(h) < clamp) if clamps else code
 
 
 @triton.jit
-def through_codes(z: tl.tensor, signs: tl.tensor, slope: tl.tensor) -> Any:
-    """A point times the slope that its code holds, given in the dtype of `z`."""
-    return tl.where(signs == 0.0, 0.0, z * curve_slope(signs, "lrelu", slope))
+def through_codes(z: tl.tensor, codes: tl.tensor, slope: tl.tensor) -> Any:
+    """A point times the slope that its code holds."""
+    return tl.where(codes == 0, 0.0, tl.where(codes < 0, z * slope, z))
