@@ -47,8 +47,8 @@ upsampled <- function(x, w, r) {
       down <- (r$y$taps - 1 - i) %/% nonzero(r$y$up) + 1
       across <- (r$x$taps - 1 - j) %/% nonzero(r$x$up) + 1
       if (down > 0 && across > 0) {
-        taps <- tensor_narrow(
-          tensor_narrow(tensor_select(tensor_select(phases, 3, j), 1, i), 0, 0, down), 1, 0, across
+        taps <- margined(
+          tensor_select(tensor_select(phases, 3, j), 1, i), c(0, across - wide, 0, down - high)
         )
         edges <- c(across - 1, wide - 1, down - 1, high - 1)
         parts <- c(parts, list(slid(x, taps$flip(r_axis(c(0, 1))), edges, c(1, 1), r$channels)))

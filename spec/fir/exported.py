@@ -52,7 +52,9 @@ def upsampled(x: Tensor, w: Tensor, r: Resampling) -> Tensor:
             down = (r.y.taps - 1 - i) // r.y.up + 1
             across = (r.x.taps - 1 - j) // r.x.up + 1
             if down > 0 and across > 0:
-                taps = phases.select(3, j).select(1, i).narrow(0, 0, down).narrow(1, 0, across)
+                taps = margined(
+                    phases.select(3, j).select(1, i), [0, across - wide, 0, down - high]
+                )
                 edges = [across - 1, wide - 1, down - 1, high - 1]
                 parts.append(slid(x, taps.flip([0, 1]), edges, [1, 1], r.channels))
             else:
