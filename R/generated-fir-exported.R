@@ -51,7 +51,9 @@ upsampled <- function(x, w, r) {
           tensor_select(tensor_select(phases, 3, j), 1, i), c(0, across - wide, 0, down - high)
         )
         edges <- c(across - 1, wide - 1, down - 1, high - 1)
-        parts <- c(parts, list(slid(x, taps$flip(r_axis(c(0, 1))), edges, c(1, 1), r$channels)))
+        # The tracing ONNX exporter loses a padded tensor's shape, unless it is said again.
+        taps <- taps$reshape(c(down, across))$flip(r_axis(c(0, 1)))
+        parts <- c(parts, list(slid(x, taps, edges, c(1, 1), r$channels)))
       } else {
         parts <- c(parts, list(torch::torch_zeros_like(parts[[1]])))
       }

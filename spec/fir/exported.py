@@ -56,7 +56,9 @@ def upsampled(x: Tensor, w: Tensor, r: Resampling) -> Tensor:
                     phases.select(3, j).select(1, i), [0, across - wide, 0, down - high]
                 )
                 edges = [across - 1, wide - 1, down - 1, high - 1]
-                parts.append(slid(x, taps.flip([0, 1]), edges, [1, 1], r.channels))
+                # The tracing ONNX exporter loses a padded tensor's shape, unless it is said again.
+                taps = taps.reshape([down, across]).flip([0, 1])
+                parts.append(slid(x, taps, edges, [1, 1], r.channels))
             else:
                 parts.append(torch.zeros_like(parts[0]))
         rows.append(interleaved(parts[i * r.x.up :], WIDTH))
