@@ -1,6 +1,6 @@
 """Convolutions, `grid_sample` and StyleGAN's other ops, with gradients of any order."""
 
-from . import _generated, conv2d_gradfix, grid_sample_gradfix, nn
+from . import _generated, _saved_names, conv2d_gradfix, grid_sample_gradfix, nn  # noqa: F401
 from ._generated import *  # noqa: F403
 from ._generator import Generator, load_generator
 from ._install import install, uninstall

@@ -1,4 +1,4 @@
-"""Whole models that release 7272233 saved still open, with the results that it gave."""
+"""Whole models that earlier releases saved still open, with the results that those gave."""
 
 import io
 import subprocess
@@ -10,13 +10,13 @@ import torch
 from support import r
 from support.calls import is_ours
 
-RELEASE = "7272233"
+every_release = pytest.mark.parametrize("release", ["7272233", "b2395d2"])
 
 
 @pytest.mark.usefixtures("our_nodes")
 def test_python():
     """The file holds our layers, converted ones and a sampler, with inputs and results."""
-    saved = torch.load(r.ROOT / f"tests/product/saved/model-{RELEASE}.pt", weights_only=False)
+    saved = torch.load(r.ROOT / "tests/product/saved/model-7272233.pt", weights_only=False)
     model, x = saved["model"], saved["x"].requires_grad_()
     hidden = model["converted"](model["layers"](x))
     y = model["sampler"](hidden, saved["grid"])
@@ -24,6 +24,19 @@ def test_python():
     curvature = torch.autograd.grad(slope.square().sum(), model["layers"][0].weight)[0]
     assert is_ours(hidden) and is_ours(y)
     torch.testing.assert_close([y, curvature], [saved["y"], saved["curvature"]])
+
+
+@every_release
+def test_python_with_graphs_of_torch_fx(release):
+    saved = torch.load(r.ROOT / f"tests/product/saved/traced-{release}.pt", weights_only=False)
+    model = saved["model"]
+    hidden = model["layers"](saved["x"])
+    y = model["sampler"](model["traced"](hidden), saved["grid"])
+    assert is_ours(hidden) and is_ours(y)
+    torch.testing.assert_close(y, saved["y"])
+    file = io.BytesIO()
+    torch.save(model, file)
+    assert b"styleganfix._" not in file.getvalue()
 
 
 SAVE = """
@@ -42,11 +55,12 @@ cat(as.numeric(y), as.numeric(autograd_grad(slope$square()$sum(), model$paramete
 """
 
 
-def test_r(r_backend, r_library, tmp_path):
+@every_release
+def test_r(release, r_backend, r_library, tmp_path):
     """A saved R module holds a copy of torch's own code, so the release writes it afresh."""
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=r.ROOT, capture_output=True)
+    archive = subprocess.run(["git", "archive", release], cwd=r.ROOT, capture_output=True)
     if archive.returncode:
-        pytest.skip(f"this checkout lacks commit {RELEASE}")
+        pytest.skip(f"this checkout lacks commit {release}")
     tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(tmp_path / "old", filter="data")
     old_library = r.install(tmp_path / "old", tmp_path / "library")
 

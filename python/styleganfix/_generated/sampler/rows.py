@@ -15,7 +15,16 @@ from styleganfix._runtime import given
 from ..common.images import BATCH, CHANNELS, LAST, even_share, transposed
 from .jobs import Job, channel_count, split_job
 from .sampling import Sampling
-from .taps import TAP, Taps, across_axes, find_taps, mixed_weights, tap_count, term_factors
+from .taps import (
+    TAP,
+    Taps,
+    across_axes,
+    find_taps,
+    mixed_weights,
+    tap_count,
+    term_factors,
+    weighted_terms,
+)
 from .terms import term_orders
 
 # The values that a piece gives, or twice its taps if those are more.
@@ -60,6 +69,21 @@ def scatter_rows(values: Tensor, picks: Tensor, weights: Tensor, height: int) ->
     return torch.embedding_bag(values, points, bags, False, 0, False, shares)[0]
 
 
+def linear_slopes(table: Tensor, picks: Tensor, taps: Taps, partner: Tensor, g: Sampling) -> Tensor:
+    """Bilinear mode's first terms. As in stock, pixels are subtracted before they are weighted."""
+    columns = picks.view([-1, tap_count(g)]).unbind(LAST)
+    bags = torch.arange(0, 2 * partner.shape[0], 2, device=picks.device)
+    signs = torch.arange(-1, 2, 2, dtype=table.dtype, device=table.device).repeat(
+        [partner.shape[0]]
+    )
+    products = [partner.new_zeros([partner.shape[0]])]
+    for column in columns[1:]:
+        pairs = torch.stack([columns[0], column], LAST).view([-1])
+        rises = torch.embedding_bag(table, pairs, bags, False, 0, False, signs)[0]
+        products.append(rises.mul_(partner).sum(LAST))
+    return weighted_terms(taps, torch.stack(products).unsqueeze(BATCH), 1, g)
+
+
 def write_dots(job: Job, table: Tensor, picks: Tensor, taps: Taps, partner: Tensor) -> None:
     """Fill `dots` with the terms of the product of the sampled rows and `partner`."""
     terms = given(job.dots).select(BATCH, 0).unbind(0)
@@ -75,7 +99,13 @@ def write_dots(job: Job, table: Tensor, picks: Tensor, taps: Taps, partner: Tens
         elif key in seen:
             terms[term].copy_(terms[seen.index(key)])
         else:
-            sampled = weighted_rows(table, picks, across_axes(factors))
+            weights = across_axes(factors)
+            sampled = weighted_rows(table, picks, weights)
+            if job.dot_order == 1:
+                # Where the image is flat, this sum has the same rounding error, and so cancels it.
+                firsts = picks.view([-1, weights.shape[TAP]]).narrow(LAST, 0, 1)
+                firsts = firsts.expand([-1, weights.shape[TAP]]).reshape([-1])
+                torch.add(sampled, weighted_rows(table, firsts, weights), alpha=-1, out=sampled)
             terms[term].copy_(sampled.mul_(partner).sum(LAST))
         seen.append(key)
 
@@ -90,7 +120,9 @@ def run_sample(job: Job, most: int, g: Sampling) -> None:
         taps = find_taps(piece.points, max(job.order, job.dot_order), g)
         picks = as_rows(torch.where(taps.inside, taps.index, pixels)).view([-1])
         partner = None if job.gy is None else as_rows(given(piece.gy))
-        if job.dots is not None:
+        if job.dots is not None and job.dot_order == 1 and g.mode == "bilinear":
+            given(piece.dots).copy_(linear_slopes(given(table), picks, taps, given(partner), g))
+        elif job.dots is not None:
             write_dots(piece, given(table), picks, taps, given(partner))
         if job.y is not None or job.dx is not None:
             weights = mixed_weights(taps, piece.mix, job.order)

@@ -130,6 +130,8 @@ def weighted_terms(taps: Taps, values: Tensor, order: int, g: Sampling) -> Tenso
     lowest = min(max(order - highest * (len(taps.weights) - 1), 0), highest)
     derivatives = highest - lowest + 1
     count = taps.weights[0].shape[2]
+    # A derivative's weights sum to zero, so this changes nothing but keeps a flat slope exactly 0.
+    values = values - values.narrow(TAP, 0, 1)
     # Each pass sums one axis's taps away, and appends an axis of its derivatives.
     for weights in taps.weights:
         rest = values.shape[TAP] // count

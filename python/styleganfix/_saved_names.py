@@ -1,0 +1,14 @@
+"""Lets models that earlier releases saved find the private modules that they name."""
+
+import sys
+
+from . import _generated
+from ._modules import layers
+
+sys.modules |= {
+    # Converted layers, saved by b2395d2.
+    "styleganfix._layers": layers,
+    # Graphs of `torch.fx`, saved by 7272233.
+    "styleganfix._generated.conv_functions": _generated,
+    "styleganfix._generated.sampler_functions": _generated,
+}
