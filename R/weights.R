@@ -7,16 +7,17 @@ needs_our_node <- function(w) {
   FALSE
 }
 
-weight_gate_primitive <- list(
+weight_gate <- list(
   name = "weight gate",
   forward = function(ctx, w) {
     release_inputs(ctx)
     w$detach()
-  }
+  },
+  backward = function(ctx, grad) list(w = drop_in_block(grad))
 )
 
 gated_weight <- function(w) {
-  node_function(weight_gate_primitive, function(ctx, grad) list(w = drop_in_block(grad)))(w)
+  node_function(weight_gate, weight_gate$backward)(w)
 }
 
 # Any other leaf may be a passing handle to a tensor, which could be gone before a block begins.

@@ -12,3 +12,6 @@ sys.modules |= {
     "styleganfix._generated.conv_functions": _generated,
     "styleganfix._generated.sampler_functions": _generated,
 }
+# Such a model, saved again, then needs no further name.
+for function in layers.convolve, layers.convolve_transposed, layers.as_stock, layers.replicate:
+    function.__module__ = "styleganfix._layers"

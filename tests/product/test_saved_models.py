@@ -36,7 +36,7 @@ def test_python_with_graphs_of_torch_fx(release):
     torch.testing.assert_close(y, saved["y"])
     file = io.BytesIO()
     torch.save(model, file)
-    assert b"styleganfix._" not in file.getvalue()
+    assert b"styleganfix._" not in file.getvalue().replace(b"styleganfix._layers", b"")
 
 
 SAVE = """

@@ -1,6 +1,7 @@
 """Runs a convolution layer on our functions, be it of our class or a converted one of stock's."""
 
 import copy
+import functools
 import inspect
 import weakref
 from collections.abc import Callable, Sequence
@@ -91,7 +92,7 @@ class _Method:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A method that something else has stored, such as a wrapper of `forward`."""
-        return _Method, (self.function, self.layer())
+        return functools.partial, (self.function, self.layer())
 
 
 def _reduce(layer: Any, protocol: int) -> tuple[Any, ...]:
