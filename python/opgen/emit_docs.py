@@ -47,8 +47,11 @@ def python_example(spec: model.Spec, function: str) -> str:
                 for name, shape in tensors.items()
             ),
             f"y = styleganfix.{function}({', '.join(args)})",
-            f"(slope,) = torch.autograd.grad(y.square().sum(), {[*tensors][0]}, create_graph=True)",
-            "slope.square().sum().backward()",
+            *(
+                f"(slope,) = torch.autograd.grad(y.square().sum(), {first}, create_graph=True)\n"
+                "slope.square().sum().backward()"
+                for first in [*tensors][:1]
+            ),
         ]
     )
 
@@ -66,8 +69,11 @@ def _r_example(spec: model.Spec, family: model.Family) -> list[str]:
             for name, shape in tensors.items()
         ),
         *lines(Call(f"{function}_gradfix", args), 1, "y <- "),
-        f"  slope <- autograd_grad_gradfix(y$square()$sum(), {[*tensors][0]}, create_graph = TRUE)",
-        "  slope[[1]]$square()$sum()$backward()",
+        *(
+            f"  slope <- autograd_grad_gradfix(y$square()$sum(), {first}, create_graph = TRUE)\n"
+            "  slope[[1]]$square()$sum()$backward()"
+            for first in [*tensors][:1]
+        ),
     ]
 
 

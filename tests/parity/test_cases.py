@@ -37,6 +37,11 @@ def test_r_matches_oracle_on_every_row_and_in_half_precision(r_worker, case):
             oracle.assert_same(r_worker.probe(case, dtype, names), expected, dtype)
 
 
+def test_calls_without_a_tensor_match_the_oracle(r_worker):
+    for case in data.CONSTANTS.values():
+        oracle.assert_same(r_worker.probe(case, "float32", []), oracle.expected(case), "float32")
+
+
 @pytest.mark.parametrize("case", data.ERRORS.values(), ids=data.ERRORS)
 def test_error_is_worded_alike(r_worker, case):
     with pytest.raises(styleganfix.ArgumentError) as caught:

@@ -2,6 +2,8 @@
 
 import contextlib
 import io
+import itertools
+import re
 
 import onnx
 import onnxruntime
@@ -14,8 +16,8 @@ from torch.utils._pytree import tree_leaves
 import styleganfix
 from reference import data
 from styleganfix._runtime import kernels as _kernels
-from support.calls import arguments, every_op, needs_torchscript, second_order
-from support.probe import call, make_leaves
+from support.calls import needs_torchscript, second_order
+from support.probe import as_function, call, each_of, make_leaves
 
 
 class Generator(torch.nn.Module):
@@ -39,36 +41,75 @@ def fresh_compiler():
     torch.compiler.reset()
 
 
-@every_op
-@pytest.mark.parametrize("dynamic", [False, True])
-def test_compiles_to_one_graph_at_first_order(ours, formula, shapes, dynamic):
-    args = arguments(shapes)
-    compiled = torch.compile(ours, fullgraph=True, dynamic=dynamic, backend="aot_eager")
-    torch.testing.assert_close(
-        *(torch.autograd.grad(f(*args).sin().sum(), args) for f in (compiled, formula))
-    )
+def compiled(case, **options):
+    op = getattr(styleganfix, case["call"])
+    return torch.compile(op, fullgraph=True, backend="aot_eager", **options)
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "conv2d_same_lower",
-        "conv2d_pairs",
-        "conv_transpose2d_output_size",
-        "conv2d_input",
-        "conv2d_weight",
-    ],
-)
-def test_additions_to_stock_compile(name):
-    case = data.CASES[name]
-    leaves = make_leaves(case, wanted=data.tensor_names(case))
-    compiled = torch.compile(
-        getattr(styleganfix, case["call"]), fullgraph=True, backend="aot_eager"
+def assert_first_order(case, **options):
+    ours, args = as_function(case)
+    args = [each.requires_grad_() for each in args]
+    found, expected = (
+        (y := f(*args), torch.autograd.grad(y.sin().sum(), args, materialize_grads=True))
+        for f in (as_function(case, compiled(case, **options))[0], ours)
     )
-    found, expected = (call(case, leaves, op).square().sum() for op in (compiled, None))
-    torch.testing.assert_close(
-        *(torch.autograd.grad(y, list(leaves.values())) for y in (found, expected))
-    )
+    torch.testing.assert_close(found, expected)
+
+
+@each_of(data.covering(data.choices_in, data.arguments_in))
+def test_compiles_to_one_graph_at_first_order(case):
+    assert_first_order(case, dynamic=False)
+
+
+@each_of(data.covering(data.family_of))
+def test_compiles_with_free_sizes(case):
+    assert_first_order(case, dynamic=True)
+
+
+class Call(torch.nn.Module):
+    def __init__(self, case):
+        super().__init__()
+        self.op = as_function(case)[0]
+
+    def forward(self, args):
+        return self.op(*args)
+
+
+def larger_calls(case, more):
+    """The case with a larger batch or image, wherever the op takes one."""
+    op, args = as_function(case)
+    shape = args[0].shape
+    for axis in [0, *range(2, len(shape))] if len(shape) > 1 else ():
+        # Another tensor may have to grow along with the first.
+        alike = [i for i, x in enumerate(args) if i and x.shape[axis : axis + 1] == (shape[axis],)]
+        subsets = (c for n in range(len(alike) + 1) for c in itertools.combinations(alike[::-1], n))
+        # An exporter takes a size of 0 or 1 as fixed.
+        for others in subsets if shape[axis] > 1 else ():
+            places = torch.arange(shape[axis] + more) % shape[axis]
+            grown = [
+                x.index_select(axis, places) if i in (0, *others) else x for i, x in enumerate(args)
+            ]
+            with contextlib.suppress(styleganfix.ArgumentError):
+                yield grown, op(*grown)
+                break
+
+
+@pytest.mark.skipif(torch.__version__ < "2.6", reason="this torch cannot infer the free sizes")
+@each_of(data.covering(data.family_of, data.choices_in))
+def test_exports_with_a_free_batch_and_image_size(case):
+    op, args = as_function(case)
+    free = [[torch.export.Dim.AUTO] * x.ndim for x in args]
+    program = torch.export.export(Call(case), ([*args],), dynamic_shapes=(free,)).module()
+    for grown, expected in [([*args], op(*args)), *larger_calls(case, 12)]:
+        torch.testing.assert_close(program(grown), expected)
+    # A program may hold only for sizes with the same remainder by a stride, but must then say so.
+    for grown, expected in larger_calls(case, 5):
+        try:
+            found = program(grown)
+        except (AssertionError, RuntimeError) as error:
+            assert re.search("Guard failed|Runtime assertion failed|Expected input", str(error))
+        else:
+            torch.testing.assert_close(found, expected)
 
 
 def test_compiles_under_autocast(example):
@@ -78,15 +119,16 @@ def test_compiles_under_autocast(example):
         torch.testing.assert_close(compiled(*args), model(*args))
 
 
-@every_op
-def test_compiled_second_order_is_an_error_or_right(ours, formula, shapes):
-    args = arguments(shapes)
+@each_of(data.covering(data.op_of))
+def test_compiled_second_order_is_an_error_or_right(case):
+    op, args = as_function(case)
+    args = [each.requires_grad_() for each in args]
     try:
-        found = second_order(torch.compile(ours, fullgraph=True, backend="aot_eager"), args)
+        found = second_order(as_function(case, compiled(case))[0], args)
     except RuntimeError as error:
         assert "double backward" in str(error) or "create_graph" in str(error)
     else:
-        torch.testing.assert_close(found, second_order(formula, args))
+        torch.testing.assert_close(found, second_order(op, args))
 
 
 @pytest.mark.parametrize("strict", [False, True])
@@ -138,6 +180,24 @@ def test_a_converted_model_can_still_be_scripted():
     torch.testing.assert_close(torch.jit.script(model)(x), expected)
 
 
+def settings_in(case):
+    """What can change the ops that a call runs, apart from its sizes."""
+    for name, value in case["args"].items():
+        if isinstance(value, dict):
+            yield from ((case["op"], name, k, str(v)) for k, v in value.items() if k in KINDS)
+            yield case["op"], name, len(value["shape"])
+        else:
+            yield case["op"], name, value if isinstance(value, str | bool) else str(type(value))
+
+
+KINDS = ("layout", "complex")
+VARIED = data.covering(data.function_of, settings_in) | {
+    name: case
+    for name, case in data.CASES.items()
+    if any(0 in case["args"][each]["shape"] for each in data.tensor_names(case))
+}
+
+
 class OnlyOn(TorchDispatchMode):
     def __init__(self, device):
         super().__init__()
@@ -163,7 +223,7 @@ def three_orders(case, leaves):
     return y
 
 
-@pytest.mark.parametrize("case", data.CASES.values(), ids=data.CASES)
+@each_of(VARIED)
 def test_every_order_stays_on_a_device_without_data(case):
     """Meta tensors cannot be read back, and take the rows that a GPU does."""
     leaves = make_leaves(case, device="meta", wanted=data.tensor_names(case))
@@ -186,7 +246,7 @@ def our_nodes(tensors):
     reason="an older torch may abort on a fake CUDA graph node where there is no driver",
 )
 @pytest.mark.skipif(not torch.backends.cuda.is_built(), reason="this torch is built without CUDA")
-@pytest.mark.parametrize("case", data.CASES.values(), ids=data.CASES)
+@each_of(VARIED)
 def test_every_order_on_fake_cuda_tensors(case, monkeypatch):
     """The engine wants a real device, so this calls each node itself. Reading a value raises."""
     monkeypatch.setattr(_kernels, "_PLAIN", (FakeTensor,))
@@ -214,8 +274,9 @@ def test_every_order_on_fake_cuda_tensors(case, monkeypatch):
             nodes = set({(node.name(), getattr(node, "order", 0)): node for node in fresh}.values())
 
 
-@every_op
-def test_fake_tensors(ours, formula, shapes):
+@each_of(data.covering(data.op_of))
+def test_fake_tensors(case):
     with FakeTensorMode():
-        found = second_order(ours, arguments(shapes, torch.float32))
-    assert [each.shape for each in found] == shapes
+        op, args = as_function(case)
+        found = second_order(op, [each.requires_grad_() for each in args])
+    assert [each.shape for each in found] == [each.shape for each in args]

@@ -2,15 +2,64 @@
 
 import json
 import math
+import re
 from pathlib import Path
 
 import numpy as np
 
 FOLDER = Path(__file__).parents[1] / "fixtures"
 ALL_CASES = json.loads((FOLDER / "cases.json").read_text())
-CASES = {name: case for name, case in ALL_CASES.items() if "message" not in case}
+PASSING = {name: case for name, case in ALL_CASES.items() if "message" not in case}
 ERRORS = {name: case for name, case in ALL_CASES.items() if "message" in case}
 ORDERS = 3
+
+
+def tensor_names(case):
+    return [name for name, value in case["args"].items() if isinstance(value, dict)]
+
+
+def covering(*traits, among=None):
+    """A few cases that between them have every trait. Of equals, it takes the first."""
+    cases = among or CASES
+    left = {
+        name: {each for trait in traits for each in trait(case)}
+        for name, case in cases.items()
+        if all(0 not in case["args"][each]["shape"] for each in tensor_names(case))
+    }
+    found = {}
+    while new := left[(best := max(left, key=lambda name: len(left[name])))]:
+        found[best] = cases[best]
+        left = {name: own - new for name, own in left.items()}
+    return found
+
+
+def op_of(case):
+    return [case["op"]]
+
+
+def function_of(case):
+    return [case["call"]]
+
+
+def family_of(case):
+    """The function, whatever its number of spatial axes."""
+    return [re.sub(r"\d", "", case["call"])]
+
+
+def choices_in(case):
+    return [(case["op"], *pair) for pair in case["args"].items() if isinstance(pair[1], str)]
+
+
+def arguments_in(case):
+    return [(*family_of(case), name) for name in case["args"]]
+
+
+# The cases that have something to differentiate, and the others, which give a float32 constant.
+CASES = {name: case for name, case in PASSING.items() if tensor_names(case)}
+CONSTANTS = {name: case for name, case in PASSING.items() if name not in CASES}
+# Slow tests take a case of each function, or also one of each choice that an op offers.
+EXAMPLES = covering(function_of)
+TYPICAL = covering(function_of, choices_in)
 
 
 def scrambled(count, seed):
@@ -20,10 +69,6 @@ def scrambled(count, seed):
 
 def small_integers(count, seed):
     return scrambled(count, seed) % 7 - 3.0
-
-
-def tensor_names(case):
-    return [name for name, value in case["args"].items() if isinstance(value, dict)]
 
 
 def real_shape(tensor):

@@ -4,6 +4,7 @@ import contextlib
 import sys
 from unittest import mock
 
+import pytest
 import torch
 
 import styleganfix
@@ -55,7 +56,7 @@ def make_leaves(case, dtype="float32", device="cpu", wanted=()):
 
 
 def laid_out(leaf, about):
-    x = torch.view_as_complex(leaf) if about.get("complex") else leaf
+    x = torch.view_as_complex(leaf.contiguous()) if about.get("complex") else leaf
     if about.get("layout") == "channels_last":
         return x.movedim(1, -1).contiguous().movedim(-1, 1)
     return torch.stack([x, x], -1)[..., 0] if about.get("layout") == "gapped" else x
@@ -68,6 +69,17 @@ def call(case, leaves, op=None):
 
 def as_real(y):
     return torch.view_as_real(y) if y.is_complex() else y
+
+
+def as_function(case, op=None):
+    """The call as a function of its tensors, and float64 values for them."""
+    leaves = make_leaves(case, "float64")
+    op = op or getattr(styleganfix, case["call"])
+    return lambda *xs: as_real(call(case, dict(zip(leaves, xs)), op)), tuple(leaves.values())
+
+
+def each_of(cases):
+    return pytest.mark.parametrize("case", cases.values(), ids=cases)
 
 
 def weighted(x, order, position):

@@ -14,8 +14,10 @@ for (name in names(expected)) {
   test_that(paste(name, "matches the oracle to order 3"), {
     skip_without_backend()
     skip_if_not(torch_can_run(cases[[name]]), "this torch rounds ties differently in 3-D")
+    # A call without a tensor gives float32.
+    error <- if (length(tensor_names(cases[[name]])) > 0) 1e-9 else 1e-6
     for (device in devices()) {
-      expect_digests(probe_tensors(cases[[name]], "float64", device), expected[[name]], 1e-9)
+      expect_digests(probe_tensors(cases[[name]], "float64", device), expected[[name]], error)
     }
     withr::local_envvar(STYLEGANFIX_KERNELS = "portable")
     results <- probe_tensors(cases[[name]], "float32")
