@@ -2,15 +2,16 @@
 \alias{styleganfix_check}
 \title{Check the gradients and the speed on this machine}
 \description{
-Prints the versions and the device. For a few ops it then compares our first and second
-derivatives with stock's float64 gradients and their finite differences, and times a
-second-order step beside stock. A mismatch is an error.
+Prints the versions and the device. It then runs a small call of every function on each of its
+kernels, and compares the value and two derivatives with finite differences in float64. Last, it
+compares a few large layers with torch's own, and times a second-order step of both. A mismatch is
+an error.
 }
 \usage{
 styleganfix_check()
 }
 \value{
-Invisibly, a data frame with each op's relative error and speed-up.
+Invisibly, a data frame with each relative error, and each large layer's speed-up.
 }
 \examples{
 \donttest{

@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import emit_docs, emit_python, emit_r, emit_script, names
+from . import emit_docs, emit_python, emit_r, emit_samples, emit_script, names
 from .check import check
 from .load import load
 from .source import SpecError, all_faults
@@ -19,7 +19,7 @@ def generate(root: Path) -> dict[str, str]:
     with all_faults():
         program = check(load(root / "spec"))
     flat_names = names.flat_names(program, names.used_in_r(root / emit_r.FOLDER))
-    emitters = (emit_python, emit_script, emit_r, emit_docs)
+    emitters = (emit_python, emit_script, emit_r, emit_samples, emit_docs)
     return {k: text for each in emitters for k, text in each.emit(program, flat_names).items()}
 
 

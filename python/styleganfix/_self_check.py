@@ -1,9 +1,10 @@
-"""Checks our gradients on this machine and times them beside stock."""
+"""Checks every op's gradients on this machine, and times a few beside PyTorch's own."""
 
+import contextlib
 import functools
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import torch
 from torch import Tensor
@@ -11,20 +12,23 @@ from torch.nn import functional
 
 import styleganfix
 
+from ._generated.samples import SAMPLES
+from ._runtime import kernels
+
 Op = Callable[..., Tensor]
 Shape = tuple[int, ...]
 
-# For each op: its name, its settings, and the shapes of its two tensors.
-CHECKS: dict[str, tuple[str, dict[str, int], Shape, Shape]] = {
+# Layers that PyTorch has too: the function, its settings, and the shapes of its two tensors.
+LAYERS: dict[str, tuple[str, dict[str, int], Shape, Shape]] = {
     "3x3 convolution": ("conv2d", {"padding": 1}, (4, 256, 32, 32), (256, 256, 3, 3)),
     "transposed convolution": ("conv_transpose2d", {"stride": 2}, (4, 64, 32, 32), (64, 32, 3, 3)),
     "1x1 convolution": ("conv2d", {}, (4, 32, 128, 128), (3, 32, 1, 1)),
     "blur": ("conv2d", {"padding": 1, "groups": 64}, (4, 64, 72, 72), (64, 1, 4, 4)),
     "sampler": ("grid_sample", {"align_corners": False}, (3, 32, 128, 128), (3, 1, 30000, 2)),
 }
-# What each penalty step's speed-up should be on a CPU. Any other is the same as stock's.
+# What each penalty step's speed-up should be on a CPU. Any other is the same as PyTorch's.
 EXPECTED = {"1x1 convolution": "1x to 1.5x", "blur": "1.5x or more", "sampler": "1.5x or more"}
-AS_STOCK = "about 1x: stock already runs it near the CPU's peak"
+AS_STOCK = "about 1x: PyTorch already runs it near the CPU's peak"
 
 
 def slopes(op: Op, args: list[Tensor], create_graph: bool = False) -> tuple[Tensor, ...]:
@@ -35,17 +39,67 @@ def curvature(op: Op, args: list[Tensor], steps: list[Tensor]) -> tuple[Tensor, 
     return torch.autograd.grad(slopes(op, args, create_graph=True), args, steps)
 
 
-def mismatch(ours: Op, stock: Op, args: list[Tensor], steps: list[Tensor]) -> float:
-    """Our error at orders 1 and 2, against stock's float64 gradients and their differences."""
+def results(op: Op, args: list[Tensor], steps: list[Tensor]) -> list[Tensor]:
+    """The value, the gradients, and their derivatives along `steps`."""
+    return [op(*args), *slopes(op, args), *curvature(op, args, steps)] if args else [op()]
 
-    def moved(h: float) -> tuple[Tensor, ...]:
-        return slopes(stock, [x.double() + h * step.double() for x, step in zip(args, steps)])
 
-    ahead, behind = moved(1e-6), moved(-1e-6)
-    expected = [(a + b) / 2 for a, b in zip(ahead, behind)]
-    expected += [(a - b) / 2e-6 for a, b in zip(ahead, behind)]
-    found = slopes(ours, args) + curvature(ours, args, steps)
-    return torch.stack([(a - b).norm() / b.norm() for a, b in zip(found, expected)]).max().item()
+def estimates(op: Op, args: list[Tensor], steps: list[Tensor]) -> tuple[list[Tensor], Tensor]:
+    """The same in float64 by differences, and the gradients' own error against the values."""
+    if not args:
+        return [op()], torch.zeros(())
+    here, ahead, behind = (
+        [x.double() + h * step.double() for x, step in zip(args, steps)] for h in (0, 1e-7, -1e-7)
+    )
+    first = slopes(op, here)
+    second = [(a - b) / 2e-7 for a, b in zip(slopes(op, ahead), slopes(op, behind))]
+    terms = torch.cat([(slope * step).flatten() for slope, step in zip(first, steps)])
+    rise = (op(*ahead).square() - op(*behind).square()).sum() / 2e-7
+    return [op(*here), *first, *second], (terms.sum() - rise).abs() / terms.norm()
+
+
+def mismatch(found: list[Tensor], expected: list[Tensor], doubt: Tensor) -> float:
+    errors = [(a - b).norm() / b.norm() for a, b in zip(found, expected)]
+    return torch.stack([each.cpu() for each in (doubt, *errors)]).max().item()
+
+
+def draw(shapes: list[Shape], device: str) -> tuple[list[Tensor], list[Tensor]]:
+    """Some tensors, and a direction for each."""
+    # A grid's points stay off the pixel edges of a layer's image, and a sum of two tensors off
+    # zero, where slopes jump.
+    args = [
+        (2 * torch.randint(-256, 512, shape) + 0.6 + 0.8 * torch.rand(shape)) / 1024
+        for shape in shapes
+    ]
+    steps = [torch.randn(shape).to(device) for shape in shapes]
+    return [x.to(device).requires_grad_() for x in args], steps
+
+
+@contextlib.contextmanager
+def on_kernel(name: str) -> Iterator[None]:
+    before, kernels.choice = kernels.choice, name
+    try:
+        yield
+    finally:
+        kernels.choice = before
+
+
+def function_error(name: str, device: str) -> float:
+    """A function's largest error on any of its kernels, against its portable one in float64."""
+    shapes, settings, names = SAMPLES[name]
+
+    def op(*tensors: Tensor) -> Tensor:
+        result: Tensor = getattr(styleganfix, name)(**dict(zip(shapes, tensors)), **settings)
+        return result
+
+    args, steps = draw([tuple(shape) for shape in shapes.values()], device)
+    with on_kernel("portable"):
+        expected = estimates(op, args, steps)
+    errors = []
+    for kernel in ["auto", "portable", *names] if kernels.choice == "auto" else [kernels.choice]:
+        with on_kernel(kernel):
+            errors.append(mismatch(results(op, args, steps), *expected))
+    return torch.tensor(errors).max().item()
 
 
 def speed_up(ours: Op, stock: Op, args: list[Tensor], steps: list[Tensor]) -> str:
@@ -57,10 +111,21 @@ def speed_up(ours: Op, stock: Op, args: list[Tensor], steps: list[Tensor]) -> st
     try:
         seconds(stock)
     except RuntimeError:
-        return "stock has no second derivative"
-    return (
-        f"{statistics.median(seconds(stock) / seconds(ours) for _ in range(3)):.1f}x stock's speed"
+        return "PyTorch's own has no second derivative"
+    ratio = statistics.median(seconds(stock) / seconds(ours) for _ in range(3))
+    return f"{ratio:.1f}x PyTorch's speed"
+
+
+def layer_report(label: str, device: str) -> tuple[float, str]:
+    """A layer's error against PyTorch's own, and what to say of its speed."""
+    name, settings, *shapes = LAYERS[label]
+    ours, stock = (
+        functools.partial(getattr(ops, name), **settings) for ops in (styleganfix, functional)
     )
+    args, steps = draw(shapes, device)
+    error = mismatch(results(ours, args, steps), *estimates(stock, args, steps))
+    hint = f" (expect {EXPECTED.get(label, AS_STOCK)})" if device == "cpu" else ""
+    return error, f", {speed_up(ours, stock, args, steps)}{hint}"
 
 
 def main() -> int:
@@ -70,24 +135,15 @@ def main() -> int:
     )
     print(f"styleganfix {styleganfix.__version__}, torch {torch.__version__}")
     print(f"device: {device} ({where})")
-    torch.manual_seed(0)
     # A GPU rounds the inputs of a float32 convolution to 10 bits by default.
     allowed = 1e-4 if device == "cpu" else 1e-2
     failed = False
-    for label, (name, settings, *shapes) in CHECKS.items():
-        ours, stock = (
-            functools.partial(getattr(ops, name), **settings) for ops in (styleganfix, functional)
+    for label in [*SAMPLES, *LAYERS]:
+        torch.manual_seed(0)
+        error, speed = (
+            (function_error(label, device), "") if label in SAMPLES else layer_report(label, device)
         )
-        # Odd multiples of 1/1024 keep a grid's points off the pixel edges, where slopes jump.
-        args = [
-            ((2 * torch.randint(-512, 512, shape, device=device) + 1) / 1024).requires_grad_()
-            for shape in shapes
-        ]
-        steps = [torch.randn_like(x) for x in args]
-        error = mismatch(ours, stock, args, steps)
         failed |= not error < allowed
         verdict = "ok" if error < allowed else "MISMATCH"
-        speed = speed_up(ours, stock, args, steps)
-        hint = f" (expect {EXPECTED.get(label, AS_STOCK)})" if device == "cpu" else ""
-        print(f"{label:24}{verdict} (error {error:.0e}), {speed}{hint}", flush=True)
+        print(f"{label:24}{verdict} (error {error:.0e}){speed}", flush=True)
     return int(failed)

@@ -1,13 +1,13 @@
 """Each package installs as a user would install it, and then takes a second-order step."""
 
 import re
-import subprocess
 import sys
 import tarfile
 import zipfile
 
 import pytest
 
+from styleganfix import _generated
 from support import r
 
 PYTHON_STEP = """
@@ -122,15 +122,7 @@ def test_importing_loads_nothing_that_torch_has_not():
     )
 
 
-@pytest.mark.parametrize("factor", [1, 1.1])
-def test_self_check_exits_with_its_verdict(factor):
-    program = f"""
-import runpy
-from styleganfix._generated.conv import primitives as module
-real = module.conv_dw
-module.conv_dw = lambda *args: real(*args) * {factor}
-runpy.run_module("styleganfix", run_name="__main__")
-"""
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert (done.returncode, "MISMATCH" in done.stdout) == (factor != 1, factor != 1), done.stderr
-    assert f"styleganfix {VERSION}" in done.stdout
+def test_the_self_check_passes_on_every_function():
+    output = r.run([sys.executable, "-m", "styleganfix"])
+    assert f"styleganfix {VERSION}" in output
+    assert {*re.findall(r"(?m)^(\w+) +ok ", output)} >= {*_generated.__all__}

@@ -125,6 +125,9 @@ def fixed(size: int) -> int:
 
 
 def _items(value: Any) -> list[Any]:
+    # A compiler cannot look for an attribute of a number that it has left free.
+    if isinstance(value, int):
+        return [value]
     is_sequence = isinstance(value, (list, tuple)) or getattr(value, "ndim", 0) == 1
     return list(value) if is_sequence else [value]
 
