@@ -101,7 +101,7 @@ sample_calls <- list(
       noise = c(2, 1, 3, 4)
     ),
     settings = list(padding = 1),
-    kernels = c("stock_node", "direct")
+    kernels = c("stock_node", "direct", "slabs")
   ),
   conv2d_resample = list(
     shapes = list(x = c(2, 2, 3, 4), w = c(3, 2, 3, 3), f = c(4, 4)),

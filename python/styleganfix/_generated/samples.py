@@ -87,7 +87,7 @@ SAMPLES: dict[str, tuple[dict[str, list[int]], dict[str, Any], list[str]]] = {
     "modulated_conv2d": (
         {"x": [2, 3, 3, 4], "weight": [2, 3, 3, 3], "styles": [2, 3], "noise": [2, 1, 3, 4]},
         {"padding": 1},
-        ["stock_node", "direct"],
+        ["stock_node", "direct", "slabs"],
     ),
     "conv2d_resample": (
         {"x": [2, 2, 3, 4], "w": [3, 2, 3, 3], "f": [4, 4]},
