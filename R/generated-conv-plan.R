@@ -96,8 +96,17 @@ plan_conv <- function(input, weight, bias, stride, padding, dilation, groups, pa
 # Check and plan the convolution whose output has this gradient.
 plan_gradient <- function(grad_output, shape, weight_shape, stride, padding, dilation, groups) {
   check_real_gradient(grad_output)
+  # Stock cannot differentiate its gradient kernel in a graph that leaves these free.
+  stride <- map_each("numeric", function(n) fixed(n), stride)
+  dilation <- map_each("numeric", function(n) fixed(n), dilation)
+  before <- map_each("numeric", function(n) fixed(n), padding$before)
+  padding <- update_record(
+    padding,
+    before = before,
+    after = map_each("numeric", function(n) fixed(n), padding$after)
+  )
   plan <- plan_ordinary(
-    grad_output, shape, weight_shape, stride, padding, dilation, groups, "zeros"
+    grad_output, shape, weight_shape, stride, padding, dilation, fixed(groups), "zeros"
   )
   check_gradient_shape(shape_of(grad_output), plan$g$output_shape)
   plan

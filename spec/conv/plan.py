@@ -3,11 +3,11 @@
 What that cannot express, such as uneven padding, becomes padding or cropping around it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from torch import Tensor
 
-from styleganfix._runtime import Ints, dtype_of
+from styleganfix._runtime import Ints, dtype_of, fixed
 
 from ..common.arguments import check_alike
 from ..common.images import BATCH, CHANNELS, SPACE, edge_list
@@ -160,8 +160,13 @@ def plan_gradient(
 ) -> Plan:
     """Check and plan the convolution whose output has this gradient."""
     check_real_gradient(grad_output)
+    # Stock cannot differentiate its gradient kernel in a graph that leaves these free.
+    stride = [fixed(n) for n in stride]
+    dilation = [fixed(n) for n in dilation]
+    before = [fixed(n) for n in padding.before]
+    padding = replace(padding, before=before, after=[fixed(n) for n in padding.after])
     plan = plan_ordinary(
-        grad_output, shape, weight_shape, stride, padding, dilation, groups, "zeros"
+        grad_output, shape, weight_shape, stride, padding, dilation, fixed(groups), "zeros"
     )
     check_gradient_shape(grad_output.shape, plan.g.output_shape)
     return plan
