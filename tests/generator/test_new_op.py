@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -23,22 +24,31 @@ def checkout(tmp_path_factory):
     return folder
 
 
-def passed(checkout, *paths):
-    """How many of the op's tests pass. An error in collecting any other test is a failure."""
-    command = [sys.executable, "-m", "pytest", "-q", *paths, "-k", "grow or decay"]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONPATH", os.fspath(checkout / "python"))
-        return int(re.search(r"(\d+) passed", r.run(command, cwd=checkout))[1])
+def run_tests(checkout, *paths):
+    """The verdict on each of the op's tests. An error in collecting any other is a failure."""
+    command = [sys.executable, "-m", "pytest", "-q", "-rA", *paths, "-k", "grow or decay"]
+    env = os.environ | {"PYTHONPATH": os.fspath(checkout / "python")}
+    done = subprocess.run(command, cwd=checkout, env=env, capture_output=True, text=True)
+    assert done.returncode in (0, 1), done.stdout + done.stderr
+    return re.findall(r"(?m)^(PASSED|FAILED|ERROR) \S+::(\S+)", done.stdout)
 
 
 def test_its_cases_pass_in_python(checkout):
-    assert passed(checkout, "tests/python/test_cases.py") >= 20
+    verdicts = run_tests(checkout, "tests/python")
+    assert {verdict for verdict, _ in verdicts} == {"PASSED"}, verdicts
+    for topic in ("oracle", "forward_mode", "vmap", "compiles", "exports"):
+        assert any(topic in name for _, name in verdicts), topic
 
 
 def test_its_cases_pass_in_r(r_backend, checkout):
-    assert passed(checkout, "tests/parity/test_cases.py") >= 7
+    verdicts = run_tests(checkout, "tests/parity/test_cases.py")
+    assert len(verdicts) >= 9 and {verdict for verdict, _ in verdicts} == {"PASSED"}, verdicts
 
 
-def test_the_rest_of_the_suite_still_collects(checkout):
-    listed = r.run([sys.executable, "-m", "pytest", "-q", "--collect-only"], cwd=checkout)
-    assert "grow_slowly" in listed and "sample2d_bilinear_zeros" in listed
+def test_a_tangent_rule_that_is_wrong_by_a_factor_fails(checkout, tmp_path):
+    copy = shutil.copytree(checkout, tmp_path / "copy")
+    path = copy / "spec/growth/op.yaml"
+    path.write_text(path.read_text().replace("result * tangent", "result * tangent * 1.01"))
+    assert main([str(copy)]) == 0
+    verdicts = run_tests(copy, "tests/python/test_transforms.py")
+    assert ("FAILED", "test_forward_mode_in_each_argument_alone[grow]") in verdicts

@@ -1,6 +1,7 @@
 """Autocast, checkpoints, hooks and the other things that stock ops allow."""
 
 import contextlib
+import sys
 
 import pytest
 import torch
@@ -86,8 +87,13 @@ def test_inference_mode(ours, formula, shapes):
     torch.testing.assert_close(y, formula(*args))
 
 
-# An activation saves its result, as stock's do.
-EDITABLE = {name: case for name, case in data.CASES.items() if case["op"] != "activation"}
+def saves_result(op):
+    """An activation does, as stock's do."""
+    module = sys.modules.get(f"styleganfix._generated.{op}.primitives", styleganfix)
+    return any("result" in getattr(each, "saved", ()) for each in vars(module).values())
+
+
+EDITABLE = {name: case for name, case in data.CASES.items() if not saves_result(case["op"])}
 
 
 @pytest.mark.parametrize("case", EDITABLE.values(), ids=EDITABLE)

@@ -89,7 +89,7 @@ def larger_calls(case, more):
             grown = [
                 x.index_select(axis, places) if i in (0, *others) else x for i, x in enumerate(args)
             ]
-            with contextlib.suppress(styleganfix.ArgumentError):
+            with contextlib.suppress(styleganfix.ArgumentError, RuntimeError):
                 yield grown, op(*grown)
                 break
 

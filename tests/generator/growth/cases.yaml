@@ -9,3 +9,4 @@ cases:
     args: {time: {shape: [3, 1]}, amount: {shape: [3]}}
     fails: ranks
     message: "`amount` has 1 axes, but `time` has 2."
+  grow_one: {call: grow, args: {time: {shape: []}, amount: {shape: []}}}
