@@ -70,7 +70,7 @@ sample_calls <- list(
   filtered_lrelu = list(
     shapes = list(x = c(2, 2, 3, 4), fu = c(4), fd = c(4), b = c(2)),
     settings = list(up = 2, down = 2, padding = c(3, 2, 3, 2), gain = 0.25, clamp = 0.6),
-    kernels = c("pieces")
+    kernels = c("pieces", "planes")
   ),
   upfirdn2d = list(
     shapes = list(x = c(2, 2, 4, 5), f = c(4, 4)),

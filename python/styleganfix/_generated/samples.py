@@ -73,7 +73,7 @@ SAMPLES: dict[str, tuple[dict[str, list[int]], dict[str, Any], list[str]]] = {
     "filtered_lrelu": (
         {"x": [2, 2, 3, 4], "fu": [4], "fd": [4], "b": [2]},
         {"up": 2, "down": 2, "padding": [3, 2, 3, 2], "gain": 0.25, "clamp": 0.6},
-        ["pieces"],
+        ["pieces", "planes"],
     ),
     "upfirdn2d": (
         {"x": [2, 2, 4, 5], "f": [4, 4]},
