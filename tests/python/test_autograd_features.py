@@ -12,6 +12,7 @@ from torch.utils.checkpoint import checkpoint
 
 import styleganfix
 from reference import data
+from styleganfix._runtime.autograd import Primitive
 from support.calls import OPS, arguments, every_op, penalty, random, second_order
 from support.probe import DEVICES, call, kernels, make_leaves
 
@@ -90,7 +91,8 @@ def test_inference_mode(ours, formula, shapes):
 def saves_result(op):
     """An activation does, as stock's do."""
     module = sys.modules.get(f"styleganfix._generated.{op}.primitives", styleganfix)
-    return any("result" in getattr(each, "saved", ()) for each in vars(module).values())
+    primitives = [each for each in vars(module).values() if isinstance(each, Primitive)]
+    return any(each.count in each.saved for each in primitives)
 
 
 EDITABLE = {name: case for name, case in data.CASES.items() if not saves_result(case["op"])}
