@@ -52,10 +52,15 @@ tensor_where <- function(mask, x, y) {
   torch::torch_where(mask, x, y)
 }
 
+# Torch's own `narrow` gives its start as a tensor, whose memory a trace does not keep. `slice`
+# counts from 0, and leaves its end out.
 tensor_narrow <- function(x, dim, start, length) {
   size <- item_at(shape_of(x), dim)
-  if (start < -size) stop("No slice from ", start, " along an axis of ", size, ".")
-  x$narrow(r_axis(dim), start + 1 + if (start < 0) size else 0, length)
+  first <- if (start < 0) start + size else start
+  if (first < 0 || length < 0 || first + length > size) {
+    stop("No slice of ", length, " from ", start, " along an axis of ", size, ".")
+  }
+  x$slice(r_axis(dim), first, first + length)
 }
 
 tensor_select <- function(x, dim, index) {
