@@ -45,8 +45,9 @@ conv_on_stock_node <- function(x, w, b, is_weight, g) {
 choose_conv_node <- function(x, w, b, is_weight, g) {
   choice <- node_choice()
   if (
-    (if (choice == "auto") has_slow_nodes() && !higher_orders_pay(g) else choice == "stock_node") &&
-      stock_node_serves(x, w, is_weight, g)
+    (
+      if (choice == "auto") has_slow_nodes() && !our_node_pays(x, w, g) else choice == "stock_node"
+    ) && stock_node_serves(x, w, is_weight, g)
   ) {
     return(conv_on_stock_node)
   }

@@ -74,9 +74,14 @@ stock_node_serves <- function(x, w, is_weight, g) {
   !g$transposed || stock_has_every_order(x, w, g)
 }
 
-# Whether stock's second derivative, with a call for each group, costs more than slow nodes.
-higher_orders_pay <- function(g) {
+# Whether even a slow node costs less than a padded copy, or than stock's second derivative.
+#
+# That makes a call for each group. A size decides only where both nodes save both tensors.
+our_node_pays <- function(x, w, g) {
   values <- max(prod(g$input_shape), prod(g$output_shape))
+  if (g$groups >= many_groups || (!stock_has_every_order(x, w, g) && values >= small)) {
+    return(TRUE)
+  }
   is_single <- g$weight_shape[[2]] == 1 && g$groups > 1
-  g$groups >= many_groups || (is_single && values >= node_values)
+  is_single && (!is_tracked(w) || (is_tracked(x) && values >= node_values))
 }

@@ -306,7 +306,7 @@ kernels:
     pure: true
     conv.node:
       needs: stock_node_serves(x, w, is_weight, g)
-      pays: has_slow_nodes() and not higher_orders_pay(g)
+      pays: has_slow_nodes() and not our_node_pays(x, w, g)
       run: even_conv(x, w, b, g)
   depthwise:
     doc: One channel per group, with samples and tiles filling the vector lanes.

@@ -44,6 +44,21 @@ test_that("the node depends on the call alone", {
   }
 })
 
+test_that("no size decides whether an input may be edited in place", {
+  skip_without_backend()
+  for (size in c(4, 2^19)) {
+    edit_after <- function(w, ...) {
+      x <- random(1, 2, size) * 1
+      y <- conv1d_gradfix(x, w, ...)
+      x$mul_(2)
+      y$sum()$backward()
+    }
+    expect_error(edit_after(parameter(2, 2, 3), stride = 2, padding = 1), "inplace")
+    expect_error(edit_after(parameter(2, 1, 3), groups = 2), "inplace")
+    expect_no_error(edit_after(random(2, 1, 3, requires_grad = FALSE), groups = 2))
+  }
+})
+
 test_that("ordinary training registers no hook, and a block takes its own away", {
   skip_without_backend()
   layer <- nn_conv2d_gradfix(2, 2, 3)

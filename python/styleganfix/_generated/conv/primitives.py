@@ -32,9 +32,9 @@ from .geometry import Geometry
 from .portable import joint_conv_grads, portable_conv, portable_conv_dw, portable_conv_dx
 from .schedule import (
     gradients_pay,
-    higher_orders_pay,
     is_depthwise,
     is_planar_depthwise,
+    our_node_pays,
     planes_pay,
     stock_node_serves,
     tiles_pay,
@@ -86,7 +86,7 @@ def choose_conv_node(x: Tensor, w: Tensor, b: Tensor | None, is_weight: bool, g:
     """What stock autograd records in place of `conv`, if anything."""
     choice = node_choice()
     if (
-        has_slow_nodes() and (not higher_orders_pay(g))
+        has_slow_nodes() and (not our_node_pays(x, w, g))
         if choice == "auto"
         else choice == "stock_node"
     ) and stock_node_serves(x, w, is_weight, g):

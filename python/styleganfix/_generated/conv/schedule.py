@@ -79,8 +79,13 @@ def stock_node_serves(x: Tensor, w: Tensor, is_weight: bool, g: Geometry) -> boo
     return not g.transposed or stock_has_every_order(x, w, g)
 
 
-def higher_orders_pay(g: Geometry) -> bool:
-    """Whether stock's second derivative, with a call for each group, costs more than slow nodes."""
+def our_node_pays(x: Tensor, w: Tensor, g: Geometry) -> bool:
+    """Whether even a slow node costs less than a padded copy, or than stock's second derivative.
+
+    That makes a call for each group. A size decides only where both nodes save both tensors.
+    """
     values = max(math.prod(g.input_shape), math.prod(g.output_shape))
+    if g.groups >= MANY_GROUPS or (not stock_has_every_order(x, w, g) and values >= SMALL):
+        return True
     is_single = g.weight_shape[CHANNELS] == 1 and g.groups > 1
-    return g.groups >= MANY_GROUPS or (is_single and values >= NODE_VALUES)
+    return is_single and (not is_tracked(w) or (is_tracked(x) and values >= NODE_VALUES))
