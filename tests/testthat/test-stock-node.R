@@ -40,7 +40,7 @@ test_that("the node depends on the call alone", {
   for (is_tracked in c(TRUE, FALSE, TRUE)) {
     x <- conv2d_gradfix(random(1, 3, 4, 4, requires_grad = is_tracked), parameter(8, 3, 1, 1))
     expect_false(is_ours(conv2d_gradfix(x, w)))
-    expect_true(is_ours(conv2d_gradfix(x, parameter(64, 1, 3, 3)$narrow(1, 1, 8), groups = 8)))
+    expect_true(is_ours(conv2d_gradfix(x, parameter(8, 1, 3, 3)$detach(), groups = 8)))
   }
 })
 
