@@ -62,10 +62,14 @@ choose_activate_grads <- function(grad, result, a, want_x, want_b) {
   NULL
 }
 
+activate_node_forward <- function(ctx, x, b, plan) {
+  node_forward(ctx, list(x = x, b = b), plan)
+}
+
 # What the runtime knows of `activate`.
-activate_primitive <- list(
+activate_node_about <- list(
   name = "activation.primitives.activate",
-  forward = function(ctx, x, b, plan) node_forward(ctx, list(x = x, b = b), plan),
+  forward = activate_node_forward,
   choose = choose_activate,
   choose_node = choose_activate_node,
   grads = activate_grads,
@@ -75,7 +79,7 @@ activate_primitive <- list(
 
 # Runs `activate` by its plan, with a graph node if one is needed.
 activate_node <- function(x, b, a) {
-  run_primitive(activate_primitive, list(x = x, b = b), list(a = a))
+  run_primitive(activate_node_about, list(x = x, b = b), list(a = a))
 }
 
 # `activate_folded` on any device, in ops that stock autograd can batch and differentiate.
@@ -134,10 +138,14 @@ choose_activate_folded_grads <- function(grad, x, b, a, want_x, want_b) {
   NULL
 }
 
+activate_folded_node_forward <- function(ctx, x, b, plan) {
+  node_forward(ctx, list(x = x, b = b), plan)
+}
+
 # What the runtime knows of `activate_folded`.
-activate_folded_primitive <- list(
+activate_folded_node_about <- list(
   name = "activation.primitives.activate_folded",
-  forward = function(ctx, x, b, plan) node_forward(ctx, list(x = x, b = b), plan),
+  forward = activate_folded_node_forward,
   choose = choose_activate_folded,
   choose_node = choose_activate_folded_node,
   grads = activate_folded_grads,
@@ -147,7 +155,7 @@ activate_folded_primitive <- list(
 
 # Runs `activate_folded` by its plan, with a graph node if one is needed.
 activate_folded_node <- function(x, b, a) {
-  run_primitive(activate_folded_primitive, list(x = x, b = b), list(a = a))
+  run_primitive(activate_folded_node_about, list(x = x, b = b), list(a = a))
 }
 
 # `gate` on any device, in ops that stock autograd can batch and differentiate.
@@ -212,10 +220,14 @@ choose_gate_grads <- function(grad, v, source, a, clamping, want_v, want_source)
   NULL
 }
 
+gate_node_forward <- function(ctx, v, source, plan) {
+  node_forward(ctx, list(v = v, source = source), plan)
+}
+
 # What the runtime knows of `gate`.
-gate_primitive <- list(
+gate_node_about <- list(
   name = "activation.primitives.gate",
-  forward = function(ctx, v, source, plan) node_forward(ctx, list(v = v, source = source), plan),
+  forward = gate_node_forward,
   choose = choose_gate,
   facts = gate_facts,
   skips = gate_skips,
@@ -226,5 +238,5 @@ gate_primitive <- list(
 
 # Runs `gate` by its plan, with a graph node if one is needed.
 gate_node <- function(v, source, a) {
-  run_primitive(gate_primitive, list(v = v, source = source), list(a = a))
+  run_primitive(gate_node_about, list(v = v, source = source), list(a = a))
 }

@@ -122,10 +122,14 @@ choose_conv_grads <- function(grad, x, w, is_weight, g, x_last, w_last, want_x, 
   NULL
 }
 
+conv_node_forward <- function(ctx, x, w, b, plan) {
+  node_forward(ctx, list(x = x, w = w, b = b), plan)
+}
+
 # What the runtime knows of `conv`.
-conv_primitive <- list(
+conv_node_about <- list(
   name = "conv.primitives.conv",
-  forward = function(ctx, x, w, b, plan) node_forward(ctx, list(x = x, w = w, b = b), plan),
+  forward = conv_node_forward,
   choose = choose_conv,
   choose_node = choose_conv_node,
   facts = conv_facts,
@@ -137,7 +141,7 @@ conv_primitive <- list(
 
 # Runs `conv` by its plan, with a graph node if one is needed.
 conv_node <- function(x, w, b, is_weight, g) {
-  run_primitive(conv_primitive, list(x = x, w = w, b = b), list(is_weight = is_weight, g = g))
+  run_primitive(conv_node_about, list(x = x, w = w, b = b), list(is_weight = is_weight, g = g))
 }
 
 # `conv_dx` on any device, in ops that stock autograd can batch and differentiate.
@@ -186,10 +190,14 @@ conv_dx_grads <- function(grad, gy, w, x_last, is_weight, g, w_last, want_gy, wa
   list(if (want_gy) conv(grad, w, NULL, is_weight, g), if (want_w) conv_dw(grad, gy, w_last, g))
 }
 
+conv_dx_node_forward <- function(ctx, gy, w, plan) {
+  node_forward(ctx, list(gy = gy, w = w), plan)
+}
+
 # What the runtime knows of `conv_dx`.
-conv_dx_primitive <- list(
+conv_dx_node_about <- list(
   name = "conv.primitives.conv_dx",
-  forward = function(ctx, gy, w, plan) node_forward(ctx, list(gy = gy, w = w), plan),
+  forward = conv_dx_node_forward,
   choose = choose_conv_dx,
   facts = conv_dx_facts,
   grads = conv_dx_grads,
@@ -200,7 +208,7 @@ conv_dx_primitive <- list(
 # Runs `conv_dx` by its plan, with a graph node if one is needed.
 conv_dx_node <- function(gy, w, x_last, is_weight, g) {
   run_primitive(
-    conv_dx_primitive, list(gy = gy, w = w), list(x_last = x_last, is_weight = is_weight, g = g)
+    conv_dx_node_about, list(gy = gy, w = w), list(x_last = x_last, is_weight = is_weight, g = g)
   )
 }
 
@@ -244,10 +252,14 @@ conv_dw_grads <- function(grad, x, gy, w_last, g, x_last, want_x, want_gy) {
   list(if (want_x) conv_dx(gy, grad, x_last, FALSE, g), if (want_gy) conv(x, grad, NULL, FALSE, g))
 }
 
+conv_dw_node_forward <- function(ctx, x, gy, plan) {
+  node_forward(ctx, list(x = x, gy = gy), plan)
+}
+
 # What the runtime knows of `conv_dw`.
-conv_dw_primitive <- list(
+conv_dw_node_about <- list(
   name = "conv.primitives.conv_dw",
-  forward = function(ctx, x, gy, plan) node_forward(ctx, list(x = x, gy = gy), plan),
+  forward = conv_dw_node_forward,
   choose = choose_conv_dw,
   facts = conv_dw_facts,
   grads = conv_dw_grads,
@@ -256,5 +268,5 @@ conv_dw_primitive <- list(
 
 # Runs `conv_dw` by its plan, with a graph node if one is needed.
 conv_dw_node <- function(x, gy, w_last, g) {
-  run_primitive(conv_dw_primitive, list(x = x, gy = gy), list(w_last = w_last, g = g))
+  run_primitive(conv_dw_node_about, list(x = x, gy = gy), list(w_last = w_last, g = g))
 }

@@ -71,12 +71,14 @@ leak_grads <- function(grad, x, fu, fd, b, codes, coded, p, back, want_x, want_f
   )
 }
 
+leak_node_forward <- function(ctx, x, fu, fd, b, plan) {
+  node_forward(ctx, list(x = x, fu = fu, fd = fd, b = b), plan)
+}
+
 # What the runtime knows of `leak`.
-leak_primitive <- list(
+leak_node_about <- list(
   name = "filtered.primitives.leak",
-  forward = function(ctx, x, fu, fd, b, plan) node_forward(
-    ctx, list(x = x, fu = fu, fd = fd, b = b), plan
-  ),
+  forward = leak_node_forward,
   choose = choose_leak,
   facts = leak_facts,
   grads = leak_grads,
@@ -92,7 +94,7 @@ leak_primitive <- list(
 
 # Runs `leak` by its plan, with a graph node if one is needed.
 leak_node <- function(x, fu, fd, b, coded, p) {
-  run_primitive(leak_primitive, list(x = x, fu = fu, fd = fd, b = b), list(coded = coded, p = p))
+  run_primitive(leak_node_about, list(x = x, fu = fu, fd = fd, b = b), list(coded = coded, p = p))
 }
 
 # `leak_gate` on any device, in ops that stock autograd can batch and differentiate.
@@ -154,12 +156,14 @@ leak_gate_grads <- function(grad, v, fu, fd, codes, p, back, want_v, want_fu, wa
   )
 }
 
+leak_gate_node_forward <- function(ctx, v, fu, fd, codes, plan) {
+  node_forward(ctx, list(v = v, fu = fu, fd = fd, codes = codes), plan)
+}
+
 # What the runtime knows of `leak_gate`.
-leak_gate_primitive <- list(
+leak_gate_node_about <- list(
   name = "filtered.primitives.leak_gate",
-  forward = function(ctx, v, fu, fd, codes, plan) node_forward(
-    ctx, list(v = v, fu = fu, fd = fd, codes = codes), plan
-  ),
+  forward = leak_gate_node_forward,
   choose = choose_leak_gate,
   facts = leak_gate_facts,
   grads = leak_gate_grads,
@@ -173,5 +177,5 @@ leak_gate_primitive <- list(
 
 # Runs `leak_gate` by its plan, with a graph node if one is needed.
 leak_gate_node <- function(v, fu, fd, codes, p) {
-  run_primitive(leak_gate_primitive, list(v = v, fu = fu, fd = fd, codes = codes), list(p = p))
+  run_primitive(leak_gate_node_about, list(v = v, fu = fu, fd = fd, codes = codes), list(p = p))
 }

@@ -58,10 +58,14 @@ fir_grads <- function(grad, x, f, r, back, want_x, want_f) {
   list(if (want_x) fir(grad, f, back), if (want_f) filter_gradient(fir_df(x, grad, r), identity(f)))
 }
 
+fir_node_forward <- function(ctx, x, f, plan) {
+  node_forward(ctx, list(x = x, f = f), plan)
+}
+
 # What the runtime knows of `fir`.
-fir_primitive <- list(
+fir_node_about <- list(
   name = "fir.primitives.fir",
-  forward = function(ctx, x, f, plan) node_forward(ctx, list(x = x, f = f), plan),
+  forward = fir_node_forward,
   choose = choose_fir,
   facts = fir_facts,
   grads = fir_grads,
@@ -70,7 +74,7 @@ fir_primitive <- list(
 
 # Runs `fir` by its plan, with a graph node if one is needed.
 fir_node <- function(x, f, r) {
-  run_primitive(fir_primitive, list(x = x, f = f), list(r = r))
+  run_primitive(fir_node_about, list(x = x, f = f), list(r = r))
 }
 
 # `fir_df` on any device, in ops that stock autograd can batch and differentiate.
@@ -101,10 +105,14 @@ fir_df_grads <- function(grad, x, gy, r, back, want_x, want_gy) {
   list(if (want_x) fir(gy, grad, back), if (want_gy) fir(x, grad, r))
 }
 
+fir_df_node_forward <- function(ctx, x, gy, plan) {
+  node_forward(ctx, list(x = x, gy = gy), plan)
+}
+
 # What the runtime knows of `fir_df`.
-fir_df_primitive <- list(
+fir_df_node_about <- list(
   name = "fir.primitives.fir_df",
-  forward = function(ctx, x, gy, plan) node_forward(ctx, list(x = x, gy = gy), plan),
+  forward = fir_df_node_forward,
   choose = choose_fir_df,
   facts = fir_df_facts,
   grads = fir_df_grads,
@@ -113,5 +121,5 @@ fir_df_primitive <- list(
 
 # Runs `fir_df` by its plan, with a graph node if one is needed.
 fir_df_node <- function(x, gy, r) {
-  run_primitive(fir_df_primitive, list(x = x, gy = gy), list(r = r))
+  run_primitive(fir_df_node_about, list(x = x, gy = gy), list(r = r))
 }

@@ -69,12 +69,14 @@ choose_channel_scale_grads <- function(grad, x, s, noise_shape, want_x, want_s, 
   NULL
 }
 
+channel_scale_node_forward <- function(ctx, x, s, noise, plan) {
+  node_forward(ctx, list(x = x, s = s, noise = noise), plan)
+}
+
 # What the runtime knows of `channel_scale`.
-channel_scale_primitive <- list(
+channel_scale_node_about <- list(
   name = "modulated.primitives.channel_scale",
-  forward = function(ctx, x, s, noise, plan) node_forward(
-    ctx, list(x = x, s = s, noise = noise), plan
-  ),
+  forward = channel_scale_node_forward,
   choose = choose_channel_scale,
   choose_node = choose_channel_scale_node,
   facts = channel_scale_facts,
@@ -85,7 +87,7 @@ channel_scale_primitive <- list(
 
 # Runs `channel_scale` by its plan, with a graph node if one is needed.
 channel_scale_node <- function(x, s, noise) {
-  run_primitive(channel_scale_primitive, list(x = x, s = s, noise = noise), list())
+  run_primitive(channel_scale_node_about, list(x = x, s = s, noise = noise), list())
 }
 
 # `channel_dot` on any device, in ops that stock autograd can batch and differentiate.
@@ -128,10 +130,14 @@ channel_dot_grads <- function(grad, a, b, want_a, want_b) {
   list(if (want_a) channel_scale(b, grad, NULL), if (want_b) channel_scale(a, grad, NULL))
 }
 
+channel_dot_node_forward <- function(ctx, a, b, plan) {
+  node_forward(ctx, list(a = a, b = b), plan)
+}
+
 # What the runtime knows of `channel_dot`.
-channel_dot_primitive <- list(
+channel_dot_node_about <- list(
   name = "modulated.primitives.channel_dot",
-  forward = function(ctx, a, b, plan) node_forward(ctx, list(a = a, b = b), plan),
+  forward = channel_dot_node_forward,
   choose = choose_channel_dot,
   grads = channel_dot_grads,
   saved = list(a = c("b"), b = c("a"))
@@ -139,5 +145,5 @@ channel_dot_primitive <- list(
 
 # Runs `channel_dot` by its plan, with a graph node if one is needed.
 channel_dot_node <- function(a, b) {
-  run_primitive(channel_dot_primitive, list(a = a, b = b), list())
+  run_primitive(channel_dot_node_about, list(a = a, b = b), list())
 }

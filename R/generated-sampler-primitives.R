@@ -158,12 +158,14 @@ choose_gather_grads <- function(grad, x, grid, mix, order, g, want_x, want_grid,
   NULL
 }
 
+gather_node_forward <- function(ctx, x, grid, mix, plan) {
+  node_forward(ctx, list(x = x, grid = grid, mix = mix), plan)
+}
+
 # What the runtime knows of `gather`.
-gather_primitive <- list(
+gather_node_about <- list(
   name = "sampler.primitives.gather",
-  forward = function(ctx, x, grid, mix, plan) node_forward(
-    ctx, list(x = x, grid = grid, mix = mix), plan
-  ),
+  forward = gather_node_forward,
   choose = choose_gather,
   grads = gather_grads,
   choose_joint = choose_gather_grads,
@@ -172,7 +174,7 @@ gather_primitive <- list(
 
 # Runs `gather` by its plan, with a graph node if one is needed.
 gather_node <- function(x, grid, mix, order, g) {
-  run_primitive(gather_primitive, list(x = x, grid = grid, mix = mix), list(order = order, g = g))
+  run_primitive(gather_node_about, list(x = x, grid = grid, mix = mix), list(order = order, g = g))
 }
 
 # `scatter` on any device, in ops that stock autograd can batch and differentiate.
@@ -238,12 +240,14 @@ scatter_grads <- function(grad, gy, grid, mix, order, g, want_gy, want_grid, wan
   )
 }
 
+scatter_node_forward <- function(ctx, gy, grid, mix, plan) {
+  node_forward(ctx, list(gy = gy, grid = grid, mix = mix), plan)
+}
+
 # What the runtime knows of `scatter`.
-scatter_primitive <- list(
+scatter_node_about <- list(
   name = "sampler.primitives.scatter",
-  forward = function(ctx, gy, grid, mix, plan) node_forward(
-    ctx, list(gy = gy, grid = grid, mix = mix), plan
-  ),
+  forward = scatter_node_forward,
   choose = choose_scatter,
   grads = scatter_grads,
   saved = list(gy = c("grid", "mix"), grid = c("gy", "grid", "mix"), mix = c("gy", "grid"))
@@ -252,7 +256,7 @@ scatter_primitive <- list(
 # Runs `scatter` by its plan, with a graph node if one is needed.
 scatter_node <- function(gy, grid, mix, order, g) {
   run_primitive(
-    scatter_primitive, list(gy = gy, grid = grid, mix = mix), list(order = order, g = g)
+    scatter_node_about, list(gy = gy, grid = grid, mix = mix), list(order = order, g = g)
   )
 }
 
@@ -388,12 +392,14 @@ choose_dot_grads <- function(grad, x, gy, grid, order, g, want_x, want_gy, want_
   NULL
 }
 
+dot_node_forward <- function(ctx, x, gy, grid, plan) {
+  node_forward(ctx, list(x = x, gy = gy, grid = grid), plan)
+}
+
 # What the runtime knows of `dot`.
-dot_primitive <- list(
+dot_node_about <- list(
   name = "sampler.primitives.dot",
-  forward = function(ctx, x, gy, grid, plan) node_forward(
-    ctx, list(x = x, gy = gy, grid = grid), plan
-  ),
+  forward = dot_node_forward,
   choose = choose_dot,
   skips = dot_skips,
   grads = dot_grads,
@@ -403,5 +409,5 @@ dot_primitive <- list(
 
 # Runs `dot` by its plan, with a graph node if one is needed.
 dot_node <- function(x, gy, grid, order, g) {
-  run_primitive(dot_primitive, list(x = x, gy = gy, grid = grid), list(order = order, g = g))
+  run_primitive(dot_node_about, list(x = x, gy = gy, grid = grid), list(order = order, g = g))
 }

@@ -41,10 +41,14 @@ prefilter_grads <- function(grad, ends, transposed, want_x) {
   list(if (want_x) prefilter(grad, ends, !transposed))
 }
 
+prefilter_node_forward <- function(ctx, x, plan) {
+  node_forward(ctx, list(x = x), plan)
+}
+
 # What the runtime knows of `prefilter`.
-prefilter_primitive <- list(
+prefilter_node_about <- list(
   name = "spline.primitives.prefilter",
-  forward = function(ctx, x, plan) node_forward(ctx, list(x = x), plan),
+  forward = prefilter_node_forward,
   choose = choose_prefilter,
   grads = prefilter_grads,
   saved = list()
@@ -52,5 +56,5 @@ prefilter_primitive <- list(
 
 # Runs `prefilter` by its plan, with a graph node if one is needed.
 prefilter_node <- function(x, ends, transposed) {
-  run_primitive(prefilter_primitive, list(x = x), list(ends = ends, transposed = transposed))
+  run_primitive(prefilter_node_about, list(x = x), list(ends = ends, transposed = transposed))
 }

@@ -6,7 +6,7 @@ from . import backward, layout_r, model
 from .check import Program, role_of
 from .emit_docs import banner, r_formals
 from .kinds import Kind
-from .layout_r import Around, Call, Choice, Code, Infix, lines, named
+from .layout_r import Call, Choice, Code, Infix, lines, named
 from .model import Role
 from .print_r import RPrinter, comment, literal
 
@@ -117,15 +117,12 @@ def _remembered(out: RPrinter, helper: model.Helper, body: list[str]) -> list[st
 def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list[str]]:
     """A primitive's description for the runtime, and the function that hands a call to that."""
     primitive = node.primitive
-    name = out.flat_names[helper.key].removesuffix("node") + "primitive"
+    name = f"{out.flat_names[helper.key]}_about"
     tensors = Call("list", [named(key, key) for key in primitive.tensors])
     settings = Call(
         "list", [named(key, key) for key in primitive.args if key not in primitive.tensors]
     )
-    forward = Around(
-        f"function(ctx, {', '.join(primitive.tensors)}, plan) ",
-        Call("node_forward", ["ctx", tensors, "plan"]),
-    )
+    forward = f"{out.flat_names[helper.key]}_forward"
     saved = [
         named(key, literal(users) if users else "character()") for key, users in node.saved.items()
     ]
@@ -138,6 +135,11 @@ def _node(out: RPrinter, helper: model.Helper, node: backward.Node) -> list[list
         about["keeps"] = literal(primitive.keeps)
     described = Call("list", [named(key, value) for key, value in about.items()])
     return [
+        [
+            *layout_r.signature(forward, ["ctx", *primitive.tensors, "plan"]),
+            *lines(Call("node_forward", ["ctx", tensors, "plan"]), 1),
+            "}",
+        ],
         [f"# What the runtime knows of `{primitive.name}`.", *lines(described, 0, f"{name} <- ")],
         out.function(helper, lines(Call("run_primitive", [name, tensors, settings]), 1)),
     ]
