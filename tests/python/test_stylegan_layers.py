@@ -110,3 +110,15 @@ def test_a_recording_takes_any_batch(tool):
         recorded = torch.export.export(layers, batch_of(2), dynamic_shapes=batch).module()
     for args in (batch_of(1), batch_of(5)):
         torch.testing.assert_close(recorded(*args), layers(*args))
+
+
+@pytest.mark.parametrize("radial", [False, True])
+def test_a_lowpass_filter_passes_one_band_and_stops_the_other(radial):
+    f = styleganfix.lowpass_filter(25, cutoff=12, width=8, rate=64, radial=radial)
+    response = torch.fft.fft2(f if radial else f.outer(f), (64, 64)).abs()
+    assert response[0, :9].min() > 0.98 and response[0, 16:33].max() < 0.02
+    assert response[12, 0] == pytest.approx(0.5, abs=0.05)
+    # This frequency is in the square of a separable filter, but on the rim of the disc.
+    assert (response[8, 9] < 0.6) == radial
+    f.zero_()
+    assert styleganfix.lowpass_filter(25, 12, 8, 64, radial).sum() == pytest.approx(1)

@@ -18,6 +18,7 @@ from .conv.functions import (
 )
 from .filtered.functions import filtered_lrelu
 from .fir.functions import downsample2d, filter2d, setup_filter, upfirdn2d, upsample2d
+from .lowpass.functions import lowpass_filter
 from .modulated.functions import modulated_conv2d
 from .resampled.functions import conv2d_resample
 from .sampler.functions import grid_sample
@@ -42,6 +43,7 @@ __all__ = [
     "filter2d",
     "filtered_lrelu",
     "grid_sample",
+    "lowpass_filter",
     "modulated_conv2d",
     "setup_filter",
     "spline_coefficients",

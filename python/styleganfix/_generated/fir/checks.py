@@ -13,7 +13,9 @@ from typing import Any
 
 from styleganfix._runtime import are_whole, describe, is_tensor, is_text, refuse, surely, to_ints
 
-from ..common.images import CHANNELS
+from ..common.images import (
+    CHANNELS,
+)
 
 
 def check_taps(value: Any, name: str) -> None:

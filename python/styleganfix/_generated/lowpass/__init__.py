@@ -1,0 +1,1 @@
+# Generated from spec/ by `python -m opgen`. Do not edit.
