@@ -56,8 +56,7 @@ def read_seeds(text: str) -> list[int]:
 
 def load_for(network: Path, out: Path) -> Generator:
     """Load a generator, once it is clear that the result has somewhere to go."""
-    if out.is_dir() or not out.parent.is_dir():
-        refuse(f'"{out}" must name a file in a folder that exists.')
+    files.check_target(out)
     if out.exists() and out.samefile(network):
         refuse(f'"{out}" is the network itself, which would be lost. Name another file.')
     print(f"Reading {network}", file=sys.stderr, flush=True)

@@ -8,6 +8,7 @@ from typing import Any
 
 from torch import Tensor
 
+from .._runtime.errors import refuse
 from . import unpickle
 from .translate import About, translate
 from .unpickle import Unreadable
@@ -62,8 +63,15 @@ def write(path: Path, about: About, tensors: dict[str, Tensor]) -> None:
     write_whole(path, safetensors.torch.save(plain, metadata))
 
 
+def check_target(path: Path) -> None:
+    if (path.exists() and not path.is_file()) or not path.parent.is_dir():
+        refuse(f'"{path}" must name a file in a folder that exists.')
+
+
 def write_whole(path: Path, data: bytes) -> None:
     """Replace a file with all of these bytes, or leave it as it was."""
+    check_target(path)
+    path = path.resolve()
     partial = path.with_name(f"{path.name}.{threading.get_native_id()}.partial")
     try:
         with partial.open("wb") as file:

@@ -111,7 +111,7 @@ def read(file: IO[bytes]) -> Any:
     except (Unreadable, OSError):
         raise
     except Exception as error:
-        raise Unreadable(f"is cut short or damaged ({error or type(error).__name__}).") from error
+        raise Unreadable(f"is cut short or damaged ({error!r}).") from error
 
 
 def is_call(value: Any, name: str) -> bool:
