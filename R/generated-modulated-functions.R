@@ -34,9 +34,9 @@ read_modulated_conv2d <- function(x, weight, styles, noise, up, down, padding, r
       check_tensor(input_gain, "input_gain")
     }
     plan <- plan_modulation(
-      x, weight, styles, noise, up, down, padding, resample_filter, input_gain
+      x, weight, styles, noise, up, down, padding, resample_filter, flip_weight, input_gain
     )
-    list(demodulate, flip_weight, plan)
+    list(demodulate, plan)
   })
 }
 
@@ -51,16 +51,12 @@ run_modulated_conv2d <- function(x, weight, styles, noise, up, down, padding, re
     input_gain
   )
   demodulate <- parts[[1]]
-  flip_weight <- parts[[2]]
-  plan <- parts[[3]]
+  plan <- parts[[2]]
   parts <- factors_for(x, weight, styles, input_gain, demodulate)
   w <- parts[[1]]
   s <- parts[[2]]
   d <- parts[[3]]
-  y <- conv2d_resample_gradfix(
-    channel_scale(x, s, NULL), w, resample_filter, plan$up, plan$down, plan$padding, 1, flip_weight,
-    FALSE
-  )
+  y <- take_steps(channel_scale(x, s, NULL), w, resample_filter, plan$steps)
   finished(y, d, noise, plan$shares_noise)
 }
 

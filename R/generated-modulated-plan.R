@@ -12,20 +12,15 @@ check_factor <- function(value, name, x, whole) {
 }
 
 # Describe a call of `modulated_conv2d`.
-plan_modulation <- function(x, w, styles, noise, up, down, padding, f, gain) {
-  steps <- plan_steps(x, w, "weight", f, "resample_filter", up, down, padding, 1, TRUE, FALSE)
+plan_modulation <- function(x, w, styles, noise, up, down, padding, f, flip_weight, gain) {
+  steps <- plan_steps(
+    x, w, "weight", f, "resample_filter", up, down, padding, 1, flip_weight, FALSE
+  )
   check_real(w, "weight")
   check_styles_shape(shape_of(styles), slice_of(shape_of(x), 0, space))
   check_factor(styles, "styles", x, slice_of(shape_of(x), 0, space))
   check_factor(gain, "input_gain", x, slice_of(shape_of(x), 0, space))
   check_factor(noise, "noise", x, c(shape_of(x)[[1]], shape_of(w)[[1]], steps$size))
-  parts <- padding
-  lead <- parts[[1]]
-  tail <- parts[[2]]
-  list(
-    up = rev(up),
-    down = rev(down),
-    padding = c(lead[[2]], tail[[2]], lead[[1]], tail[[1]]),
-    shares_noise = is.null(noise) || rank_of(noise) < 3 || item_at(shape_of(noise), -3) == 1
-  )
+  shares_noise <- is.null(noise) || rank_of(noise) < 3 || item_at(shape_of(noise), -3) == 1
+  list(steps = steps, shares_noise = shares_noise)
 }

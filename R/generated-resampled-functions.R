@@ -26,7 +26,7 @@ read_conv2d_resample <- function(x, w, f, up, down, padding, groups, flip_weight
     flip_filter <- read_flag(flip_filter, "flip_filter")
     check_alike(w, "w", x, "x")
     plan <- plan_steps(x, w, "w", f, "f", up, down, padding, groups, flip_weight, flip_filter)
-    list(groups, plan)
+    plan
   })
 }
 
@@ -36,25 +36,8 @@ run_conv2d_resample <- function(x, w, f, up, down, padding, groups, flip_weight,
     x <- autocast(x)
     w <- autocast(w)
   }
-  parts <- read_conv2d_resample(x, w, f, up, down, padding, groups, flip_weight, flip_filter)
-  groups <- parts[[1]]
-  plan <- parts[[2]]
-  f <- if (plan$resamples) filter_for(f, x)
-  w <- if (plan$flips) w$flip(r_axis(c(2, 3))) else w
-  for (step in plan$before) {
-    x <- apply_fir(x, f, step)
-  }
-  if (plan$transposed) {
-    x <- conv_transpose2d_gradfix(
-      x, turned_weight(w, groups), NULL, plan$stride, 0, 0, groups, 1, NULL
-    )
-  } else {
-    x <- conv2d_gradfix(x, w, NULL, plan$stride, plan$padding, 1, groups, "zeros")
-  }
-  for (step in plan$after) {
-    x <- apply_fir(x, f, step)
-  }
-  x
+  plan <- read_conv2d_resample(x, w, f, up, down, padding, groups, flip_weight, flip_filter)
+  take_steps(x, w, f, plan)
 }
 
 # Convolution with upsampling or downsampling.

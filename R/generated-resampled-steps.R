@@ -90,15 +90,7 @@ plan_steps <- function(x, w, w_name, f, f_name, up, down, padding, groups, flip_
     transposed = transposed,
     stride = stride,
     padding = margin,
+    groups = groups,
     size = out
   )
-}
-
-# A convolution's weight as a transposed one takes it, with its input channels first.
-turned_weight <- function(w, groups) {
-  if (groups == 1) {
-    return(torch::torch_movedim(w, 1, 2))
-  }
-  blocks <- torch::torch_movedim(w$reshape(c(groups, -1, slice_of(shape_of(w), 1))), 2, 3)
-  blocks$reshape(c(groups * shape_of(w)[[2]], -1, slice_of(shape_of(w), space)))
 }

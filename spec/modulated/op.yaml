@@ -82,13 +82,11 @@ functions:
     returns: A tensor of shape (batch, output channels, new height, new width).
     autocast: {x: autocast(x)}
     plan: >-
-      plan_modulation(x, weight, styles, noise, up, down, padding, resample_filter, input_gain)
+      plan_modulation(x, weight, styles, noise, up, down, padding, resample_filter, flip_weight,
+      input_gain)
     body: |
       w, s, d = factors_for(x, weight, styles, input_gain, demodulate)
-      y = conv2d_resample(
-          channel_scale(x, s, None), w, resample_filter, plan.up, plan.down, plan.padding, 1,
-          flip_weight, False,
-      )
+      y = take_steps(channel_scale(x, s, None), w, resample_filter, plan.steps)
       return finished(y, d, noise, plan.shares_noise)
 
 checks:

@@ -45,18 +45,7 @@ functions:
     checks:
       - check_alike(w, "w", x, "x")
     plan: plan_steps(x, w, "w", f, "f", up, down, padding, groups, flip_weight, flip_filter)
-    body: |
-      f = filter_for(f, x) if plan.resamples else None
-      w = w.flip([2, 3]) if plan.flips else w
-      for step in plan.before:
-          x = apply_fir(x, f, step)
-      if plan.transposed:
-          x = conv_transpose2d(x, turned_weight(w, groups), None, plan.stride, 0, 0, groups, 1, None)
-      else:
-          x = conv2d(x, w, None, plan.stride, plan.padding, 1, groups, "zeros")
-      for step in plan.after:
-          x = apply_fir(x, f, step)
-      return x
+    body: return take_steps(x, w, f, plan)
 
 checks:
   layer_weight:

@@ -20,7 +20,7 @@ from styleganfix._runtime.plans import remember
 from ..common.arguments import read_flag
 from ..common.checks import check_tensor
 from ..fir.arguments import read_factors, read_margins
-from ..resampled.functions import conv2d_resample
+from ..resampled.apply import take_steps
 from .factors import factors_for, finished
 from .plan import Modulation, plan_modulation
 from .primitives import (
@@ -78,7 +78,7 @@ def read_modulated_conv2d(
     demodulate: Any,
     flip_weight: Any,
     input_gain: Tensor | None,
-) -> tuple[bool, bool, Modulation]:
+) -> tuple[bool, Modulation]:
     """Check the arguments of `modulated_conv2d`, and read those that it needs."""
     check_tensor(x, "x")
     check_tensor(weight, "weight")
@@ -94,8 +94,10 @@ def read_modulated_conv2d(
     flip_weight = read_flag(flip_weight, "flip_weight")
     if input_gain is not None:
         check_tensor(input_gain, "input_gain")
-    plan = plan_modulation(x, weight, styles, noise, up, down, padding, resample_filter, input_gain)
-    return (demodulate, flip_weight, plan)
+    plan = plan_modulation(
+        x, weight, styles, noise, up, down, padding, resample_filter, flip_weight, input_gain
+    )
+    return (demodulate, plan)
 
 
 def run_modulated_conv2d(
@@ -114,7 +116,7 @@ def run_modulated_conv2d(
     """Convolution with a style for each sample."""
     if is_autocasting(x):
         x = autocast(x)
-    demodulate, flip_weight, plan = read_modulated_conv2d(
+    demodulate, plan = read_modulated_conv2d(
         x,
         weight,
         styles,
@@ -128,17 +130,7 @@ def run_modulated_conv2d(
         input_gain,
     )
     w, s, d = factors_for(x, weight, styles, input_gain, demodulate)
-    y = conv2d_resample(
-        channel_scale(x, s, None),
-        w,
-        resample_filter,
-        plan.up,
-        plan.down,
-        plan.padding,
-        1,
-        flip_weight,
-        False,
-    )
+    y = take_steps(channel_scale(x, s, None), w, resample_filter, plan.steps)
     return finished(y, d, noise, plan.shares_noise)
 
 

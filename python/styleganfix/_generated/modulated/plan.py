@@ -9,17 +9,15 @@ from styleganfix._runtime import Ints
 
 from ..common.checks import check_device, check_real
 from ..common.images import BATCH, SPACE
-from ..resampled.steps import plan_steps
+from ..resampled.steps import Steps, plan_steps
 from .checks import check_broadcasts, check_styles_shape
 
 
 @dataclass(slots=True, eq=False)
 class Modulation:
-    """The settings of the shared convolution, with x before y as its callers give them."""
+    """The shared convolution, and where the noise is added."""
 
-    up: Ints
-    down: Ints
-    padding: Ints
+    steps: Steps
     # Whether all channels get the same noise.
     shares_noise: bool
 
@@ -41,19 +39,17 @@ def plan_modulation(
     down: Ints,
     padding: tuple[Ints, Ints],
     f: Tensor | None,
+    flip_weight: bool,
     gain: Tensor | None,
 ) -> Modulation:
     """Describe a call of `modulated_conv2d`."""
-    steps = plan_steps(x, w, "weight", f, "resample_filter", up, down, padding, 1, True, False)
+    steps = plan_steps(
+        x, w, "weight", f, "resample_filter", up, down, padding, 1, flip_weight, False
+    )
     check_real(w, "weight")
     check_styles_shape(styles.shape, x.shape[:SPACE])
     check_factor(styles, "styles", x, x.shape[:SPACE])
     check_factor(gain, "input_gain", x, x.shape[:SPACE])
     check_factor(noise, "noise", x, [x.shape[BATCH], w.shape[0], *steps.size])
-    lead, tail = padding
-    return Modulation(
-        up=up[::-1],
-        down=down[::-1],
-        padding=[lead[1], tail[1], lead[0], tail[0]],
-        shares_noise=noise is None or noise.ndim < 3 or noise.shape[-3] == 1,
-    )
+    shares_noise = noise is None or noise.ndim < 3 or noise.shape[-3] == 1
+    return Modulation(steps=steps, shares_noise=shares_noise)

@@ -18,14 +18,9 @@ from styleganfix._runtime.plans import remember
 
 from ..common.arguments import check_alike, read_count, read_flag
 from ..common.checks import check_tensor
-from ..conv.functions import (
-    conv2d,
-    conv_transpose2d,
-)
 from ..fir.arguments import read_factors, read_margins
-from ..fir.exported import apply_fir
-from ..fir.filters import filter_for
-from .steps import Steps, plan_steps, turned_weight
+from .apply import take_steps
+from .steps import Steps, plan_steps
 
 
 def read_conv2d_resample_key(
@@ -68,7 +63,7 @@ def read_conv2d_resample(
     groups: Any,
     flip_weight: Any,
     flip_filter: Any,
-) -> tuple[int, Steps]:
+) -> Steps:
     """Check the arguments of `conv2d_resample`, and read those that it needs."""
     check_tensor(x, "x")
     check_tensor(w, "w")
@@ -82,7 +77,7 @@ def read_conv2d_resample(
     flip_filter = read_flag(flip_filter, "flip_filter")
     check_alike(w, "w", x, "x")
     plan = plan_steps(x, w, "w", f, "f", up, down, padding, groups, flip_weight, flip_filter)
-    return (groups, plan)
+    return plan
 
 
 def run_conv2d_resample(
@@ -100,20 +95,8 @@ def run_conv2d_resample(
     if is_autocasting(x):
         x = autocast(x)
         w = autocast(w)
-    groups, plan = read_conv2d_resample(
-        x, w, f, up, down, padding, groups, flip_weight, flip_filter
-    )
-    f = filter_for(f, x) if plan.resamples else None
-    w = w.flip([2, 3]) if plan.flips else w
-    for step in plan.before:
-        x = apply_fir(x, f, step)
-    if plan.transposed:
-        x = conv_transpose2d(x, turned_weight(w, groups), None, plan.stride, 0, 0, groups, 1, None)
-    else:
-        x = conv2d(x, w, None, plan.stride, plan.padding, 1, groups, "zeros")
-    for step in plan.after:
-        x = apply_fir(x, f, step)
-    return x
+    plan = read_conv2d_resample(x, w, f, up, down, padding, groups, flip_weight, flip_filter)
+    return take_steps(x, w, f, plan)
 
 
 def conv2d_resample(

@@ -25,6 +25,7 @@ class Steps:
     transposed: bool
     stride: Ints
     padding: Ints
+    groups: int
     size: Ints
 
 
@@ -120,13 +121,6 @@ def plan_steps(
         transposed=transposed,
         stride=stride,
         padding=margin,
+        groups=groups,
         size=out,
     )
-
-
-def turned_weight(w: Tensor, groups: int) -> Tensor:
-    """A convolution's weight as a transposed one takes it, with its input channels first."""
-    if groups == 1:
-        return w.movedim(0, 1)
-    blocks = w.reshape([groups, -1, *w.shape[1:]]).movedim(1, 2)
-    return blocks.reshape([groups * w.shape[1], -1, *w.shape[SPACE:]])
