@@ -93,6 +93,11 @@ sample_calls <- list(
     kernels = c("at_once", "pieces")
   ),
   setup_filter = list(shapes = list(f = c(4)), settings = list(), kernels = c("at_once", "pieces")),
+  lowpass_filter = list(
+    shapes = list(),
+    settings = list(taps = 12, cutoff = 2, width = 12, rate = 32),
+    kernels = c()
+  ),
   modulated_conv2d = list(
     shapes = list(
       x = c(2, 3, 3, 4),

@@ -84,6 +84,7 @@ SAMPLES: dict[str, tuple[dict[str, list[int]], dict[str, Any], list[str]]] = {
     "upsample2d": ({"x": [2, 2, 4, 5], "f": [4, 4]}, {}, ["at_once", "pieces"]),
     "downsample2d": ({"x": [2, 2, 4, 6], "f": [4, 4]}, {}, ["at_once", "pieces"]),
     "setup_filter": ({"f": [4]}, {}, ["at_once", "pieces"]),
+    "lowpass_filter": ({}, {"taps": 12, "cutoff": 2, "width": 12, "rate": 32}, []),
     "modulated_conv2d": (
         {"x": [2, 3, 3, 4], "weight": [2, 3, 3, 3], "styles": [2, 3], "noise": [2, 1, 3, 4]},
         {"padding": 1},
