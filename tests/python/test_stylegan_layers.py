@@ -107,7 +107,9 @@ def test_a_recording_takes_any_batch(tool):
         recorded = torch.jit.trace(layers, batch_of(2))
     else:
         batch = [{0: torch.export.Dim("batch")}] * 3
-        recorded = torch.export.export(layers, batch_of(2), dynamic_shapes=batch).module()
+        recorded = torch.export.export(
+            layers, batch_of(2), dynamic_shapes=batch, strict=False
+        ).module()
     for args in (batch_of(1), batch_of(5)):
         torch.testing.assert_close(recorded(*args), layers(*args))
 

@@ -81,7 +81,9 @@ def test_it_takes_a_device_and_autocast_and_exports(kind, tmp_path):
     with torch.autocast("cpu", torch.float16):
         torch.testing.assert_close(g(z, **settings), expected, rtol=0, atol=0.1)
     batch = {"z": {0: torch.export.Dim("batch")}, "noise_mode": None}
-    exported = torch.export.export(g, (z[:2].clone(),), settings, dynamic_shapes=batch).module()
+    exported = torch.export.export(
+        g, (z[:2].clone(),), settings, dynamic_shapes=batch, strict=False
+    ).module()
     torch.testing.assert_close(exported(z, **settings), expected, rtol=0, atol=2e-5)
 
 

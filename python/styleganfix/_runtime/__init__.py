@@ -90,7 +90,7 @@ def to_flag(value: object) -> bool:
 
 
 def is_number(value: object) -> bool:
-    if torch.compiler.is_compiling() and not isinstance(value, Tensor | int):
+    if torch.compiler.is_compiling() and not isinstance(value, (Tensor, int)):
         # A compiler shows a NumPy number as an array, and may not know its value.
         if isinstance(value, float) or getattr(value, "ndim", None) == 0:
             return not surely(float(cast(float, value)) * 0 != 0)
