@@ -11,9 +11,9 @@ space <- 2
 
 common_last <- -1
 
-# Whether a tensor holds 16-bit floats.
+# Whether a tensor of floats holds them in 16 bits.
 is_half <- function(x) {
-  dtype_of(x) %in% c("float16", "bfloat16")
+  x$element_size() == 2
 }
 
 # A tensor in the precision that sums are taken in.

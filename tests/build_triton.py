@@ -134,8 +134,7 @@ def launches_of(call, *args):
             assert any(map(variant.serves, tiny)), f"no check for {call.__name__}{args}: {variant}"
         found.extend(real)
         with mock.patch.object(launches.Launch, "ready", lambda _: lambda *_: None):
-            recording.make_ready()
-        return recording.replay
+            return recording.as_function()
 
     with kernels("triton"), mock.patch.multiple(_triton, runs_on=bool, prepare=prepare):
         call(*args)

@@ -109,7 +109,7 @@ def _definition(program: Program, each: model.Definition) -> list[str]:
     assert isinstance(each, model.Helper)
     if each.role == Role.NODE:
         return _primitive(program, each)
-    before = _remember(each) if each.role == Role.REMEMBERED else []
+    before = _remember(program.spec, each) if each.role == Role.REMEMBERED else []
     body = [ast.unparse(ast.fix_missing_locations(line)) for line in each.body]
     return [*before, _signature(program, each.name, each), *_block(_doc(each.doc), *body)]
 
@@ -118,11 +118,14 @@ def _tuple(items: list[str]) -> str:
     return f"({packed(items) if len(items) == 1 else ', '.join(items)})"
 
 
-def _remember(helper: model.Helper) -> list[str]:
+def _remember(spec: model.Spec, helper: model.Helper) -> list[str]:
     """The function that lists what a helper depends on, and the decorator that uses it."""
     parts = [repr(helper.name)]
+    family = next(each for each in spec.families if helper.name == f"read_{each.name}")
     for name, kind in helper.args.items():
         part = f"{name}.shape, {name}.dtype, {name}.device" if kind.is_tensor else name
+        if name in family.parameters and "Sequence" in family.parameters[name].type.annotation:
+            part = f"tuple({name}) if type({name}) is list else {name}"
         parts.append(f"None if {name} is None else ({part})" if kind == TENSOR.or_none() else part)
     args = ", ".join(f"{key}: {kind}" for key, kind in helper.args.items())
     return [

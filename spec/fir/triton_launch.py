@@ -6,7 +6,6 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from triton import cdiv
 
 from styleganfix import _triton
 from styleganfix._triton.words import known_if_one
@@ -20,6 +19,11 @@ MOST_REGISTERS = 96
 # A band's first steps finish no results, so bands are long if this many threads remain.
 ENOUGH_THREADS = 2**18
 FEWEST_STEPS, MOST_STEPS = 8, 32
+
+
+def parts(total: int, size: int) -> int:
+    """How many parts of a size cover a total."""
+    return -(-total // size)
 
 
 def start_of(a: Axis) -> tuple[int, int]:
@@ -77,17 +81,17 @@ def short_pass(
     y = new_result(x, r, dtype, channels_last)
     batch, channels = x.shape[:SPACE]
     (top, out_top), (left, out_left) = first_tile(r.y), first_tile(r.x)
-    strips = cdiv(r.x.out - out_left, strip_width(r.x))
-    all_steps = cdiv(r.y.out - out_top, r.y.up)
+    strips = parts(r.x.out - out_left, strip_width(r.x))
+    all_steps = parts(r.y.out - out_top, r.y.up)
     steps = all_steps * strips * batch * channels // ENOUGH_THREADS
-    bands = cdiv(all_steps, min(max(steps, FEWEST_STEPS), MOST_STEPS))
+    bands = parts(all_steps, min(max(steps, FEWEST_STEPS), MOST_STEPS))
     tiles = batch * channels * bands * strips
     f_start, f_height, f_width = tap_order(f, r.flip)
     widths = [n if channels_last else known_if_one(n) for n in (x.stride(3), y.stride(3))]
     _triton.launch(
         over_short_stencil,
-        cdiv(tiles, THREADS.value),
-        *(x, f, y, r.gain, tiles, channels, bands, strips, cdiv(all_steps, bands), f_start),
+        parts(tiles, THREADS.value),
+        *(x, f, y, r.gain, tiles, channels, bands, strips, parts(all_steps, bands), f_start),
         *(*x.stride()[:SPACE], *y.stride()[:SPACE]),
         *(r.y.size, r.y.out, x.stride(2), y.stride(2), f_height, top, out_top),
         *(r.x.size, r.x.out, *widths, f_width, left, out_left),
@@ -109,8 +113,8 @@ def long_pass(
     batch, channels = x.shape[:SPACE]
     # A run along neighbours in memory scatters a warp's loads, so it is short.
     run = 8 if is_upright or channels_last else 4
-    bands = cdiv(r.y.out, r.y.up * (run if is_upright else 1))
-    strips = cdiv(r.x.out, r.x.up * (1 if is_upright else run))
+    bands = parts(r.y.out, r.y.up * (run if is_upright else 1))
+    strips = parts(r.x.out, r.x.up * (1 if is_upright else run))
     tiles = batch * channels * bands * strips
     f_start, f_height, f_width = tap_order(f, r.flip)
     widths = [n if channels_last else known_if_one(n) for n in (x.stride(3), y.stride(3))]
@@ -119,7 +123,7 @@ def long_pass(
     along, across = (r.y, r.x) if is_upright else (r.x, r.y)
     _triton.launch(
         over_long_stencil,
-        cdiv(tiles, THREADS.value) * r.y.up * r.x.up,
+        parts(tiles, THREADS.value) * r.y.up * r.x.up,
         *(x, f, y, r.gain, tiles, channels, bands, strips, f_start),
         *(*x.stride()[:SPACE], *y.stride()[:SPACE]),
         *((*rows, *columns) if is_upright else (*columns, *rows)),

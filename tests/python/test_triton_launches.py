@@ -9,6 +9,7 @@ from unittest import mock
 
 import pytest
 import torch
+from torch.overrides import TorchFunctionMode
 
 import styleganfix
 from styleganfix import _triton, bias_act, filtered_lrelu, grid_sample, upfirdn2d
@@ -77,7 +78,7 @@ STEPS = {
 
 
 @needs_triton
-@pytest.mark.parametrize("make", [STEPS["bias_act"]])
+@pytest.mark.parametrize("make", STEPS.values(), ids=STEPS)
 def test_a_repeated_step_makes_few_python_calls(make):
     import triton
 
@@ -187,20 +188,23 @@ def test_one_plan_checks_a_kernel_for_each_alignment():
 
 
 def test_a_recording_replays_on_other_tensors_and_drops_what_is_spent():
+    class Living(TorchFunctionMode):
+        def __torch_function__(self, func, types, args=(), kwargs=None):
+            counts.append(len(made))
+            made.add(result := func(*args, **(kwargs or {})))
+            return result
+
     def launcher(a, b, factor):
         total = torch.cat([a, b]).mul_(factor)
         total[0] = b[0]
-        return torch.add(total, 1, out=torch.empty_like(total)).exp().log(), None
+        return torch.add(total, 1, out=torch.empty_like(total)).float(), None
 
-    def exp_noted(x):
-        made.append(weakref.ref(x))
-        return x.exp()
-
-    x, y, made = torch.randn(3), torch.randn(3), []
-    recording = Recording(launcher, (x, x, 2), None)
-    torch.testing.assert_close(recording.replay(x, y, 2), launcher(x, y, 2))
-    recording.steps[-2].function = exp_noted
-    recording.steps[-1].function = lambda _: made[0]()
-    assert recording.replay(x, y, 2) == (None, None)
+    x, y, made, counts = torch.randn(3), torch.randn(3), weakref.WeakSet(), []
+    replay = Recording(launcher, (x, x, 2), None).as_function()
+    torch.testing.assert_close(replay(x, y, 2), launcher(x, y, 2))
+    replay = Recording(lambda a: a.exp().log().exp().log().exp(), (x,), None).as_function()
+    with Living():
+        replay(x)
+    assert counts == [0, 1, 1, 1, 1]
     with pytest.raises(LookupError, match="not given"):
         Recording(lambda a: a + y, (x,), None)

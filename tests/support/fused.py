@@ -66,7 +66,7 @@ def on_triton(checked=False):
         stack.enter_context(mock.patch.object(_triton.launches.Launch, "ready", noted))
         passed = set() if checked else _AnyKernel()
         stack.enter_context(
-            mock.patch.multiple(_triton, passed=passed, failed=set(), reported=set())
+            mock.patch.multiple(_triton, binaries={}, passed=passed, failed=set(), reported=set())
         )
         stack.enter_context(warnings.catch_warnings())
         warnings.filterwarnings("error", ".*styleganfix uses its other kernels")

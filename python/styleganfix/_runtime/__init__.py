@@ -54,7 +54,13 @@ def stock_conv(
     extra: Ints,
     groups: int,
 ) -> Tensor:
-    """The function that stock's layers call, which is the one that subclasses and tools know."""
+    """Subclasses and tools get the function that stock's layers call, which is the one they know.
+
+    Otherwise this calls what that calls, and so does not pass through `install()` again.
+    """
+    if not is_watched(x, w, b):
+        extra = extra if transposed else [0]
+        return torch.convolution(x, w, b, stride, padding, dilation, transposed, extra, groups)
     stride, padding, dilation = tuple(stride), tuple(padding), tuple(dilation)
     if transposed:
         settings = stride, padding, tuple(extra), groups, dilation

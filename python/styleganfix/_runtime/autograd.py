@@ -104,8 +104,9 @@ class Primitive:
         needs -= {*plan.skipped}
         # `vmap` has one record of batch axes for both modes, so both must save the same tensors.
         places = [i if is_transformed or needs & {*by} else -1 for i, by in self.saved.items()]
-        pick = operator.itemgetter(*places) if len(places) > 1 else None
-        plan.pick = pick or (lambda values: tuple(values[i] for i in places))
+        # A slice gives a tuple where one place or none would not.
+        few = slice(places[0], places[0] + 1 or None) if places else slice(0)
+        plan.pick = operator.itemgetter(*places) if len(places) > 1 else operator.itemgetter(few)
         return plan
 
 
@@ -125,7 +126,9 @@ def _without_autocast(plan: Plan, function: Kernel, *args: Any) -> Any:
 def _compute(*inputs: Any) -> Any:
     """Run a plan's kernel. Torch would forbid in-place edits of an output that is a view."""
     plan = inputs[-1]
-    output = _without_autocast(plan, plan.kernel, *inputs[:-1], *plan.settings)
+    if plan.autocast_type and is_autocast_enabled(plan.autocast_type):
+        return _without_autocast(plan, _compute, *inputs)
+    output = plan.kernel(*inputs[:-1], *plan.settings)
     return (output[0].detach(), output[1]) if plan.primitive.keeps else output.detach()
 
 
@@ -158,6 +161,9 @@ def _backward(ctx: Any, grad: Tensor | None, *_: Any) -> tuple[Tensor | None, ..
     primitive = plan.primitive
     if grad is None:
         return (None,) * (primitive.count + 1)
+    if plan.autocast_type and is_autocast_enabled(plan.autocast_type):
+        with torch.autocast(plan.autocast_type, enabled=False):
+            return _backward(ctx, grad)
     wants = list(ctx.needs_input_grad[: primitive.count])
     is_plain_pass = torch.compiler.is_compiling() or private.uses_every_gradient()
     is_in_block = plan.weight is not None and switch.weight_gradients_disabled()
@@ -175,7 +181,7 @@ def _backward(ctx: Any, grad: Tensor | None, *_: Any) -> tuple[Tensor | None, ..
     rules = primitive.grads
     if primitive.choose_joint and not is_grad_enabled() and not is_watched(grad, *saved):
         rules = planned(primitive.choose_joint, 1 + len(saved), args) or rules
-    grads: list[Any] = [*_without_autocast(plan, rules, *args), None]
+    grads: list[Any] = [*rules(*args), None]
     if weight is not None and wants[weight]:
         grads[weight] = switch.unless_withheld(ctx.next_functions[weight][0], grads[weight])
     return tuple(grads)

@@ -57,7 +57,7 @@ def planned(make: Callable[..., Any], count: int, args: tuple[Any, ...]) -> Any:
         threading.get_ident() in kernels.portable_threads,
         is_grad_enabled(),
         is_in_transform(),
-        private.is_in_forward_mode(),
+        private.forward_level() >= 0,
         has_dispatch_mode(),
         are_deterministic_algorithms_enabled(),
         get_num_threads(),

@@ -6,6 +6,7 @@ importing the package says which name is missing.
 
 import functools
 import itertools
+import operator
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -56,7 +57,9 @@ uses_every_gradient: Callable[[], bool] = _find("autograd._is_checkpoint_valid")
 # The running backward pass.
 current_task: Callable[[], int] = _find("_C._current_graph_task_id")
 
-_knows_forward_level = hasattr(forward_ad, "_current_level")
+# The innermost level of forward mode, or -1 outside it.
+forward_level: Callable[[], int] = functools.partial(getattr, forward_ad, "_current_level", 0)
+
 _is_batched = _find("_C._functorch.is_batchedtensor")
 _level_of = _find("_C._functorch.maybe_get_level")
 _unwrap_batched = _find("_C._functorch._unwrap_batched")
@@ -118,7 +121,7 @@ def unregister(library: torch.library.Library) -> None:
 
 
 def is_in_forward_mode() -> bool:
-    return not _knows_forward_level or bool(forward_ad._current_level >= 0)
+    return forward_level() >= 0
 
 
 def primal(x: Tensor) -> Tensor:
@@ -135,6 +138,7 @@ def is_functionalizing() -> bool:
 
 
 _asks_for_weights = -1
+_NODE_OF_EDGE = operator.itemgetter(0)
 
 
 def used_gradients(ctx: Any, needs: list[bool], small_weight: int | None) -> list[bool]:
@@ -146,7 +150,7 @@ def used_gradients(ctx: Any, needs: list[bool], small_weight: int | None) -> lis
     global _asks_for_weights
     if small_weight is not None and _asks_for_weights == current_task():
         return needs
-    used, edges = list(needs), (node for node, _ in ctx.next_functions if node is not None)
+    used, edges = list(needs), filter(None, map(_NODE_OF_EDGE, ctx.next_functions))
     for i in itertools.compress(itertools.count(), needs):
         try:
             used[i] = bool(_will_execute(next(edges)))

@@ -26,6 +26,7 @@ Kernel = Callable[..., Any]
 _OLDEST_CARD = (7, 5)
 
 _lock = threading.RLock()
+binaries: dict[Variant, Any] = {}
 # The binaries that passed a check. Under the interpreter, their variants stand for them.
 passed: set[object] = set()
 # The variants that did not compile, and the tuples of variants that failed a check together.
@@ -130,8 +131,7 @@ def _first_call(
                 return None
             with _lock:
                 _check_all(fused, portable, args, recording)
-        recording.make_ready()
-        return recording.replay
+        return recording.as_function()
     except torch.cuda.OutOfMemoryError:
         raise
     except _FailedBefore:
@@ -144,11 +144,13 @@ def _first_call(
 def _binary_for(variant: Variant, args: Sequence[Any]) -> Any:
     if variant in failed:
         raise _FailedBefore
-    try:
-        return launches.compile_for(variant, args)
-    except Exception:
-        failed.add(variant)
-        raise
+    if variant not in binaries:
+        try:
+            binaries[variant] = launches.compile_for(variant, args)
+        except Exception:
+            failed.add(variant)
+            raise
+    return binaries[variant]
 
 
 def _unchecked(recording: Recording) -> list[launches.Launch]:

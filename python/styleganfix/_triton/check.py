@@ -54,8 +54,7 @@ def check(
     recording = Recording(fused, tiny, binary_for)
     if launches[0] not in ran:
         raise LookupError("its check at first use did not reach it")
-    recording.make_ready()
-    found = recording.replay(*tiny)
+    found = recording.as_function()(*tiny)
     with kernels.only_portable():
         expected = portable(*map(_exact, tiny))
     tolerance = max(TOLERANCE[each.dtype] for each in tiny if isinstance(each, Tensor))

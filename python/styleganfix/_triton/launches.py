@@ -4,7 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -20,46 +20,45 @@ class Size(int):
     """A size or a stride. Triton would compile anew for those that are 1 or a multiple of 16."""
 
 
-@dataclass(frozen=True)
-class Variant:
+class Variant(NamedTuple):
     """What a binary is compiled for, and the `promises` about its arguments that it may rely on."""
 
     kernel: Any
     device: torch.device
     types: tuple[Any, ...]
     constants: tuple[tuple[str, Any], ...]
-    promises: frozenset[tuple[Any, ...]]
+    promises: frozenset[tuple[str, str]]
 
     def serves(self, other: "Variant") -> bool:
         """Whether this one's binary can run a launch of another."""
-        same = all(vars(self)[k] == each for k, each in vars(other).items() if k != "promises")
-        return same and self.promises <= other.promises
+        return self[:-1] == other[:-1] and self.promises <= other.promises
 
 
 @functools.cache
-def _parameters(kernel: Any) -> list[inspect.Parameter]:
-    return list(inspect.signature(kernel.fn).parameters.values())
+def _parameters(kernel: Any) -> dict[str, Any]:
+    return {k: each.annotation for k, each in inspect.signature(kernel.fn).parameters.items()}
+
+
+def _promises(value: Any, annotation: Any) -> list[str]:
+    """What Triton notes of an argument."""
+    if isinstance(value, int):
+        found = ["fits 32 bits"] * (-(2**31) <= value < 2**31)
+        if annotation is not Size:
+            found += ["is 1"] * (value == 1) + ["is aligned"] * (value % ALIGNMENT == 0)
+        return found
+    if isinstance(value, Tensor):
+        is_small = bool(torch.version.hip) and value.untyped_storage().nbytes() < 2**31
+        return ["is aligned"] * (value.data_ptr() % ALIGNMENT == 0) + ["is small"] * is_small
+    # A `constexpr`, such as a stride that is known to be 1.
+    return [f"is {value.value}", "fits 32 bits"] if hasattr(value, "value") else []
 
 
 def variant_of(kernel: Any, args: Sequence[Any], constants: dict[str, Any]) -> Variant:
-    types: list[Any] = []
-    promises: list[tuple[Any, ...]] = []
-    for parameter, each in zip(_parameters(kernel), args):
-        facts = {}
-        if isinstance(each, Tensor):
-            device = each.device
-            facts["aligned"] = each.data_ptr() % ALIGNMENT == 0
-        elif hasattr(each, "value"):
-            # A `constexpr`, such as a stride that is known to be 1.
-            each = each.value
-            facts = {f"is {each}": True, "narrow": True}
-        elif isinstance(each, int):
-            facts["narrow"] = -(2**31) <= each < 2**31
-            if parameter.annotation is not Size:
-                facts |= {"is 1": each == 1, "aligned": each % ALIGNMENT == 0}
-        types.append(each.dtype if isinstance(each, Tensor) else type(each))
-        promises += [(parameter.name, fact) for fact, holds in facts.items() if holds]
-    return Variant(kernel, device, tuple(types), tuple(constants.items()), frozenset(promises))
+    device = next(each.device for each in args if isinstance(each, Tensor))
+    types = [x.dtype if isinstance(x, Tensor) else type(getattr(x, "value", x)) for x in args]
+    named = zip(_parameters(kernel).items(), args)
+    promises = {(name, fact) for (name, kind), each in named for fact in _promises(each, kind)}
+    return Variant(kernel, device, (*types,), (*constants.items(),), frozenset(promises))
 
 
 def compile_for(variant: Variant, args: Sequence[Any]) -> Any:
@@ -80,8 +79,9 @@ class Launch:
         kernel, constants = self.variant.kernel, dict(self.variant.constants)
         if self.binary is None:
             return functools.partial(kernel[(self.programs,)], **constants)
-        names = [each.name for each in _parameters(kernel)]
+        names = _parameters(kernel)
         rest = tuple(constants[name] for name in names if name in constants)
+        if direct := private.direct_launch(self.binary, self.programs, len(names), rest):
+            return direct
         public = self.binary[(self.programs, 1, 1)]
-        direct = private.direct_launch(self.binary, self.programs, len(names), rest)
-        return direct or (lambda *args: public(*args, *rest))
+        return lambda *args: public(*args, *rest)

@@ -1,13 +1,21 @@
 """Records the torch calls and the launches of a launcher, so that later calls skip its Python.
 
 A launcher depends only on what a plan is keyed by, and on how its tensors are aligned. While it is
-recorded its launches do not run, so its tensors hold no values.
+recorded its launches do not run, so its tensors hold no values. The record is a function such as
+
+    def replay(t0, t1, t2):
+        t3 = c0(t0, dtype=c1)
+        t4 = c2(t0, t1, t3, c3, c4)
+        return t3
+
+where each `t` is an argument or a result, and each `c` is a function or a setting.
 """
 
+import functools
 import threading
 import weakref
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from types import CodeType
 from typing import Any
 
 from torch import Tensor
@@ -16,44 +24,12 @@ from torch.overrides import TorchFunctionMode
 from .launches import Launch, Variant, variant_of
 
 _thread = threading.local()
-
-
-@dataclass(frozen=True)
-class Slot:
-    """Stands for a tensor: one of the launcher's arguments, or after those a step's result."""
-
-    index: int
-
-
-@dataclass
-class Step:
-    """A call. `holes` has the place of each `Slot` among its arguments, unless some are nested."""
-
-    function: Any
-    args: list[Any]
-    keywords: dict[str, Any]
-    holes: list[tuple[int, int]] | None
-    # The tensors that no later step reads.
-    spent: list[int] = field(default_factory=list)
-
-
-def _mapped(change: Callable[[Any], Any], kind: type, value: Any) -> Any:
-    """A nest of lists, tuples and dicts with each item of one kind changed."""
-    if type(value) in (list, tuple):
-        return type(value)([_mapped(change, kind, each) for each in value])
-    if type(value) is dict:
-        return {key: _mapped(change, kind, each) for key, each in value.items()}
-    return change(value) if isinstance(value, kind) else value
-
-
-def _found(kind: type, value: Any) -> list[Any]:
-    found: list[Any] = []
-    _mapped(found.append, kind, value)
-    return found
+# These give back the very tensor if they have nothing to do.
+_CASTS = (Tensor.contiguous, Tensor.float, Tensor.to, Tensor.type_as)
 
 
 class Recording(TorchFunctionMode):
-    """The steps of one call of a launcher. `binary_for` takes a variant and its arguments."""
+    """One call of a launcher. `binary_for` takes the variant and the arguments of a launch."""
 
     def __init__(
         self,
@@ -62,82 +38,81 @@ class Recording(TorchFunctionMode):
         binary_for: Callable[[Variant, Sequence[Any]], Any],
     ) -> None:
         super().__init__()
-        self.steps: list[Step] = []
         self.launches: list[Launch] = []
-        self._binary_for = binary_for
+        self.binary_for = binary_for
+        self._constants: list[Any] = []
+        self._steps: list[str] = []
         # One tensor may be given twice in this call, and two in the next.
         args = [each.detach() if isinstance(each, Tensor) else each for each in args]
         self._count = len(args)
-        self._slots = {
-            id(each): (weakref.ref(each), Slot(i))
-            for i, each in enumerate(args)
-            if isinstance(each, Tensor)
+        self._numbers = {
+            id(x): (weakref.ref(x), i) for i, x in enumerate(args) if isinstance(x, Tensor)
         }
+        # For each tensor, the last step that makes or reads it.
+        self._last_use: dict[int, int] = {}
         _thread.recording = self
         try:
             with self:
                 result = launcher(*args)
         finally:
-            del _thread.recording, self._binary_for
-        self.result = _mapped(self._slot_of, Tensor, result)
-        del self._slots
-        needed = {each.index for each in _found(Slot, self.result)}
-        for own, step in reversed([*enumerate(self.steps, self._count)]):
-            read = {own, *[each.index for each in _found(Slot, [step.args, step.keywords])]}
-            step.spent = [i for i in read - needed if i >= self._count]
-            needed |= read
+            del _thread.recording
+        self._result = self._text(result)
 
-    def _slot_of(self, x: Tensor) -> Slot:
-        reference, slot = self._slots.get(id(x), (lambda: None, Slot(-1)))
-        if reference() is not x:
-            raise LookupError("a launcher used a tensor that it was not given and did not make")
-        return slot
+    def _text(self, value: Any) -> str:
+        if isinstance(value, Tensor):
+            reference, number = self._numbers.get(id(value), (None, 0))
+            if reference is None or reference() is not value:
+                raise LookupError("a launcher used a tensor that it was not given and did not make")
+            self._last_use[number] = len(self._steps)
+            return f"t{number}"
+        if type(value) in (list, tuple) and any(isinstance(each, Tensor) for each in value):
+            items = "".join(f"{self._text(each)}, " for each in value)
+            return f"[{items}]" if type(value) is list else f"({items})"
+        self._constants.append(value)
+        return f"c{len(self._constants) - 1}"
 
-    def _add(self, function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> None:
-        listed, named = _mapped(self._slot_of, Tensor, (list(args), keywords))
-        holes = [(i, each.index) for i, each in enumerate(listed) if isinstance(each, Slot)]
-        is_flat = len(holes) == len(_found(Slot, (listed, named)))
-        self.steps.append(Step(function, listed, named, holes if is_flat else None))
+    def add(self, function: Any, args: Sequence[Any], keywords: dict[str, Any]) -> int:
+        """Add a call, and give the number of its result."""
+        number, name = self._count + len(self._steps), self._text(function)
+        given = [*map(self._text, args), *(f"{k}={self._text(v)}" for k, v in keywords.items())]
+        self._last_use[number] = len(self._steps)
+        self._steps.append(f"t{number} = {name}({', '.join(given)})")
+        return number
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         result = func(*args, **(kwargs or {}))
-        if isinstance(result, Tensor):
-            slot = Slot(self._count + len(self.steps))
-            self._add(func, args, kwargs or {})
-            self._slots[id(result)] = weakref.ref(result), slot
+        if isinstance(result, Tensor) and not (func in _CASTS and result is args[0]):
+            number = self.add(func, args, kwargs or {})
+            self._numbers[id(result)] = weakref.ref(result), number
         elif func is Tensor.__setitem__:
-            self._add(func, args, {})
+            self.add(func, args, {})
         return result
 
-    def make_ready(self) -> None:
-        """Load the binaries onto the current device."""
-        for step in self.steps:
-            if isinstance(step.function, Launch):
-                step.function = step.function.ready()
+    def as_function(self) -> Callable[..., Any]:
+        """The replay, with its binaries loaded onto the current device."""
+        steps = list(self._steps)
+        for number, step in self._last_use.items():
+            if number >= self._count and step < len(steps) - 1:
+                steps[step] += f"; del t{number}"
+        head = f"def replay({', '.join(f't{i}' for i in range(self._count))}):"
+        names = {
+            f"c{i}": each.ready() if isinstance(each, Launch) else each
+            for i, each in enumerate(self._constants)
+        }
+        exec(_compiled("\n    ".join([head, *steps, f"return {self._result}"])), names)
+        replay: Callable[..., Any] = names.pop("replay")
+        return replay
 
-    def replay(self, *args: Any) -> Any:
-        values = [*args]
-        for step in self.steps:
-            if step.holes is None:
-                given, named = _mapped(lambda e: values[e.index], Slot, (step.args, step.keywords))
-            else:
-                given, named = step.args.copy(), step.keywords
-                for place, index in step.holes:
-                    given[place] = values[index]
-            values.append(step.function(*given, **named))
-            for index in step.spent:
-                values[index] = None
-        if type(self.result) is Slot:
-            return values[self.result.index]
-        results = []
-        for each in self.result:
-            results.append(each and values[each.index])
-        return tuple(results)
+
+@functools.lru_cache(maxsize=1024)
+def _compiled(source: str) -> CodeType:
+    """The text holds no size, so many plans share it."""
+    return compile(source, f"{__file__} (a recorded launcher)", "exec")
 
 
 def launch(kernel: Any, programs: int, *args: Any, **constants: Any) -> None:
     """Add a launch of a Triton loop to the steps of the launcher that is being recorded."""
     recording: Recording = _thread.recording
     variant = variant_of(kernel, args, constants)
-    recording.launches.append(Launch(variant, recording._binary_for(variant, args), programs))
-    recording._add(recording.launches[-1], [getattr(each, "value", each) for each in args], {})
+    recording.launches.append(Launch(variant, recording.binary_for(variant, args), programs))
+    recording.add(recording.launches[-1], [getattr(each, "value", each) for each in args], {})

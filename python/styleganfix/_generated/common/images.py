@@ -6,7 +6,7 @@ import math
 import torch
 from torch import Tensor
 
-from styleganfix._runtime import Ints, dtype_of
+from styleganfix._runtime import Ints
 
 BATCH = 0
 CHANNELS = 1
@@ -16,8 +16,8 @@ LAST = -1
 
 
 def is_half(x: Tensor) -> bool:
-    """Whether a tensor holds 16-bit floats."""
-    return dtype_of(x) in ["float16", "bfloat16"]
+    """Whether a tensor of floats holds them in 16 bits."""
+    return x.element_size() == 2
 
 
 def widened(x: Tensor) -> Tensor:

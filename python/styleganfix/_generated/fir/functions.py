@@ -39,9 +39,9 @@ def read_upfirdn2d_key(
         x.dtype,
         x.device,
         None if f is None else (f.shape, f.dtype, f.device),
-        up,
-        down,
-        padding,
+        tuple(up) if type(up) is list else up,
+        tuple(down) if type(down) is list else down,
+        tuple(padding) if type(padding) is list else padding,
         flip_filter,
         gain,
     )
@@ -126,7 +126,7 @@ def read_filter2d_key(
         x.dtype,
         x.device,
         None if f is None else (f.shape, f.dtype, f.device),
-        padding,
+        tuple(padding) if type(padding) is list else padding,
         flip_filter,
         gain,
     )
@@ -198,8 +198,8 @@ def read_upsample2d_key(
         x.dtype,
         x.device,
         None if f is None else (f.shape, f.dtype, f.device),
-        up,
-        padding,
+        tuple(up) if type(up) is list else up,
+        tuple(padding) if type(padding) is list else padding,
         flip_filter,
         gain,
     )
@@ -277,8 +277,8 @@ def read_downsample2d_key(
         x.dtype,
         x.device,
         None if f is None else (f.shape, f.dtype, f.device),
-        down,
-        padding,
+        tuple(down) if type(down) is list else down,
+        tuple(padding) if type(padding) is list else padding,
         flip_filter,
         gain,
     )

@@ -53,9 +53,9 @@ def read_modulated_conv2d_key(
         styles.dtype,
         styles.device,
         None if noise is None else (noise.shape, noise.dtype, noise.device),
-        up,
-        down,
-        padding,
+        tuple(up) if type(up) is list else up,
+        tuple(down) if type(down) is list else down,
+        tuple(padding) if type(padding) is list else padding,
         None
         if resample_filter is None
         else (resample_filter.shape, resample_filter.dtype, resample_filter.device),
