@@ -74,7 +74,7 @@ def filtering(size, filters, dtype, is_coded):
     fu, fd = (None if taps is None else torch.zeros(taps) for taps in (up_taps, down_taps))
     x, b = leaf([size, 4, 16 * size, 16 * size + size % 16], dtype), leaf([4], dtype)
     with torch.set_grad_enabled(is_coded):
-        y = styleganfix.filtered_lrelu(x, fu, fd, b, up, down, size, clamp=256)
+        y = styleganfix.filtered_lrelu(x, fu, fd, b, up, down, 4 * size, clamp=256)
     differentiate(y, [x], int(is_coded))
 
 
@@ -113,6 +113,7 @@ CALLS = {
             ((12, 2), (12, 2)),
             ((24, 4), (12, 2)),
             ((12, 2), ((12, 12), 2)),
+            ((24, 4), ((12, 12), 2)),
             ((None, 1), (None, 1)),
             ((18, 3), (6, 1)),
         ],

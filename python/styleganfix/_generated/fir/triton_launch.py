@@ -70,9 +70,11 @@ def is_short(x: Tensor, f: Tensor | None, r: Resampling) -> bool:
 
 def new_result(x: Tensor, r: Resampling, dtype: torch.dtype, channels_last: bool) -> Tensor:
     """A dense image for a resampling to fill."""
-    layout = torch.channels_last if channels_last else torch.contiguous_format
-    shape = *x.shape[:SPACE], r.y.out, r.x.out
-    return torch.empty(shape, dtype=dtype, device=x.device, memory_format=layout)
+    (batch, channels), height, width = x.shape[:SPACE], r.y.out, r.x.out
+    inner = (1, width * channels, channels) if channels_last else (height * width, width, 1)
+    # This takes half the host time of `torch.empty`.
+    shape, strides = (batch, channels, height, width), (channels * height * width, *inner)
+    return torch.empty_strided(shape, strides, dtype=dtype, device=x.device)
 
 
 def short_pass(
@@ -154,9 +156,8 @@ def fused_fir(x: Tensor, f: Tensor | None, r: Resampling, dtype: torch.dtype) ->
 
 
 def tiny_axis(a: Axis, size: int) -> Axis:
-    """A resampling of `size` pixels with the same factors, taps and phase. It passes both edges."""
+    """A resampling of `size` pixels with the same factors and taps, which passes both edges."""
     before = (a.taps - 1) // 2 + 1
-    before += (a.before - before) % a.up
     out = (size * a.up + 2 * before - a.taps) // a.down + 1
     return replace(a, size=size, out=out, before=before)
 

@@ -30,12 +30,6 @@ def first_reading(
 
 
 @triton.jit
-def tap_place(tap: tl.tensor, TAPS: tl.constexpr, FLIP: tl.constexpr) -> tl.tensor:
-    """Where a filter holds a tap."""
-    return tl.cast(tap if FLIP else TAPS - 1 - tap, tl.int64)
-
-
-@triton.jit
 def own_tile(
     program: tl.tensor,
     tiles: tl.tensor,
