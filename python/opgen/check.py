@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from . import backward, lower, model
+from . import backward, check_triton, lower, model
 from .infer import Notes, Uses
 from .infer_body import Body
 from .kinds import ANY, Kind
@@ -100,6 +100,7 @@ def check(spec: model.Spec) -> Program:
     public = [each.key for each in spec.functions] + spec.exports
     program.in_r = set(program.reach(public, lambda each: role_of(each) not in _IN_SCRIPT))
     _check_rules(program)
+    check_triton.check_entries(program)
     for each in everything:
         if each.key in program.in_r and each.key not in kernels:
             _check_outside_kernels(program.uses[each.key])
@@ -108,7 +109,7 @@ def check(spec: model.Spec) -> Program:
 
     nodes = program.nodes.values()
     in_python = [h.key for node in nodes for h in node.tangents.values()]
-    in_python += [key for row in spec.triton.values() for key in row.used]
+    in_python += [key for fused in spec.triton.values() for key in fused.used]
     used = set(program.reach(public + in_python, lambda _: True))
     # A fault may have hidden a use.
     for each in () if has_faults() else everything:

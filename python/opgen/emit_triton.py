@@ -1,4 +1,4 @@
-"""Writes the `triton` row of each kernel table, which only Python has.
+"""Writes the `triton` kernel of each kernel table, which only Python has.
 
 A folder's `triton_launch.py` launches the loops of its `triton_loop.py`. Both are copied as they
 stand. What they import from `triton_maths` is printed there from the folder's own functions.
@@ -15,7 +15,6 @@ from .emit_docs import banner
 from .formatting import formatted, tidied
 from .lower import call_of
 from .print_triton import TritonPrinter
-from .source import SpecError
 from .trees import all_of, formula, names_in
 
 _HEAD = '''"""The maths of one point, as Triton."""
@@ -31,13 +30,13 @@ from styleganfix._triton.words import libdevice
 
 def files(program: Program, folder_of_package: str) -> dict[str, str]:
     found = {}
-    for folder, row in program.spec.triton.items():
-        for name, text in row.files.items():
+    for folder, fused in program.spec.triton.items():
+        for name, text in fused.files.items():
             head = f"# {banner(f'spec/{folder}/{name}')}\n"
             found[f"{folder_of_package}/{folder}/{name}"] = head + text
-        if row.printed:
+        if fused.printed:
             head = f"# {banner(f'spec/{folder}/')}\n"
-            code, names = TritonPrinter(program).module(row.printed)
+            code, names = TritonPrinter(program).module(fused.printed)
             stubs = ["from typing import Any", *(f"{name}: Any" for name in names)]
             path = f"{folder}/{model.TRITON_MATHS}.py"
             found[f"{folder_of_package}/{path}"] = formatted(tidied(head + _HEAD + code))
@@ -73,13 +72,10 @@ def _function(
     program: Program, name: str, listed: str, helper: model.Helper, entry: model.Entry
 ) -> list[str]:
     launchers = program.spec.triton[helper.folder].launchers
-    known = {*helper.args, *launchers, *program.spec.module_of(helper).names}
-    for unknown in sorted(names_in(entry.run) - known):
-        raise SpecError(entry.place, f"unknown name `{unknown}`")
     return [
         f"def {name}({listed}) -> Any:",
         f'    """{entry.doc}"""',
-        f"    from .triton_launch import {', '.join(sorted(names_in(entry.run) & launchers))}",
+        f"    from .triton_launch import {', '.join(sorted(names_in(entry.run) & {*launchers}))}",
         f"    return {ast.unparse(entry.run)}",
     ]
 

@@ -39,7 +39,7 @@ def load(root: Path) -> model.Spec:
                 raise source.SpecError(place, f"there is no op `{folder}`")
         seen = (types.get(folder, {}) for folder in (model.COMMON, *contract.uses))
         contract.read(spec, {name: each for found in seen for name, each in found.items()})
-        read_triton.read_row(spec, root / contract.folder)
+        read_triton.read_kernel(spec, root / contract.folder)
     for path in sorted(root.glob("*/cases.yaml")):
         for case in read_contract.cases(path.parent.name, source.read(path, label(path))):
             if case.name in spec.cases:

@@ -192,15 +192,15 @@ class Module:
 
 
 @dataclass
-class TritonRow:
-    """A folder's `triton` row, with the text of its files and the functions of `triton_launch.py`.
+class TritonKernel:
+    """A folder's `triton` kernel, with the text of its files and its launchers' parameters.
 
     `used` has the keys of the definitions that it needs, and `printed` those needed as Triton.
     """
 
     entries: list[Entry]
     files: dict[str, str] = field(default_factory=dict)
-    launchers: set[str] = field(default_factory=set)
+    launchers: dict[str, list[str]] = field(default_factory=dict)
     printed: list[str] = field(default_factory=list)
     used: list[str] = field(default_factory=list)
 
@@ -213,7 +213,7 @@ class Spec:
     checks: dict[str, Check] = field(default_factory=dict)
     primitives: list[Primitive] = field(default_factory=list)
     entries: dict[str, list[Entry]] = field(default_factory=dict)
-    triton: dict[str, TritonRow] = field(default_factory=dict)
+    triton: dict[str, TritonKernel] = field(default_factory=dict)
     families: list[Family] = field(default_factory=list)
     cases: dict[str, Case] = field(default_factory=dict)
     # The keys of the helpers that hand-written code calls.

@@ -1,4 +1,4 @@
-"""The generator's `triton` rows."""
+"""The generator's `triton` kernels."""
 
 import pytest
 
@@ -6,7 +6,7 @@ from opgen.__main__ import generate
 from opgen.source import SpecError
 from support.specs import TOY, write_spec
 
-ROW = """
+TABLE = """
 kernels:
   triton:
     doc: Fused.
@@ -22,13 +22,13 @@ def point(x: Tensor, rate: float, steep: bool) -> Tensor:
 '''
 
 
-def generated(root, body="return (x * rate).exp()", row=ROW, launchers=LAUNCHERS):
-    spec = write_spec(root, TOY + row, POINT.format(body))
+def generated(root, body="return (x * rate).exp()", table=TABLE, launchers=LAUNCHERS):
+    spec = write_spec(root, TOY + table, POINT.format(body))
     (spec / "growth/triton_launch.py").write_text(launchers)
     return generate(root)
 
 
-def test_only_python_sees_the_row_and_its_maths(tmp_path):
+def test_only_python_sees_the_kernel_and_its_maths(tmp_path):
     files = generated(tmp_path)
     maths = files["python/styleganfix/_generated/growth/triton_maths.py"]
     assert "def point(x: tl.tensor, rate: tl.tensor, steep: tl.constexpr)" in maths
@@ -44,7 +44,15 @@ def test_only_python_sees_the_row_and_its_maths(tmp_path):
         ({"body": "return x.cumsum(0)"}, "code.py:5: `cumsum` has no form in Triton"),
         ({"body": "return x if rate > 0 else -x"}, "code.py:5: .* a condition cannot depend"),
         ({"body": "return x.mul_(rate)"}, "code.py:5: .* `x` cannot be changed in place"),
-        ({"row": ROW.replace("fused_grown", "fast")}, r"op.yaml:\d+: unknown name `fast`"),
+        ({"table": TABLE.replace("fused_grown", "fast")}, r"op.yaml:\d+: unknown name `fast`"),
+        ({"table": TABLE.replace("rate)", "rat)")}, r"op.yaml:\d+: unknown name `rat`"),
+        ({"table": TABLE.replace(", rate)", ")")}, "`fused_grown` takes x, w, rate"),
+        ({"table": TABLE.replace("(x,", "(x.contigous(),")}, "contigous"),
+        ({"table": TABLE.replace("{run", "{needs: rat > 0, run")}, "unknown name `rat`"),
+        ({"table": TABLE.replace("{run", "{needs: x.ndims > 0, run")}, "ndims"),
+        ({"table": TABLE.replace("{run", "{pays: is_large(x), run")}, "unknown name `is_large`"),
+        ({"table": TABLE.replace("{run", "{pays: rate, run")}, "`rate` is float, but bool"),
+        ({"table": TABLE.replace("grown: ", "grwon: ")}, "grwon"),
         ({"launchers": LAUNCHERS.replace("point", "dot")}, "triton_launch.py:1: there is no `dot`"),
         ({"launchers": LAUNCHERS.replace("tiny_call", "other")}, "with `tiny_call`"),
     ],
