@@ -117,7 +117,9 @@ def check(spec: model.Spec) -> Program:
         if each.key not in used and not is_shared:
             report(SpecError(each.place, f"`{each.name}` is never used"))
     _check_imports(program)
-    _check_cases(spec)
+    # The cases of a function or check that could not be read would all seem wrong.
+    if all(k in spec.definitions for each in spec.modules.values() for k in each.names.values()):
+        _check_cases(spec)
     return program
 
 

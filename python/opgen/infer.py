@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from . import model, vocabulary
+from . import model, trees, vocabulary
 from .kinds import ANY, BOOL, FAULTY, FLOAT, INT, NONE, STR, TENSOR, Kind, list_of, tuple_of
 from .signatures import Parameter, read_signature
 from .source import Place, SpecError, report
@@ -149,7 +149,7 @@ class Expressions:
                     return self.names[name]
                 if isinstance(constant := self.lookup(node, name), model.Constant):
                     return self.typed(constant)
-                if self.is_broken(name):
+                if name == trees.UNREADABLE or self.is_broken(name):
                     return FAULTY
                 if constant and getattr(self.owner, "role", None) == model.Role.CHOICE:
                     return ANY

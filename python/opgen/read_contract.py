@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from . import model, trees
 from .kinds import Kind
-from .source import Node, SpecError
+from .source import Node, SpecError, report, reporting
 
 _SECTIONS = ("uses", "exports", "functions", "types", "checks", "primitives", "kernels")
 _Fields = dict[str, Node]
@@ -41,11 +41,14 @@ def _flag(fields: _Fields, key: str) -> bool:
 
 def cases(folder: str, file: Node) -> Iterator[model.Case]:
     for name, node in file.fields(["doc", "cases"])["cases"].entries().items():
-        fields = node.fields(["call", "args"], ["fails", "message"])
-        fails, message = (fields[k].text() if k in fields else None for k in ("fails", "message"))
-        args = {key: value.data() for key, value in fields["args"].entries().items()}
-        call = fields["call"].text()
-        yield model.Case(name, node.place, folder, "cases", call, args, fails, message)
+        with reporting():
+            fields = node.fields(["call", "args"], ["fails", "message"])
+            fails, message = (
+                fields[k].text() if k in fields else None for k in ("fails", "message")
+            )
+            args = {key: value.data() for key, value in fields["args"].entries().items()}
+            call = fields["call"].text()
+            yield model.Case(name, node.place, folder, "cases", call, args, fails, message)
 
 
 class Contract:
@@ -84,22 +87,23 @@ class Contract:
         self.spec = spec
         for each in _items(self.sections, "exports"):
             if each.text() not in self.modules[0].names:
-                raise SpecError(each.place, f"unknown name `{each.text()}`")
-            spec.exports.append(self.modules[0].names[each.text()])
+                report(SpecError(each.place, f"unknown name `{each.text()}`"))
+            else:
+                spec.exports.append(self.modules[0].names[each.text()])
         for name, node in _entries(self.sections, "checks").items():
-            spec.checks[f"{self.folder}.{name}"] = self.check(name, node)
-        primitives = {
-            name: self.primitive(name, node)
-            for name, node in _entries(self.sections, "primitives").items()
-        }
-        spec.primitives += primitives.values()
-        spec.entries[self.folder] = [
-            entry
-            for name, node in _entries(self.sections, "kernels").items()
-            for entry in _kernel(name, node, list(primitives))
-        ]
+            with reporting():
+                spec.checks[f"{self.folder}.{name}"] = self.check(name, node)
+        primitives = _entries(self.sections, "primitives")
+        for name, node in primitives.items():
+            with reporting():
+                spec.primitives.append(self.primitive(name, node))
+        spec.entries[self.folder] = []
+        for name, node in _entries(self.sections, "kernels").items():
+            with reporting():
+                spec.entries[self.folder] += _kernel(name, node, list(primitives))
         for name, node in _entries(self.sections, "functions").items():
-            spec.families.append(self.family(name, node, shared_types | self.types()))
+            with reporting():
+                spec.families.append(self.family(name, node, shared_types | self.types()))
 
     def kinds(self, node: Node) -> dict[str, Kind]:
         entries = node.entries().items()

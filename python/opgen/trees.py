@@ -6,7 +6,10 @@ import ast
 import copy
 from collections.abc import Iterable
 
-from .source import Place, SpecError
+from .source import Place, SpecError, reporting
+
+# The name that stands for a formula that could not be read.
+UNREADABLE = "<unreadable>"
 
 
 def statements(text: str | bytes, place: Place) -> list[ast.stmt]:
@@ -19,10 +22,12 @@ def statements(text: str | bytes, place: Place) -> list[ast.stmt]:
 
 
 def expression(text: str, place: Place) -> ast.expr:
-    match statements(text, place):
-        case [ast.Expr(value)]:
-            return value
-    raise SpecError(place, f"expected one expression, not `{text}`")
+    with reporting():
+        match statements(text, place):
+            case [ast.Expr(value)]:
+                return value
+        raise SpecError(place, f"expected one expression, not `{text}`")
+    return ast.Name(UNREADABLE, lineno=place.line)
 
 
 def names_in(*trees: ast.AST | None) -> set[str]:

@@ -141,6 +141,24 @@ def test_one_run_reports_each_fault_once(tmp_path):
         assert cause in line
 
 
+def test_one_run_reports_each_fault_of_a_contract(tmp_path):
+    edits = {
+        "bad Python": (FORWARD, "forward: x *"),
+        "`grad_`": (RULE, "w: grad_"),
+        "unknown key `lineal`": ("    linear:", "    lineal: []\n    linear:"),
+        "unknown type `real`": ("type: number", "type: real"),
+        "`ndims`": ("require: time.ndim", "require: time.ndims"),
+    }
+    text = TOY
+    for old, new in edits.values():
+        text = text.replace(old, new, 1)
+    write_spec(tmp_path, text)
+    with pytest.raises(SpecError) as caught:
+        generate(tmp_path)
+    found = str(caught.value).splitlines()
+    assert len(found) == len(edits) and all(cause in str(caught.value) for cause in edits), found
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
