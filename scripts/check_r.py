@@ -1,6 +1,9 @@
 """Builds the R source tarball, and runs `R CMD check --as-cran` on it."""
 
+import argparse
+import json
 import re
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -9,7 +12,18 @@ from workbench import ROOT, run
 
 
 def build(folder: Path) -> Path:
-    run("R", "CMD", "build", ROOT, cwd=folder)
+    """The tarball of a copy of the package, since the checkout's caches may change meanwhile.
+
+    Without the backend the vignettes do not run their code here. The check runs it.
+    """
+    ignored = "|".join((ROOT / ".Rbuildignore").read_text().split())
+
+    def left_out(parent: str, names: list[str]) -> list[str]:
+        below = Path(parent).relative_to(ROOT)
+        return [name for name in names if re.search(ignored, (below / name).as_posix())]
+
+    shutil.copytree(ROOT, folder / "source", ignore=left_out)
+    run("R", "CMD", "build", "source", cwd=folder, TORCH_HOME=str(folder))
     (tarball,) = folder.glob("*.tar.gz")
     return tarball
 
@@ -36,3 +50,20 @@ def check(tarball: Path, with_backend: bool) -> dict[str, int]:
             sys.exit("R CMD check gave a warning")
         report = (results / "tests/testthat.Rout").read_text(encoding="utf-8")
     return {key: int(count) for key, count in re.findall(r"(FAIL|WARN|SKIP|PASS) (\d+)", report)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("report", type=Path, help="a JSON file to write testthat's counts to")
+    parser.add_argument("--backend", action="store_true", help="check with torch's backend too")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        tarball = build(Path(folder))
+        counts = check(tarball, with_backend=False)
+        if options.backend:
+            counts = check(tarball, with_backend=True)
+    options.report.write_text(json.dumps(counts))
+
+
+if __name__ == "__main__":
+    main()
