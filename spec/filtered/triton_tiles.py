@@ -70,6 +70,19 @@ def row_of_taps(f: tl.tensor, TAPS: tl.constexpr, FLIP: tl.constexpr) -> tl.tupl
 
 
 @triton.jit
+def row_in_pairs(f: tl.tensor, TAPS: tl.constexpr, FLIP: tl.constexpr) -> tl.tuple:
+    """The same for float32, with one load for every two taps."""
+    pairs = f.to(tl.pointer_type(tl.int64))
+    taps: tl.tuple = ()
+    for i in tl.static_range(TAPS // 2):
+        pair = tl.load(pairs + i)
+        first = pair.to(tl.int32).to(tl.float32, bitcast=True)
+        second = (pair >> 32).to(tl.int32).to(tl.float32, bitcast=True)
+        taps = taps + (first, second) if FLIP else (second, first) + taps
+    return taps
+
+
+@triton.jit
 def held_taps(f: tl.tensor, STAGE: tl.constexpr, DTYPE: tl.constexpr) -> tl.tuple:
     """The taps that stay in registers. Those of a 2-D filter are too many, and are read again."""
     if STAGE.rank == 1:
@@ -140,7 +153,10 @@ def add_square(sums: tl.tuple, tile: tl.tuple, f: tl.tensor, STAGE: tl.constexpr
     for phase in tl.static_range(Y.down):
         for tap in tl.static_range(phase, Y.taps, Y.down):
             line = f + (tap if STAGE.flip else Y.taps - 1 - tap) * X.taps
-            taps = row_of_taps(line, X.taps, STAGE.flip)
+            if X.taps % 2 == 0 and f.dtype.element_ty == tl.float32:
+                taps = row_in_pairs(line, X.taps, STAGE.flip)
+            else:
+                taps = row_of_taps(line, X.taps, STAGE.flip)
             for result in tl.static_range(len(sums)):
                 if value_of(Y, result, tap, len(tile)) >= 0:
                     row = extended(tile[value_of(Y, result, tap, len(tile))], X)

@@ -27,6 +27,8 @@ from .triton_tiles import LANES, Stage, Sweep
 FACTORS = (1, 2, 4)
 MOST_STEPS = 8
 MOST_TAPS = 256
+# StyleGAN3's filters have this many taps to each step, and need fewer registers.
+SMALL_STEPS = 6
 # Each band repeats a few rows of the one above. So there are only as many as give a large card
 # several rounds of threads, and none has fewer upsampled rows than this.
 THREADS = 2**19
@@ -77,6 +79,21 @@ def cover_of(first: Axis, second: Axis, writes_codes: bool) -> Cover:
     return Cover(pixel, start, start // second.down - -second.before // second.down, end - start)
 
 
+def in_words(f: Tensor) -> Tensor:
+    """A filter whose taps can be read two at a time."""
+    f = f.contiguous()
+    return f if f.data_ptr() % 8 == 0 else f.clone()
+
+
+def register_limit(x: Tensor, first: Stage, second: Stage) -> dict[str, int]:
+    """The fewest registers that hold a tile, for which more warps fit on an NVIDIA card."""
+    sweeps = first.y, first.x, second.y, second.x
+    is_small = all(each.taps <= SMALL_STEPS * each.up * each.down for each in sweeps)
+    if torch.version.hip or x.dtype == torch.float64 or not is_small:
+        return {}
+    return {"maxnreg": 168 if 2 in (first.rank, second.rank) else 128}
+
+
 def in_strips(
     x: Tensor,
     fu: Tensor | None,
@@ -94,7 +111,7 @@ def in_strips(
     """
     x = x if x.stride(LAST) == 1 else x.contiguous()
     y = x.new_empty([*x.shape[:SPACE], p.second.y.out, p.second.x.out], dtype=dtype)
-    fu, fd = (None if f is None else f.contiguous() for f in (fu, fd))
+    fu, fd = (None if f is None else in_words(f) for f in (fu, fd))
     # A float64 takes two registers, and a strip with no factor has as many of every image's pixels.
     is_narrow = x.dtype == torch.float64 or min(p.first.x.up, p.second.x.down) == 1
     columns, rows = BLOCK if is_narrow else 2 * BLOCK, max(p.first.y.up, p.second.y.down)
@@ -134,6 +151,7 @@ def in_strips(
         IS_GATE=is_gate,
         CLAMPS=p.clamps and not is_gate,
         num_warps=1,
+        **register_limit(x, first, second),
     )
     return y
 

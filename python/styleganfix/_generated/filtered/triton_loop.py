@@ -163,7 +163,7 @@ def over_strips(
     wide_column = wide_left + strip * FIRST.x.made
     wide_end = tl.minimum(wide_row + band_steps * ROWS, wide_height)
     wide_end = tl.where((band == bands - 1) | IS_GATE, wide_height, wide_end)
-    wide_end = tl.where(is_live if IS_GATE else is_owner, wide_end, 0)
+    wide_end = tl.where(is_live if IS_GATE else is_owner & (writes_codes != 0), wide_end, 0)
     codes_row = tl.cdiv(wide_width, BLOCK)
     codes += (plane * tl.cdiv(wide_height, BLOCK) + wide_row // BLOCK) * codes_row
     codes += wide_column // BLOCK
@@ -194,7 +194,6 @@ def over_strips(
 
         # The tile starts this many rows into its blocks.
         inset = step * ROWS % BLOCK.value
-        ends_blocks = inset + ROWS == BLOCK
         has_blocks = is_within(wide_row, wide_end)
         h: tl.tuple = ()
         if IS_GATE:
@@ -210,14 +209,16 @@ def over_strips(
             if writes_codes:
                 filled: tl.tuple = ()
                 for i in tl.static_range(BLOCKS):
-                    block = blocks[i] | block_of(h, BLOCK * i, CLAMPS, limit) << 2 * inset
-                    columns = wide_width - wide_column - BLOCK * i
-                    is_written = ends_blocks & has_blocks & (columns > 0)
-                    tl.store(codes + i, cropped(block, wide_height - wide_row, columns), is_written)
-                    filled += (tl.where(ends_blocks, 0, block),)
+                    filled += (blocks[i] | block_of(h, BLOCK * i, CLAMPS, limit) << 2 * inset,)
                 blocks = filled
-        codes += tl.where(ends_blocks, codes_row, 0)
-        wide_row += tl.where(ends_blocks, BLOCK, 0)
+        if inset + ROWS == BLOCK:
+            if not IS_GATE:
+                for i in tl.static_range(BLOCKS):
+                    columns = wide_width - wide_column - BLOCK * i
+                    block = cropped(blocks[i], wide_height - wide_row, columns)
+                    tl.store(codes + i, block, has_blocks & (columns > 0))
+                blocks = zeros(1, BLOCKS, tl.int32)[0]
+            codes, wide_row = codes + codes_row, wide_row + BLOCK
 
         totals = sums + zeros(DONE, SECOND.x.made, DTYPE)
         totals = add_downsampled(totals, h, fd, down_taps, SECOND)
