@@ -334,7 +334,7 @@ def test_modulated_layers_are_ours_in_pickles_too(name, is_pickled, is_late, fol
     load = import_module("torch_utils.persistence").load
     layer = (load(source) if is_pickled else import_module(f"training.{name}")).Layer.run
     styleganfix.install()
-    args = [random(2, 3, 4, 5), random(2, 3, 3, 3), random(2, 3)]
+    args = [random(2, 3, 4, 5), random(4, 3, 3, 3), random(2, 3)]
     place = "a pickled network" if is_pickled else f"training.{name}"
     assert capsys.readouterr().err.count(f"in {place}, replaced modulated_conv2d\n") == 1
     assert is_ours(layer(*args))
@@ -361,3 +361,16 @@ def test_fma_scales_planes_on_our_node(shapes):
     assert is_ours(fma(*args)) == (len(shapes[0]) == 4)
     torch.testing.assert_close(*(second_order(f, args) for f in (fma, lambda a, b, c: a * b + c)))
     torch.testing.assert_close(fma(args[0], 2, 1), args[0] * 2 + 1)
+
+
+def test_stylegan3s_layer_stays_its_own_where_ours_would_save_more():
+    styleganfix.install()
+    layer, w, s = (
+        import_module("training.networks_stylegan3").Layer.run,
+        random(4, 4, 3, 3),
+        random(2, 4),
+    )
+    small, large = (random(2, size, size, 4).movedim(3, 1) for size in (4, 16))
+    assert is_ours(layer(small, w, s)) and not is_ours(layer(large, w, s))
+    with torch.no_grad():
+        assert layer(large, w, s).is_contiguous()

@@ -8,7 +8,7 @@ from torch import Tensor
 from .. import _generated as ops
 from .._generated.common.images import widened
 from .._generated.modulated.primitives import channel_scale
-from .._runtime.kernels import is_watched
+from .._runtime.kernels import is_tracing, is_tracked, is_watched
 from ..nvidia.bias_act import bias_act
 
 
@@ -44,7 +44,9 @@ def stylegan2_conv(
     flip_weight: bool = True,
     fused_modconv: bool = True,
 ) -> Tensor:
-    """`fused_modconv` chooses between two ways to one result."""
+    """`fused_modconv` chooses a way to the same values, which makes a batch contiguous."""
+    if fused_modconv and isinstance(x, Tensor) and not x.is_contiguous() and x.shape[0] > 1:
+        x = x.contiguous()
     flags = bool(demodulate), bool(flip_weight)
     return ops.modulated_conv2d(
         x, weight, styles, noise, up, down, padding, resample_filter, *flags
@@ -60,6 +62,7 @@ def stylegan3_conv(
     input_gain: Tensor | None = None,
 ) -> Tensor:
     """It adds its 1e-8 once both factors have a mean square of 1. `padding` is (y, x)."""
+    x = x.contiguous()
     if demodulate:
         w = w / w.square().mean((1, 2, 3), keepdim=True).sqrt()
         s = s / s.square().mean().sqrt()
@@ -67,6 +70,17 @@ def stylegan3_conv(
     return ops.modulated_conv2d(
         x, w, s, padding=padding, demodulate=bool(demodulate), input_gain=input_gain
     )
+
+
+def saves_less(x: Tensor, w: Tensor, s: Tensor, *_: Any, **__: Any) -> bool:
+    """Whether `stylegan3_conv` keeps no more for the backward pass than StyleGAN3's own layer.
+
+    That keeps two weights for each sample. Ours keeps the scaled image and the unscaled result.
+    """
+    if is_tracing() or not is_tracked(x, w, s):
+        return True
+    images = (w.shape[0] + w.shape[1]) * x.shape[-2] * x.shape[-1] * x.element_size()
+    return images <= w.numel() * (w.element_size() + x.element_size())
 
 
 def fma(a: Tensor, b: Tensor, c: Tensor) -> Tensor:

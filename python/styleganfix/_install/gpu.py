@@ -1,6 +1,7 @@
 """What is known of a GPU on which our Triton kernels cannot run."""
 
 from torch import Tensor
+from torch.compiler import is_compiling
 
 from .. import _triton
 
@@ -12,4 +13,4 @@ ADVICE = (
 
 
 def lacks_kernels(x: Tensor) -> bool:
-    return x.is_cuda and not _triton.runs_on(x.device)
+    return x.is_cuda and not is_compiling() and not _triton.runs_on(x.device)

@@ -55,6 +55,8 @@ class Op:
     has_cuda_path: bool = False
     # Whether that path is the one of the project's `upfirdn2d`, which it calls.
     resamples: bool = False
+    # Takes the arguments of a call, and says whether ours is the better one for it.
+    pays: Callable[..., bool] | None = None
 
     def named(self, name: str | None = None, /, **renames: str) -> "Op":
         return replace(self, name=name or self.name, renames=renames)
@@ -153,5 +155,6 @@ STYLEGAN3_CONV = Op(
     adapters.stylegan3_conv,
     examples=[(*_MODULATED[:2], _FAINT), (*_MODULATED, True, 2, _B), (*_MODULATED, False, 1, _B)],
     extras=[(*_MODULATED, True, (2, 1))],
+    pays=adapters.saves_less,
 )
 FMA = Op("fma", adapters.fma, [(_X, Numbers(2, 3, 1, 1), Numbers(5, 4))])

@@ -23,7 +23,7 @@ def route(
     names = [each.name for each in evidence.parameters(ours)]
     first, bias = names[0], names[1] if names[1] in ("b", "bias") else None
     acts = evidence.usual_activations(theirs, op) if op.activations else None
-    has_cuda_path = op.has_cuda_path
+    has_cuda_path, pays = op.has_cuda_path, op.pays
 
     @functools.cache
     def runs_on(device: torch.device) -> bool:
@@ -52,9 +52,12 @@ def route(
                 if x.is_cuda and not kernels.is_tracing():
                     builds()
                 return theirs(*args, **kwargs)
-        if bias and _promotes(x, args[1] if len(args) > 1 else named.get(bias)):
+        b = None if bias is None else args[1] if len(args) > 1 else named.get(bias)
+        if b is not None and isinstance(b, Tensor) and b.dtype != x.dtype and _promotes(x, b):
             return theirs(*args, **kwargs)
-        if has_cuda_path and _suits_a_plugin(x) and runs_on(x.device):
+        if pays and not pays(*args, **named):
+            return theirs(*args, **kwargs)
+        if has_cuda_path and gpu.lacks_kernels(x) and _suits_a_plugin(x) and runs_on(x.device):
             return theirs(*args, **kwargs)
         try:
             return ours(*args, **named)
@@ -68,19 +71,15 @@ def route(
     return routed
 
 
-def _promotes(x: Tensor, b: object) -> bool:
+def _promotes(x: Tensor, b: Tensor) -> bool:
     """Whether adding this bias gives another dtype than that of `x`, which ours would keep."""
-    if not isinstance(b, Tensor) or b.dtype == x.dtype:
-        return False
     if torch.amp.is_autocast_available(x.device.type) and torch.is_autocast_enabled(x.device.type):
         return False
     return torch.promote_types(x.dtype, b.dtype) != x.dtype
 
 
 def _suits_a_plugin(x: Tensor) -> bool:
-    """Whether we are slow on this call, and an extension could take it."""
-    if torch.compiler.is_compiling() or not gpu.lacks_kernels(x):
-        return False
+    """Whether an extension could take this call, and no kernel of ours was asked for by name."""
     if kernels.choice != "auto" or x.dtype == torch.bfloat16 or kernels.is_watched(x):
         return False
     return kernels.is_plain(x) and not private.is_in_forward_mode()

@@ -6,9 +6,5 @@ from typing import Any
 from .._runtime import surely
 
 
-def number(value: Any) -> float | None:
-    return None if value is None else float(value)
-
-
 def limit(value: Any) -> float | None:
     return None if value is None or surely(float(value) == math.inf) else float(value)

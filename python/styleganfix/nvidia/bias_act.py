@@ -7,7 +7,7 @@ from typing import Any
 from torch import Tensor
 
 from .. import _generated as ops
-from ._arguments import limit, number
+from ._arguments import limit
 from ._helpers import _init as _init
 
 __all__ = ["activation_funcs", "bias_act"]
@@ -27,7 +27,8 @@ def bias_act(
     if isinstance(x, Tensor) and not x.is_contiguous():
         place = x.ndim - 1 if x.ndim >= 4 and x.stride(1) == 1 else 0
         x = x.movedim(1, place).contiguous().movedim(place, 1) if place else x.contiguous()
-    return ops.bias_act(x, b, dim, act, number(alpha), number(gain), limit(clamp))
+    alpha, gain = None if alpha is None else float(alpha), None if gain is None else float(gain)
+    return ops.bias_act(x, b, dim, act, alpha, gain, None if clamp is None else limit(clamp))
 
 
 class _Activation(dict[str, Any]):
