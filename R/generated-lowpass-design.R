@@ -32,14 +32,17 @@ kaiser_window <- function(offsets, shape) {
     offsets
   )
   peak <- max(nonempty(levels))
-  angles <- half_turn(5 * in_domain(sqrt(shape)))
-  map_each(
-    "numeric",
-    function(z) sum(
-      map_each("numeric", function(a) in_domain(exp(z * in_domain(cos(a)) - peak)), angles)
-    ),
-    levels
+  cosines <- map_each(
+    "numeric", function(a) in_domain(cos(a)), half_turn(5 * in_domain(sqrt(shape)))
   )
+  window <- numeric()
+  for (level in levels) {
+    window <- c(
+      window,
+      sum(map_each("numeric", function(cosine) in_domain(exp(level * cosine - peak)), cosines))
+    )
+  }
+  window
 }
 
 # The ideal filter for a band.

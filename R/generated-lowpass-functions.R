@@ -29,7 +29,8 @@ run_lowpass_filter <- function(taps, cutoff, width, rate, radial) {
   taps <- parts[[1]]
   radial <- parts[[2]]
   plan <- parts[[3]]
-  to_tensor(plan)$reshape(if (radial) c(taps, taps) else c(taps))
+  f <- tensor_of(plan, dtype = torch::torch_float32())
+  if (radial) f$reshape(c(taps, taps)) else f
 }
 
 # Design a low-pass filter.

@@ -23,7 +23,7 @@ lowpass_filter_gradfix(
 \item{radial}{If \code{TRUE}, treat all directions alike. If \code{FALSE}, give a separable filter.}
 }
 \value{
-A float32 tensor on the CPU, of shape (taps), or (taps, taps) if \code{radial}.
+A float32 tensor of shape (taps), or (taps, taps) if \code{radial}.
 }
 \examples{
 if (torch::torch_is_installed()) {

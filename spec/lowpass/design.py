@@ -30,8 +30,11 @@ def kaiser_window(offsets: list[float], shape: float) -> list[float]:
     reach = max(max(offsets), 0.5)
     levels = [shape * math.sqrt(1 - (t / reach) * (t / reach)) for t in offsets]
     peak = max(levels)
-    angles = half_turn(5 * math.sqrt(shape))
-    return [sum([math.exp(z * math.cos(a) - peak) for a in angles]) for z in levels]
+    cosines = [math.cos(a) for a in half_turn(5 * math.sqrt(shape))]
+    window: list[float] = []
+    for level in levels:
+        window.append(sum([math.exp(level * cosine - peak) for cosine in cosines]))
+    return window
 
 
 def sinc(phase: float) -> float:

@@ -21,14 +21,16 @@ functions:
         type: flag
         default: False
         doc: If `True`, treat all directions alike. If `False`, give a separable filter.
-    returns: A float32 tensor on the CPU, of shape (taps), or (taps, taps) if `radial`.
+    returns: A float32 tensor of shape (taps), or (taps, taps) if `radial`.
     checks:
       - check_above_zero(rate, "rate")
       - check_above_zero(width, "width")
       - check_above_zero(cutoff, "cutoff")
       - check_in_band(cutoff, rate)
     plan: designed(taps, cutoff / rate, width / rate, radial)
-    body: return to_tensor(plan).reshape([taps, taps] if radial else [taps])
+    body: |
+      f = torch.tensor(plan, dtype=torch.float32)
+      return f.reshape([taps, taps]) if radial else f
 
 checks:
   above_zero:

@@ -9,9 +9,9 @@ to a few taps by a Kaiser window, whose shape follows from the width of the tran
 from collections.abc import Sequence
 from typing import Any
 
+import torch
 from torch import Tensor
 
-from styleganfix._runtime import to_tensor
 from styleganfix._runtime.plans import remember
 
 from ..common.arguments import read_count, read_flag, read_number
@@ -46,7 +46,8 @@ def read_lowpass_filter(
 def run_lowpass_filter(taps: Any, cutoff: Any, width: Any, rate: Any, radial: Any) -> Tensor:
     """Design a low-pass filter."""
     taps, radial, plan = read_lowpass_filter(taps, cutoff, width, rate, radial)
-    return to_tensor(plan).reshape([taps, taps] if radial else [taps])
+    f = torch.tensor(plan, dtype=torch.float32)
+    return f.reshape([taps, taps]) if radial else f
 
 
 def lowpass_filter(
@@ -65,7 +66,7 @@ def lowpass_filter(
         radial: If `True`, treat all directions alike. If `False`, give a separable filter.
 
     Returns:
-        A float32 tensor on the CPU, of shape (taps), or (taps, taps) if `radial`.
+        A float32 tensor of shape (taps), or (taps, taps) if `radial`.
 
     Example::
 
