@@ -6,7 +6,8 @@
 The layer of StyleGAN2 and StyleGAN3, with derivatives of any order. For each sample, the
 weight's input channels are multiplied by the styles. To demodulate, each output channel's
 weights are then divided by the square root of their sum of squares plus 1e-8. No weight
-is built for each sample. The result has the dtype of \code{x}, or autocast's, and the
+is built for each sample, but training saves three images: \code{x}, \code{x} scaled, and
+the convolution's result. The result has the dtype of \code{x}, or autocast's, and the
 other tensors may have any floating-point dtype. In float16, no step on the way is larger
 than \code{x} or than the convolution with the finished weight.
 }

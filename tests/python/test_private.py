@@ -151,6 +151,9 @@ def test_losing_a_needed_name_is_explained():
 
 
 def test_no_other_file_uses_private_torch_api():
+    # A name in quotes is one that the reader of pickles compares, and never looks up.
     for path in (ROOT / "python/styleganfix").rglob("*.py"):
         if path.name != "private.py":
-            assert not re.search(r"torch[\w.]*\.(_[a-zA-Z]|ops\b)", path.read_text()), path
+            assert not re.search(r"(?<!\")\btorch(\.\w+)*\.(_[a-zA-Z]|ops\b)", path.read_text()), (
+                path
+            )
