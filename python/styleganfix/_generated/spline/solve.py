@@ -3,7 +3,7 @@
 
 Filtering with [1, -4, 1] turns the equations' weights [1, 4, 1] into [1, -14, 1] on every second
 sample. Each further pass doubles that distance and about squares the centre's weight, until the
-neighbours are lost in rounding. The ends become a margin that continues the samples symmetrically.
+neighbours are lost in rounding. A margin continues the samples past each end.
 
 No product of matrices or convolution is used, because a GPU may round their inputs to 10 bits.
 """
