@@ -124,6 +124,16 @@ def test_another_triton_takes_the_public_call(change):
     assert grid == (1, 1, 1) and args[0] is x and "relu" in args and not binary.direct
 
 
+@needs_triton
+def test_a_fading_blur_compiles_two_kernels():
+    x = torch.randn(2, 3, 32, 32, device=DEVICE, requires_grad=True)
+    with compiled_to(Binary()):
+        for count in range(3, 62, 2):
+            y = styleganfix.filter2d(x, taps(count))
+            y.backward(torch.zeros_like(y))
+        assert len(_triton.binaries) == 2
+
+
 VIEWS = {
     "misaligned": lambda x: x.flatten()[1:97].view(2, 4, 3, 4),
     "gapped": lambda x: x[..., ::2],
