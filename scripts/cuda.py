@@ -24,7 +24,7 @@ MOST_WORKERS = 12
 # A rehearsal runs one test in this many.
 REHEARSED = 25
 ON_EACH_DEVICE = ["cases", "cuda", "wanted_gradients", "autograd_features", "sampler_edges"]
-EDGES = ["triton_sampler", "triton_images"]
+EDGES = [f"triton_{name}" for name in "sampler images filtered modulated accuracy".split()]
 
 
 @dataclass
@@ -36,7 +36,9 @@ class Stage:
     lacks: str = ""
 
 
-def stages(is_rehearsal: bool, workers: int, output: Path | None) -> dict[str, Stage]:
+def stages(
+    is_rehearsal: bool, workers: int, output: Path | None, checkout: Path | None
+) -> dict[str, Stage]:
     device = "cpu" if is_rehearsal else "cuda"
     to_output = [f"--output={output.resolve()}"] if output else []
 
@@ -47,7 +49,7 @@ def stages(is_rehearsal: bool, workers: int, output: Path | None) -> dict[str, S
         files: list[str], pattern: str = "", wrapper: tuple[str, ...] = ()
     ) -> list[list[str]]:
         command = [*wrapper, sys.executable, "-m", "pytest", "-q", "-p", "support.shards"]
-        # A Triton kernel that fails must fail its test, and not hand over to another row.
+        # A Triton kernel that fails must fail its test, and not hand over to another kernel.
         command += ["-W", "error:The Triton kernel", "-W", "error:Triton could not"]
         command += ["-k", pattern, *(f"tests/python/test_{name}.py" for name in files)]
         shards = [f"0/{REHEARSED}"] if is_rehearsal else [f"{i}/{workers}" for i in range(workers)]
@@ -61,7 +63,7 @@ def stages(is_rehearsal: bool, workers: int, output: Path | None) -> dict[str, S
     return {
         "references": script("tests/record_cuda.py", *to_output),
         "portable": Stage(on_device, {"STYLEGANFIX_KERNELS": "portable"}),
-        "triton-edges": Stage(tests([*EDGES, "triton_safety"])),
+        "triton-edges": Stage(tests([*EDGES, "triton_safety", "triton_launches"])),
         "triton-sampler": Stage(tests(["triton"], "sample")),
         "triton-others": Stage(tests(["triton"], "not sample and not compile")),
         "default": Stage(on_device),
@@ -76,6 +78,17 @@ def stages(is_rehearsal: bool, workers: int, output: Path | None) -> dict[str, S
         ),
         "benchmark-stylegan": script(
             "benchmarks/stylegan_ops.py", seconds, *["--only=down, 4x4"] * is_rehearsal
+        ),
+        "benchmark-plugins": Stage(
+            [
+                [
+                    sys.executable,
+                    "benchmarks/plugins.py",
+                    str(checkout),
+                    *["--rehearse"] * is_rehearsal,
+                ]
+            ],
+            lacks="" if checkout else "--stylegan3",
         ),
     }
 
@@ -98,7 +111,7 @@ def run(stage: Stage) -> str:
 
 
 def main() -> int:
-    names = list(stages(True, 1, None))
+    names = list(stages(True, 1, None, None))
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("stages", nargs="*", help=f"any of {', '.join(names)}; all by default")
     parser.add_argument("--rehearse", action="store_true")
@@ -106,6 +119,7 @@ def main() -> int:
     parser.add_argument(
         "--output", type=Path, help="a folder for the files, in place of their homes"
     )
+    parser.add_argument("--stylegan3", type=Path, help="a checkout of NVlabs/stylegan3 to time")
     options = parser.parse_args()
     for name in set(options.stages) - set(names):
         parser.error(f"there is no stage {name}; choose from {', '.join(names)}")
@@ -115,8 +129,10 @@ def main() -> int:
         parser.error("torch sees no CUDA device; --rehearse runs on the CPU")
     output = options.output or (Path(tempfile.mkdtemp()) if options.rehearse else None)
 
+    checkout = options.stylegan3 and options.stylegan3.resolve()
+
     outcomes = []
-    for name, stage in stages(options.rehearse, options.workers, output).items():
+    for name, stage in stages(options.rehearse, options.workers, output, checkout).items():
         if name in (options.stages or names):
             start = time.monotonic()
             outcomes.append(f"{name}: {run(stage)} in {time.monotonic() - start:.0f} s")

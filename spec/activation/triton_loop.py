@@ -13,12 +13,24 @@ from .triton_maths import gated, response, slope_change, within_clamp
 
 
 @triton.jit
+def small_quotient(n: tl.tensor, divisor: tl.tensor) -> tl.tensor:
+    """`n // divisor` as a product. It is exact for a divisor to 1024 and `n - divisor < 1023`."""
+    return (n * ((2**21 - 1) // divisor + 1)) >> 21
+
+
+@triton.jit
 def places(index: tl.tuple, strides: tl.tuple, UNIT: tl.constexpr, PACK: tl.constexpr) -> tl.tensor:
-    """Where a block lies. Strides come in units of `PACK`, but for that along the axis `UNIT`."""
-    place = index[0] * strides[0] * PACK
-    for axis in tl.static_range(1, 3):
-        place = place + index[axis] * strides[axis] * (1 if axis == UNIT else PACK)
-    return place
+    """Where a block lies. Strides come in units of `PACK`, but for that along the axis `UNIT`.
+
+    The block starts at (`first_outer`, `channel`, `first_inner`). Its element `own` lies so many
+    columns on, and has passed the end of the inner axis `wraps` times.
+    """
+    first_outer, channel, first_inner, own, wraps, inner = index
+    outer_stride = tl.cast(strides[0], inner.dtype) * PACK
+    channel_stride = tl.cast(strides[1], inner.dtype) * (1 if UNIT == 1 else PACK)
+    inner_stride = tl.cast(strides[2], inner.dtype) * (PACK if UNIT == 1 else 1)
+    start = first_outer * outer_stride + channel * channel_stride + first_inner * inner_stride
+    return start + own * inner_stride + wraps * (outer_stride - inner * inner_stride)
 
 
 @words.loop
@@ -33,6 +45,7 @@ def over_elements(
     alpha: tl.float64,
     gain: tl.float64,
     clamp: tl.float64,
+    reach: words.Size,
     outer: words.Size,
     channels: words.Size,
     inner: words.Size,
@@ -61,18 +74,28 @@ def over_elements(
 
     `result` gets the activation of `source` plus `b`, or else `v` times the slope there. `sums`
     gets each block's sum of that by channel. `bend` gets `v * w` times the slope's own change.
-    The result's neighbours lie along the axis `UNIT`, whose size comes in units of `PACK`.
+    The result's neighbours lie along the axis `UNIT`, whose size comes in units of `PACK`. No
+    place is beyond `reach`.
     """
-    # A size that fits in 32 bits in units of `PACK` may not fit in elements.
-    channels = tl.cast(channels, tl.int64) * (PACK if UNIT == 1 else 1)
-    inner = tl.cast(inner, tl.int64) * (1 if UNIT == 1 else PACK)
+    # Sizes and strides can each fit in 32 bits when their products do not.
+    INDEX: tl.constexpr = tl.int32 if reach.dtype == tl.int32 else tl.int64
+    channels = tl.cast(channels, INDEX) * (PACK if UNIT == 1 else 1)
     program = tl.program_id(0)
     groups = ((channels - 1) // CHANNELS + 1).to(tl.int32)
-    block = (program // groups).to(tl.int64)
-    channel = (program % groups).to(tl.int64) * CHANNELS + tl.arange(0, CHANNELS)[:, None]
-    column = block * COLUMNS + tl.arange(0, COLUMNS)[None, :]
-    index = (column // inner, channel, column % inner)
-    is_live = (channel < channels) & (index[0] < outer)
+    block = (program // groups).to(INDEX)
+    channel = (program % groups).to(INDEX) * CHANNELS + tl.arange(0, CHANNELS)[:, None]
+
+    # A division for each element would take longer than its memory does. These count in steps.
+    STEP: tl.constexpr = 1 if UNIT == 1 else PACK
+    inner = tl.cast(inner, INDEX)
+    first = block * (COLUMNS // STEP)
+    own = tl.arange(0, COLUMNS)[None, :]
+    period = tl.minimum(inner, COLUMNS).to(tl.int32)
+    before_end = tl.minimum(inner - first % inner, COLUMNS).to(tl.int32)
+    wraps = small_quotient(own // STEP + period - before_end, period)
+    index = (first // inner, channel, first % inner * STEP, own, wraps, inner * STEP)
+    left = tl.minimum(outer * inner - first, COLUMNS).to(tl.int32)
+    is_live = (channel < channels) & (own < left * STEP)
 
     source += places(index, (source_outer, source_channel, source_inner), UNIT, PACK)
     z = words.widened(tl.load(source, is_live, 0.0))

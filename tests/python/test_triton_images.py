@@ -1,4 +1,4 @@
-"""The `triton` rows of StyleGAN's ops, at sizes that take many programs and at their edges."""
+"""The `triton` kernels of StyleGAN's ops, at sizes that take many programs and at their edges."""
 
 import math
 
@@ -60,7 +60,13 @@ def test_bias_act_takes_any_strides_in_one_launch_each_way(image, seed):
 
 @pytest.mark.parametrize(
     ("shape", "dim", "layout"),
-    [((3, 2, 20, 24), 1, "contiguous"), ((2, 36, 5, 7), 1, "channels-last"), ((70, 33), -1, "")],
+    [
+        ((3, 2, 20, 24), 1, "contiguous"),
+        ((2, 2, 35, 37), 1, "contiguous"),
+        ((700, 2, 1, 3), 1, "contiguous"),
+        ((2, 36, 5, 7), 1, "channels-last"),
+        ((70, 33), -1, ""),
+    ],
 )
 def test_bias_act_sums_over_many_blocks(shape, dim, layout):
     x = LAYOUTS[layout or "contiguous"](random(*shape))

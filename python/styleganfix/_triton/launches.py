@@ -19,6 +19,9 @@ ALIGNMENT = 16
 class Size(int):
     """A size or a stride. Triton would compile anew for those that are 1 or a multiple of 16."""
 
+    # Inside a loop, this tells whether it took 32 bits or 64.
+    dtype: Any
+
 
 class Variant(NamedTuple):
     """What a binary is compiled for, and the `promises` about its arguments that it may rely on."""

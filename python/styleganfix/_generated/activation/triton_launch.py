@@ -1,5 +1,5 @@
 # Generated from spec/activation/triton_launch.py by `python -m opgen`. Do not edit.
-"""The "triton" row: the activation and each derivative take one launch of the loop."""
+"""The "triton" kernel: the activation and each derivative take one launch of the loop."""
 
 import functools
 import math
@@ -56,6 +56,11 @@ def strides_in(view: View, shape: Ints, strides: Ints) -> Ints | None:
     return tuple(strides[group[-1]] if group else 0 for group in view.axes)
 
 
+def last_place(x: Tensor) -> int:
+    """How far a tensor's last element lies from its first."""
+    return sum((size - 1) * stride for size, stride in zip(x.shape, x.stride()))
+
+
 def fused_map(
     source: Tensor,
     b: Tensor | None,
@@ -90,11 +95,13 @@ def fused_map(
     wide = _triton.sum_dtype(source)
     sums = source.new_empty([blocks, sizes[CHANNEL]], dtype=wide) if wanted[1] else None
     sizes[unit] //= pack
+    read = [each for each in (*inputs, b, result) if each is not None]
+    reach = BLOCK + max(last_place(each) for each in read)
     _triton.launch(
         over_elements,
         programs,
         *(inputs[0], b, *inputs[1:], result if wanted[0] else None, bend, sums),
-        *(a.alpha, a.gain, a.clamp, *sizes, 0 if b is None else b.stride(0)),
+        *(a.alpha, a.gain, a.clamp, reach, *sizes, 0 if b is None else b.stride(0)),
         *[known_if_one(n) if i == unit else n // pack for i, n in listed],
         ACT=a.act,
         CLAMPS=a.clamps,
