@@ -1,6 +1,7 @@
 """Layers, and the conversion of models."""
 
 import copy
+import inspect
 import io
 import pickle
 
@@ -136,6 +137,23 @@ def test_a_copy_of_a_converted_layer_is_ours_and_has_its_own_weights(kind, make_
     nn.init.zeros_(layer.weight)
     assert is_ours(twin(x))
     torch.testing.assert_close(twin(x), expected)
+
+
+def test_a_deep_copy_of_a_parametrized_converted_layer_has_its_own_weights():
+    layer = styleganfix.convert(parametrizations.weight_norm(nn.Conv2d(2, 2, 1)))
+    twin, x = copy.deepcopy(layer), torch.randn(1, 2, 3, 3)
+    expected = layer(x).detach()
+    del layer
+    assert is_ours(twin(x)) and twin(x).equal(expected)
+
+
+@pytest.mark.skipif(torch.__version__ < "2.5", reason="this torch exports one only inside a model")
+def test_a_converted_layer_is_a_model_by_itself():
+    layer, x = styleganfix.convert(nn.Conv2d(2, 2, 1)), torch.randn(1, 2, 3, 3)
+    torch.compiler.reset()
+    for twin in (torch.compile(layer, backend="eager"), torch.export.export(layer, (x,)).module()):
+        torch.testing.assert_close(twin(x), layer(x))
+    assert list(inspect.signature(layer.forward).parameters) == ["input"]
 
 
 def test_a_converted_model_compiles_exports_and_traces():

@@ -74,25 +74,33 @@ def attach(layer: Any) -> Any:
 class _Method:
     """A method of one layer. It holds the layer weakly, so that dropping a model frees it."""
 
+    # With slots and `__getattr__`, the compiler of torch 2.4 reads `layer` without tracing it.
+    __slots__ = "__dict__", "__weakref__"
+
     def __init__(self, function: Callable[..., Any], layer: Any) -> None:
-        self.function, self.layer = function, weakref.ref(layer)
+        self.function, self.ref = function, weakref.ref(layer)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        layer = self.layer()
-        if layer is None:
+        return self.function(self.layer, *args, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        """The `layer`. As for any method, other attributes are the function's."""
+        if name != "layer":
+            return getattr(self.function, name)
+        if (layer := self.ref()) is None:
             raise ReferenceError("This method's converted layer is gone. Keep the layer itself.")
-        return self.function(layer, *args, **kwargs)
+        return layer
 
     @property
     def __signature__(self) -> inspect.Signature:
         return inspect.signature(self.function.__get__(self))
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "_Method":
-        return _Method(self.function, copy.deepcopy(self.layer(), memo))
+        return _Method(self.function, copy.deepcopy(self.layer, memo))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A method that something else has stored, such as a wrapper of `forward`."""
-        return functools.partial, (self.function, self.layer())
+        return functools.partial, (self.function, self.layer)
 
 
 def _reduce(layer: Any, protocol: int) -> tuple[Any, ...]:
