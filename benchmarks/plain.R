@@ -63,9 +63,39 @@ plain_filtered_lrelu <- function(x, fu = NULL, fd = NULL, b = NULL, up = 1, down
   plain_upfirdn2d(x, fd, 1, down, 0, flip_filter)
 }
 
+# The convolution takes the stride, as in any StyleGAN. It goes up or down, but not both.
+plain_conv2d_resample <- function(x, w, f = NULL, up = 1, down = 1, padding = 0,
+                                  flip_weight = TRUE) {
+  if (flip_weight == (up > 1)) w <- w$flip(3:4)
+  if (up == 1 && down == 1) {
+    return(torch::nnf_conv2d(x, w, padding = padding))
+  }
+  taps <- if (is.null(f)) 1 else nrow(f)
+  if (up > 1) {
+    edges <- c((taps + up - 1) %/% 2, (taps + up) %/% 2 - 1) - (dim(w)[[4]] - 1 - padding)
+    x <- torch::nnf_conv_transpose2d(x, w$transpose(1, 2), stride = up)
+    return(plain_upfirdn2d(x, f, padding = rep(edges, 2), gain = up^2))
+  }
+  edges <- padding + (taps - down + 1:0) %/% 2
+  torch::nnf_conv2d(plain_upfirdn2d(x, f, padding = rep(edges, 2)), w, stride = down)
+}
+
+plain_modulated_conv2d <- function(x, weight, styles, noise = NULL, up = 1, down = 1, padding = 0,
+                                   resample_filter = NULL, demodulate = TRUE, flip_weight = TRUE) {
+  x <- x * styles$unsqueeze(3)$unsqueeze(4)
+  x <- plain_conv2d_resample(x, weight, resample_filter, up, down, padding, flip_weight)
+  if (demodulate) {
+    variance <- torch::nnf_linear(styles$square(), weight$square()$sum(c(3, 4)))
+    x <- x * (variance + 1e-8)$rsqrt()$unsqueeze(3)$unsqueeze(4)
+  }
+  if (is.null(noise)) x else x + noise
+}
+
 plain_ops <- list(
   conv2d = torch::nnf_conv2d,
   conv_transpose2d = torch::nnf_conv_transpose2d,
+  conv2d_resample = plain_conv2d_resample,
+  modulated_conv2d = plain_modulated_conv2d,
   grid_sample = function(input, grid, mode = "bilinear", padding_mode = "zeros",
                          align_corners = FALSE) {
     torch::nnf_grid_sample(input, grid, mode, padding_mode, align_corners)

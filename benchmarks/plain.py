@@ -137,3 +137,47 @@ def filtered_lrelu(
     x = upfirdn2d(bias_act(x, b), fu, up, 1, padding, flip_filter, math.prod(_pair(up)))
     x = bias_act(x, act="lrelu", alpha=slope, gain=gain, clamp=clamp)
     return upfirdn2d(x, fd, 1, down, 0, flip_filter)
+
+
+def conv2d_resample(
+    x: Tensor,
+    w: Tensor,
+    f: Tensor | None = None,
+    up: int = 1,
+    down: int = 1,
+    padding: int = 0,
+    flip_weight: bool = True,
+) -> Tensor:
+    """The convolution takes the stride, as in any StyleGAN. It goes up or down, but not both."""
+    if flip_weight == (up > 1):
+        w = w.flip(2, 3)
+    if up > 1:
+        x, crop = conv_transpose2d(x, w.transpose(0, 1), stride=up), w.shape[-1] - 1 - padding
+        taps = 1 if f is None else f.shape[-1]
+        edges = [(taps + up - 1) // 2 - crop, (taps + up) // 2 - 1 - crop]
+        return upfirdn2d(x, f, padding=edges * 2, gain=up * up)
+    if down > 1:
+        spare = (1 if f is None else f.shape[-1]) - down
+        edges = [padding + (spare + 1) // 2, padding + spare // 2]
+        return conv2d(upfirdn2d(x, f, padding=edges * 2), w, stride=down)
+    return conv2d(x, w, padding=padding)
+
+
+def modulated_conv2d(
+    x: Tensor,
+    weight: Tensor,
+    styles: Tensor,
+    noise: Tensor | None = None,
+    up: int = 1,
+    down: int = 1,
+    padding: int = 0,
+    resample_filter: Tensor | None = None,
+    demodulate: bool = True,
+    flip_weight: bool = True,
+) -> Tensor:
+    x = x * styles[:, :, None, None]
+    x = conv2d_resample(x, weight, resample_filter, up, down, padding, flip_weight)
+    if demodulate:
+        variance = functional.linear(styles.square(), weight.square().sum((2, 3)))
+        x = x * (variance + 1e-8).rsqrt()[:, :, None, None]
+    return x if noise is None else x + noise

@@ -7,21 +7,17 @@ library(torch)
 
 gradfix_ops <- list(
   conv2d = styleganfix::conv2d_gradfix,
-  conv_transpose2d = styleganfix::conv_transpose2d_gradfix,
+  conv2d_resample = styleganfix::conv2d_resample_gradfix,
+  modulated_conv2d = styleganfix::modulated_conv2d_gradfix,
   grid_sample = styleganfix::grid_sample_gradfix,
   bias_act = styleganfix::bias_act_gradfix,
   setup_filter = styleganfix::setup_filter_gradfix,
-  upfirdn2d = styleganfix::upfirdn2d_gradfix,
   upsample2d = styleganfix::upsample2d_gradfix,
   downsample2d = styleganfix::downsample2d_gradfix
 )
 
 blur_filter <- function(ops) {
   nn_buffer(ops$setup_filter(c(1, 3, 3, 1)), persistent = FALSE)
-}
-
-per_channel <- function(x) {
-  x$unsqueeze(-1)$unsqueeze(-1)
 }
 
 # Unit-variance weights that are scaled when used, so that all layers learn at one rate.
@@ -40,8 +36,8 @@ scaled_layer <- nn_module(
 # The same, with a leaky ReLU.
 active_layer <- nn_module(
   inherit = scaled_layer,
-  initialize = function(ops, shape, gain = sqrt(2)) {
-    super$initialize(if (length(shape) == 2) nnf_linear else ops$conv2d, shape)
+  initialize = function(ops, shape, gain = sqrt(2), conv = ops$conv2d) {
+    super$initialize(if (length(shape) == 2) nnf_linear else conv, shape)
     self$bias_act <- ops$bias_act
     self$gain <- gain
   },
@@ -53,28 +49,21 @@ active_layer <- nn_module(
 
 # A convolution whose input channels a style scales. A 1x1 one paints the image.
 modulated <- nn_module(
+  inherit = scaled_layer,
   initialize = function(ops, latent, before, after, kernel) {
-    self$ops <- ops
-    self$kernel <- kernel
-    self$blur <- blur_filter(ops)
     self$affine <- scaled_layer(nnf_linear, c(before, latent))
-    self$weights <- scaled_layer(ops$conv2d, c(after, before, kernel, kernel), gain = 0.35)
+    super$initialize(ops$modulated_conv2d, c(after, before, kernel, kernel), gain = 0.35)
+    self$bias_act <- ops$bias_act
+    self$edge <- kernel %/% 2
+    self$blur <- blur_filter(ops)
   },
-  forward = function(x, w, upsample = FALSE) {
-    style <- self$affine(w) + 1
-    x <- x * per_channel(style)
-    if (self$kernel == 1) {
-      return(self$weights(x))
-    }
-    weight <- self$weights$raw * self$weights$scale
-    if (upsample) {
-      x <- self$ops$conv_transpose2d(x, weight$transpose(1, 2), stride = 2)
-      x <- self$ops$upfirdn2d(x, self$blur, padding = 1, gain = 4)
-    } else {
-      x <- self$ops$conv2d(x, weight, padding = 1)
-    }
-    variance <- nnf_linear(style$square(), weight$square()$sum(c(3, 4)))
-    self$ops$bias_act(x * per_channel((variance + 1e-8)$rsqrt()), self$weights$bias, act = "lrelu")
+  forward = function(x, w, up = 1) {
+    edge <- self$edge
+    x <- self$op(
+      x, self$raw * self$scale, self$affine(w) + 1, NULL, up, 1, edge, self$blur,
+      demodulate = edge > 0, flip_weight = up == 1
+    )
+    self$bias_act(x, self$bias, act = if (edge > 0) "lrelu" else "linear")
   }
 )
 
@@ -97,7 +86,7 @@ generator <- nn_module(
     x <- self$convs[[1]](self$start$expand(c(nrow(w), -1, -1, -1)), w)
     image <- self$paints[[1]](x, w)
     for (i in seq_along(self$ups)) {
-      x <- self$convs[[i + 1]](self$ups[[i]](x, w, upsample = TRUE), w)
+      x <- self$convs[[i + 1]](self$ups[[i]](x, w, up = 2), w)
       image <- self$ops$upsample2d(image, self$blur) + self$paints[[i + 1]](x, w)
     }
     image
@@ -109,13 +98,12 @@ down_block <- nn_module(
     self$ops <- ops
     self$blur <- blur_filter(ops)
     self$first <- active_layer(ops, c(before, before, 3, 3))
-    self$second <- active_layer(ops, c(after, before, 3, 3), gain = 1)
+    self$second <- active_layer(ops, c(after, before, 3, 3), gain = 1, conv = ops$conv2d_resample)
     self$skip <- scaled_layer(ops$conv2d, c(after, before, 1, 1), gain = sqrt(0.5))
   },
   forward = function(x) {
     skip <- self$skip(self$ops$downsample2d(x, self$blur))
-    x <- self$ops$upfirdn2d(self$first(x, padding = 1), self$blur, padding = 2)
-    self$second(x, stride = 2) + skip
+    self$second(self$first(x, padding = 1), self$blur, down = 2, padding = 1) + skip
   }
 )
 

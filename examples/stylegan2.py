@@ -36,17 +36,15 @@ class Block(nn.Module):
         self.ops = ops
         self.register_buffer("blur", ops.setup_filter([1, 3, 3, 1]), persistent=False)
 
-    def activate(self, x: Tensor, bias: Tensor, gain: float | None = None) -> Tensor:
-        y: Tensor = self.ops.bias_act(x, bias, act="lrelu", gain=gain)
-        return y
-
-    def layer(
-        self, x: Tensor, weights: nn.Module, gain: float | None = None, **more: int
-    ) -> Tensor:
+    def layer(self, x: Tensor, weights: nn.Module, gain: float = 2**0.5, down: int = 1) -> Tensor:
         """A dense or convolutional layer with its activation."""
         weight, bias = weights()
-        x = linear(x, weight) if weight.ndim == 2 else self.ops.conv2d(x, weight, **more)
-        return self.activate(x, bias, gain)
+        if weight.ndim == 2:
+            x = linear(x, weight)
+        else:
+            x = self.ops.conv2d_resample(x, weight, self.blur, 1, down, weight.shape[-1] // 2)
+        y: Tensor = self.ops.bias_act(x, bias, act="lrelu", gain=gain)
+        return y
 
 
 class Modulated(Block):
@@ -57,20 +55,15 @@ class Modulated(Block):
         self.affine = Weights(before, latent)
         self.weights = Weights(after, before, kernel, kernel, gain=0.35)
 
-    def forward(self, x: Tensor, w: Tensor, upsample: bool = False) -> Tensor:
+    def forward(self, x: Tensor, w: Tensor, up: int = 1) -> Tensor:
         style = linear(w, *self.affine()) + 1
         weight, bias = self.weights()
-        x = x * style[:, :, None, None]
-        if weight.shape[-1] == 1:
-            image: Tensor = self.ops.conv2d(x, weight, bias)
-            return image
-        if upsample:
-            x = self.ops.conv_transpose2d(x, weight.transpose(0, 1), stride=2)
-            x = self.ops.upfirdn2d(x, self.blur, padding=1, gain=4)
-        else:
-            x = self.ops.conv2d(x, weight, padding=1)
-        variance = linear(style.square(), weight.square().sum((2, 3)))
-        return self.activate(x * (variance + 1e-8).rsqrt()[:, :, None, None], bias)
+        edge = weight.shape[-1] // 2
+        x = self.ops.modulated_conv2d(
+            x, weight, style, None, up, 1, edge, self.blur, demodulate=edge > 0, flip_weight=up == 1
+        )
+        y: Tensor = self.ops.bias_act(x, bias, act="lrelu" if edge else "linear")
+        return y
 
 
 class Generator(Block):
@@ -92,7 +85,7 @@ class Generator(Block):
         x = self.convs[0](self.start.expand(len(w), -1, -1, -1), w)
         image: Tensor = self.paints[0](x, w)
         for i, up in enumerate(self.ups, 1):
-            x = self.convs[i](up(x, w, upsample=True), w)
+            x = self.convs[i](up(x, w, up=2), w)
             image = self.ops.upsample2d(image, self.blur) + self.paints[i](x, w)
         return image
 
@@ -106,8 +99,7 @@ class DownBlock(Block):
 
     def forward(self, x: Tensor) -> Tensor:
         skip: Tensor = self.ops.conv2d(self.ops.downsample2d(x, self.blur), *self.skip())
-        x = self.ops.upfirdn2d(self.layer(x, self.first, padding=1), self.blur, padding=2)
-        return self.layer(x, self.second, gain=1, stride=2) + skip
+        return self.layer(self.layer(x, self.first), self.second, gain=1, down=2) + skip
 
 
 class Discriminator(Block):
@@ -123,7 +115,7 @@ class Discriminator(Block):
     def forward(self, images: Tensor) -> Tensor:
         x = self.blocks(self.layer(images, self.read))
         variety = (x.var(0, correction=0) + 1e-8).sqrt().mean().expand(len(x), 1, 4, 4)
-        x = self.layer(torch.cat([x, variety], 1), self.last, padding=1)
+        x = self.layer(torch.cat([x, variety], 1), self.last)
         return linear(self.layer(x.flatten(1), self.hidden), *self.verdict())
 
 
