@@ -16,7 +16,7 @@ from .private import has_dispatch_mode, is_in_transform, is_legacy_batched, is_w
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _MOST_PLANS = 16384
-_IMMUTABLE = (numbers.Number, str, type(None), type, torch.dtype, torch.device)
+_IMMUTABLE = (int, str, type(None), torch.dtype, torch.device, type, numbers.Number)
 
 plans: dict[object, Any] = {}
 
@@ -37,8 +37,11 @@ def remember(key_of: Callable[..., tuple[Any, ...]]) -> Callable[[_Function], _F
                 return read(*args)
             try:
                 return plans[key]
-            except (KeyError, TypeError):
-                return _find(key, read, args, key)
+            except KeyError:
+                pass
+            except TypeError:
+                key = _frozen(key)
+            return _find(key, read, args, key)
 
         return cast(_Function, remembered)
 
@@ -70,13 +73,15 @@ def planned(make: Callable[..., Any], count: int, args: tuple[Any, ...]) -> Any:
             key += about, x.shape, x.stride(), x.dtype, x.device
     try:
         return plans[key]
-    except (KeyError, TypeError):
-        return _find(key, make, args, ())
+    except KeyError:
+        pass
+    except TypeError:
+        key = _frozen(key)
+    return _find(key, make, args, ())
 
 
 def _find(key: Sequence[Any], make: Callable[..., Any], args: Any, given: object) -> Any:
-    """Look again with tuples for lists, or else make the plan, and keep it if `given` is fixed."""
-    key = _frozen(key)
+    """Look again, or else make the plan, and keep it if `given` is fixed."""
     with contextlib.suppress(KeyError, TypeError):
         return plans[key]
     found = make(*args)

@@ -57,10 +57,17 @@ def _promises(value: Any, annotation: Any) -> list[str]:
 
 
 def variant_of(kernel: Any, args: Sequence[Any], constants: dict[str, Any]) -> Variant:
-    device = next(each.device for each in args if isinstance(each, Tensor))
-    types = [x.dtype if isinstance(x, Tensor) else type(getattr(x, "value", x)) for x in args]
-    named = zip(_parameters(kernel).items(), args)
-    promises = {(name, fact) for (name, kind), each in named for fact in _promises(each, kind)}
+    types: list[Any] = []
+    promises: list[tuple[str, str]] = []
+    for (name, annotation), each in zip(_parameters(kernel).items(), args):
+        # `isinstance(each, Tensor)` is slow to say no, and most arguments are sizes.
+        if type(each) is not int and isinstance(each, Tensor):
+            types.append(each.dtype)
+            device = each.device
+        else:
+            types.append(type(getattr(each, "value", each)))
+        for promise in _promises(each, annotation):
+            promises.append((name, promise))
     return Variant(kernel, device, (*types,), (*constants.items(),), frozenset(promises))
 
 

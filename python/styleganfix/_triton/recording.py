@@ -59,7 +59,7 @@ class Recording(TorchFunctionMode):
         self._result = self._text(result)
 
     def _text(self, value: Any) -> str:
-        if isinstance(value, Tensor):
+        if type(value) is not int and isinstance(value, Tensor):
             reference, number = self._numbers.get(id(value), (None, 0))
             if reference is None or reference() is not value:
                 raise LookupError("a launcher used a tensor that it was not given and did not make")

@@ -93,7 +93,8 @@ def fused_map(
     bend = None if w is None else torch.empty_like(result)
     # Each block writes its own sums, which takes no atomics and gives the same bits on each run.
     wide = _triton.sum_dtype(source)
-    sums = source.new_empty([blocks, sizes[CHANNEL]], dtype=wide) if wanted[1] else None
+    sums_shape = [blocks, sizes[CHANNEL]] if blocks > 1 else [sizes[CHANNEL]]
+    sums = source.new_empty(sums_shape, dtype=wide) if wanted[1] else None
     sizes[unit] //= pack
     read = [each for each in (*inputs, b, result) if each is not None]
     reach = BLOCK + max(last_place(each) for each in read)
@@ -113,7 +114,7 @@ def fused_map(
     )
     return (
         result if wanted[0] else None,
-        None if sums is None else sums.sum(0).type_as(source),
+        None if sums is None else (sums.sum(0) if blocks > 1 else sums).type_as(source),
         bend,
     )
 
