@@ -30,8 +30,8 @@ test_that("each tensor method that we call exists and takes our arguments", {
   for (call in used) {
     name <- as.character(call[[1]][[3]])
     owner <- deparse(call[[1]][[2]])[[1]]
-    is_ours <- owner %in% c("in_torch", "ctx", "self", "torch::jit_ops$aten")
-    if (!is_ours && !name %in% c(setdiff(of_modules, "to"), "new")) {
+    is_ours <- owner %in% c("in_torch", "ctx", "self", "layers", "stored", "torch::jit_ops$aten")
+    if (!is_ours && !name %in% c(setdiff(of_modules, "to"), "new", "synthesis")) {
       expect_callable(methods[[name]], as.call(c(as.name(name), NA, NA, as.list(call)[-1])))
     }
   }
