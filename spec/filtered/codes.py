@@ -48,10 +48,10 @@ def planes_of(codes: Tensor, x: Tensor) -> Tensor:
     return planes.reshape([*x.shape[:SPACE], *codes.shape[SPACE:]])
 
 
-def bytes_of(codes: Tensor) -> Tensor:
-    """The bytes of an image of codes, whose rows fill whole blocks."""
-    blocks = [*codes.shape[:SPACE], codes.shape[HEIGHT] // BLOCK, BLOCK, codes.shape[WIDTH]]
-    rows = codes.bitwise_and(3).reshape(blocks).unbind(WIDTH)
+def bytes_of(digits: Tensor) -> Tensor:
+    """The bytes of an image whose rows fill whole blocks, from its codes as digits from 0 to 3."""
+    blocks = [*digits.shape[:SPACE], digits.shape[HEIGHT] // BLOCK, BLOCK, digits.shape[WIDTH]]
+    rows = digits.reshape(blocks).unbind(WIDTH)
     upper = torch.add(rows[0], rows[1], alpha=4)
     return torch.add(upper, torch.add(rows[2], rows[3], alpha=4), alpha=16)
 
@@ -59,14 +59,21 @@ def bytes_of(codes: Tensor) -> Tensor:
 def packed(codes: Tensor) -> Tensor:
     """The bytes of any image of codes."""
     edges = [0, -codes.shape[WIDTH] % BLOCK, 0, -codes.shape[HEIGHT] % BLOCK]
-    return bytes_of(torch.nn.functional.pad(codes, edges))
+    return bytes_of(torch.nn.functional.pad(codes.bitwise_and(3), edges))
 
 
-def unpacked(held: Tensor, top: int, rows: int, columns: int) -> Tensor:
-    """The codes that some bytes hold, in some rows and the first columns."""
-    lines = held.narrow(HEIGHT, top // BLOCK, blocks_in(top + rows) - top // BLOCK)
-    # A product moves a code to the top of its byte, from where a shift keeps its sign.
-    lifted = torch.cat([lines * 64, lines * 16, lines * 4, lines], WIDTH)
-    shape = [*lines.shape[:SPACE], lines.shape[HEIGHT] * BLOCK, lines.shape[WIDTH]]
-    codes = lifted.bitwise_right_shift(6).reshape(shape)
-    return codes.narrow(HEIGHT, top % BLOCK, rows).narrow(WIDTH, 0, columns)
+def lifts(held: Tensor) -> Tensor:
+    """For each row of a block, the factor that moves its code to the top of a byte."""
+    return torch.stack([held.new_full([1], each) for each in [64, 16, 4, 1]])
+
+
+def lowered(lifted: Tensor) -> Tensor:
+    """The codes at the top of some bytes. The shift keeps their signs."""
+    return lifted.bitwise_right_shift(6)
+
+
+def unpacked(held: Tensor, rows: int, columns: int) -> Tensor:
+    """The image of codes that some bytes hold."""
+    shape = [*held.shape[:SPACE], held.shape[HEIGHT] * BLOCK, held.shape[WIDTH]]
+    codes = lowered(held.unsqueeze(WIDTH) * lifts(held)).reshape(shape)
+    return codes.narrow(HEIGHT, 0, rows).narrow(WIDTH, 0, columns)

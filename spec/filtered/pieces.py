@@ -14,7 +14,7 @@ from ..common.images import BATCH, CHANNELS, SPACE, new_image
 from ..fir.geometry import from_pixels
 from ..fir.pieces import band, group_size, in_groups, read_piece, rows_per_piece
 from ..fir.portable import HEIGHT, WIDTH, laid_out_as, resample
-from .codes import BLOCK, blocks_in, bytes_of, codes_shape, no_codes, unpacked
+from .codes import BLOCK, blocks_in, bytes_of, codes_shape, lifts, lowered, no_codes
 from .plan import Filtering, upsampled_pixels
 
 
@@ -29,16 +29,16 @@ class Piece:
 
 
 def bands(planes: int, step: int, p: Filtering) -> list[Piece]:
-    """The pieces of a group of planes, with upsampled rows in whole runs of some `step`."""
+    """The pieces of a group of planes, whose upsampled rows are cut at multiples of `step`."""
     rows = rows_per_piece(p.second.y.out, planes * upsampled_pixels(p))
     found: list[Piece] = []
     for bottom in range(0, p.second.y.out, rows):
         middle, second = band(p.second.y, bottom, rows)
         above = middle % step
-        count = (above + second.size + step - 1) // step * step
         middle = middle - above
+        count = min((above + second.size + step - 1) // step * step, p.first.y.out - middle)
         second = from_pixels(second, -above, count)
-        top, first = band(replace(p.first.y, out=middle + count), middle, count)
+        top, first = band(p.first.y, middle, count)
         part = replace(
             p,
             first=replace(p.first, y=first, channels=planes),
@@ -61,11 +61,24 @@ def write_piece(h: Tensor, fd: Tensor | None, target: Tensor, each: Piece) -> No
 
 def write_codes(h: Tensor, codes: Tensor, top: int, p: Filtering) -> None:
     """Record the slopes of a piece that has been through the leaky ReLU."""
-    signs = aten.leaky_relu_backward(h.new_full([1], 1.0).expand(h.shape), h, -1.0, False)
+    digits = aten.leaky_relu_backward(h.new_full([1], 1.0).expand(h.shape), h, 3.0, False)
     if p.clamps:
-        aten.hardtanh_backward(signs, h, -p.clamp, p.clamp, grad_input=signs)
-    rows = codes.narrow(HEIGHT, top // BLOCK, blocks_in(h.shape[HEIGHT]))
-    rows.narrow(WIDTH, 0, h.shape[WIDTH]).copy_(bytes_of(signs.char()))
+        aten.hardtanh_backward(digits, h, -p.clamp, p.clamp, grad_input=digits)
+    # Rows past the end of the image reach only the bits that stand for them.
+    blocks = blocks_in(h.shape[HEIGHT])
+    filled = new_image(codes, [*h.shape[:SPACE], blocks * BLOCK, h.shape[WIDTH]], True)
+    filled.narrow(HEIGHT, 0, h.shape[HEIGHT]).copy_(digits)
+    rows = codes.narrow(HEIGHT, top // BLOCK, blocks)
+    rows.narrow(WIDTH, 0, h.shape[WIDTH]).copy_(bytes_of(filled))
+
+
+def read_codes(codes: Tensor, factors: Tensor, h: Tensor, top: int) -> Tensor:
+    """The codes of a piece, in its dtype. A product left to itself would not keep the layout."""
+    blocks = blocks_in(top + h.shape[HEIGHT]) - top // BLOCK
+    held = codes.narrow(HEIGHT, top // BLOCK, blocks).narrow(WIDTH, 0, h.shape[WIDTH])
+    lifted = new_image(held, [*h.shape[:SPACE], blocks * BLOCK, h.shape[WIDTH]], True)
+    torch.mul(held.unsqueeze(WIDTH), factors, out=lifted.unflatten(HEIGHT, [blocks, BLOCK]))
+    return torch.empty_like(h).copy_(lowered(lifted.narrow(HEIGHT, top % BLOCK, h.shape[HEIGHT])))
 
 
 def leak_in_pieces(
@@ -102,14 +115,13 @@ def leak_gate_in_pieces(
     """`v` through the derivative, in the groups of planes that the codes have."""
     y = v.new_empty([*v.shape[:SPACE], p.second.y.out, p.second.x.out])
     size = codes.shape[CHANNELS]
+    factors = lifts(codes)
     pixels = upsampled_pixels(p)
     group = 0
     for source, target in zip(in_groups(v, size, pixels), in_groups(y, size, pixels)):
         for each in bands(source.shape[CHANNELS], 1, p):
             h = resample(read_piece(source, each.top, each.p.first.y.size), fu, each.p.first)
-            held = codes_of(codes, group, h)
-            signs = unpacked(held, each.middle, h.shape[HEIGHT], h.shape[WIDTH])
-            slopes = torch.empty_like(h).copy_(signs)
+            slopes = read_codes(codes_of(codes, group, h), factors, h, each.middle)
             write_piece(h.mul_(aten.leaky_relu(slopes, -p.slope, out=slopes)), fd, target, each)
         group = group + source.shape[BATCH]
     return laid_out_as(y, v)

@@ -26,8 +26,7 @@ def test_a_byte_holds_any_four_codes():
     codes = torch.cat([columns.T, columns.T[:3]])[None, None]
     held = packed(codes)
     assert held.shape == (1, 1, 2, 84) and held.dtype == torch.int8
-    assert torch.equal(unpacked(held, 0, 7, 81), codes)
-    assert torch.equal(unpacked(held, 3, 2, 5), codes[..., 3:5, :5])
+    assert torch.equal(unpacked(held, 7, 81), codes)
 
 
 @pytest.mark.parametrize("layout", [torch.contiguous_format, torch.channels_last])

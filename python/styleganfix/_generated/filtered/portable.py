@@ -26,5 +26,5 @@ def portable_leak_gate(
 ) -> Tensor:
     """`v` through the derivative."""
     z = resample(widened(v), fu, p.first)
-    signs = unpacked(planes_of(codes, v), 0, p.first.y.out, p.first.x.out)
+    signs = unpacked(planes_of(codes, v), p.first.y.out, p.first.x.out)
     return laid_out_as(resample(through_codes(z, signs, p.slope), fd, p.second), v)
