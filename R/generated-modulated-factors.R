@@ -7,6 +7,9 @@ epsilon <- 1e-08
 
 least_norm <- 0.0001
 
+# A weight that starts at zero must not shrink the image until its own gradient underflows.
+least_peak <- 0.03125
+
 # A tensor in the precision that an image is summed in.
 as_wide <- function(value, x) {
   if (is_half(x)) to_float32(value) else value$type_as(x)
@@ -36,27 +39,27 @@ factors_for <- function(x, weight, styles, gain, demodulate) {
   plain <- as_wide(styles, x)
   s <- if (is.null(gain)) plain else plain * as_wide(gain, x)
   is_narrow <- dtype_of(x) == "float16"
-  if (demodulate) {
-    squares <- w$square()$sum(r_axis(c(2, 3)))
-    d <- demodulation(squares, plain)
-    if (!is_narrow) {
-      return(list(w$type_as(x), s, d))
-    }
-    of_w <- squares$detach()$sum(r_axis(1))$sqrt()$clamp(min = least_norm)
-    of_s <- row_limits(plain, least_norm)
-    if (!is.null(gain)) {
-      of_s <- of_s * row_limits(s / of_s, 1.0)
-    }
-    d <- d * (of_s * of_w)
-  } else {
+  if (!demodulate) {
     if (!is_narrow) {
       return(list(w$type_as(x), s, NULL))
     }
-    of_w <- w$detach()$abs()$amax(r_axis(c(1, 2, 3)))$clamp(min = 1.0)
-    of_s <- row_limits(s, 1.0)
-    d <- of_s * of_w
+    # The factor on the result scales its gradient too, so it is the least that will do.
+    peak <- row_limits(w$reshape(c(1, -1)), least_peak)
+    s <- s * peak
+    limits <- row_limits(s, 1.0)
+    return(list((w / peak)$type_as(x), s / limits, limits$expand(c(-1, shape_of(w)[[1]]))))
   }
-  list((w / of_w$reshape(c(-1, 1, 1, 1)))$type_as(x), s / of_s, d)
+  squares <- w$square()$sum(r_axis(c(2, 3)))
+  d <- demodulation(squares, plain)
+  if (!is_narrow) {
+    return(list(w$type_as(x), s, d))
+  }
+  of_w <- squares$detach()$sum(r_axis(1))$sqrt()$clamp(min = least_norm)
+  of_s <- row_limits(plain, least_norm)
+  if (!is.null(gain)) {
+    of_s <- of_s * row_limits(s / of_s, 1.0)
+  }
+  list((w / of_w$reshape(c(-1, 1, 1, 1)))$type_as(x), s / of_s, d * (of_s * of_w))
 }
 
 # The convolution's result, with its factors and its noise.

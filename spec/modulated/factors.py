@@ -10,6 +10,8 @@ from .primitives import channel_scale
 # What demodulation adds to a sum of squares, and its square root.
 EPSILON = 1e-8
 LEAST_NORM = 1e-4
+# A weight that starts at zero must not shrink the image until its own gradient underflows.
+LEAST_PEAK = 0.03125
 
 
 def as_wide(value: Tensor, x: Tensor) -> Tensor:
@@ -43,23 +45,23 @@ def factors_for(
     plain = as_wide(styles, x)
     s = plain if gain is None else plain * as_wide(gain, x)
     is_narrow = dtype_of(x) == "float16"
-    if demodulate:
-        squares = w.square().sum([2, 3])
-        d = demodulation(squares, plain)
-        if not is_narrow:
-            return w.type_as(x), s, d
-        of_w = squares.detach().sum([1]).sqrt().clamp(min=LEAST_NORM)
-        of_s = row_limits(plain, LEAST_NORM)
-        if gain is not None:
-            of_s = of_s * row_limits(s / of_s, 1.0)
-        d = d * (of_s * of_w)
-    else:
+    if not demodulate:
         if not is_narrow:
             return w.type_as(x), s, None
-        of_w = w.detach().abs().amax([1, 2, 3]).clamp(min=1.0)
-        of_s = row_limits(s, 1.0)
-        d = of_s * of_w
-    return (w / of_w.reshape([-1, 1, 1, 1])).type_as(x), s / of_s, d
+        # The factor on the result scales its gradient too, so it is the least that will do.
+        peak = row_limits(w.reshape([1, -1]), LEAST_PEAK)
+        s = s * peak
+        limits = row_limits(s, 1.0)
+        return (w / peak).type_as(x), s / limits, limits.expand([-1, w.shape[0]])
+    squares = w.square().sum([2, 3])
+    d = demodulation(squares, plain)
+    if not is_narrow:
+        return w.type_as(x), s, d
+    of_w = squares.detach().sum([1]).sqrt().clamp(min=LEAST_NORM)
+    of_s = row_limits(plain, LEAST_NORM)
+    if gain is not None:
+        of_s = of_s * row_limits(s / of_s, 1.0)
+    return (w / of_w.reshape([-1, 1, 1, 1])).type_as(x), s / of_s, d * (of_s * of_w)
 
 
 def finished(y: Tensor, d: Tensor | None, noise: Tensor | None, shares_noise: bool) -> Tensor:

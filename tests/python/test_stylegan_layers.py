@@ -124,3 +124,18 @@ def test_a_lowpass_filter_passes_one_band_and_stops_the_other(radial):
     assert (response[8, 9] < 0.6) == radial
     f.zero_()
     assert styleganfix.lowpass_filter(25, 12, 8, 64, radial).sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize("size", [0, 0.01])
+def test_float16_gradients_hold_a_small_weight_with_large_styles(size):
+    torch.manual_seed(0)
+    x, weight, styles = torch.randn(2, 8, 4, 4), torch.randn(3, 8, 1, 1) * size, torch.randn(2, 8)
+    found = []
+    for dtype in (torch.float16, torch.float32):
+        leaves = [x.to(dtype).requires_grad_(), weight.requires_grad_()]
+        y = modulated_conv2d(*leaves, styles * 1000, demodulate=False)
+        found.append(torch.autograd.grad(y, leaves, torch.full_like(y, 50)))
+    for narrow, wide in zip(*found):
+        torch.testing.assert_close(
+            narrow.float(), wide, rtol=0, atol=4e-3 * wide.abs().max().item()
+        )
