@@ -1,6 +1,6 @@
 # Generated from spec/common/op.yaml by `python -m opgen`. Do not edit.
 #
-# The argument types and the checks that any op can use.
+# The papers, argument types and checks that any op can use.
 
 # Refuse what fails the check `tensor`.
 check_tensor <- function(value, name) {

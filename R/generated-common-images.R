@@ -36,6 +36,14 @@ is_channels_last <- function(x) {
   step > 0 && least > step && stride_of(x, common_batch) >= least
 }
 
+# The same tensor, but a trace of this raises an error if some axes have other sizes.
+held_to <- function(x, first, sizes) {
+  for (i in count_range(length(sizes))) {
+    x <- tensor_unflatten(x, first + i, c(item_at(sizes, i)))
+  }
+  x
+}
+
 # Amounts of padding in the order that stock's `pad` takes, or none if all are zero.
 edge_list <- function(before, after) {
   edges <- numeric()

@@ -11,6 +11,25 @@ pad_edges <- function(x, edges, mode) {
   torch::nnf_pad(x, edges, if (mode == "zeros") "constant" else mode)$type_as(x)
 }
 
+# The same tensor, but a trace of this raises an error at sizes that need other padding.
+held_to_remainders <- function(x, plan) {
+  for (i in count_range(length(plan$g$stride))) {
+    axis <- common_last - i
+    step <- item_at(plan$g$stride, axis)
+    if (step > 1) {
+      missing <- (
+        sum(slice_of(plan$input_edges, 2 * i, 2 * i + 2)) - item_at(plan$g$input_shape, axis)
+      ) %% nonzero(step)
+      whole <- torch::nnf_pad(x, c(repeated(0, 2 * i + 1), missing))
+      whole <- tensor_flatten(
+        tensor_unflatten(whole, axis, c(-1, step)), r_axis(axis - 1), r_axis(axis)
+      )
+      x <- torch::nnf_pad(whole, c(repeated(0, 2 * i + 1), -missing))
+    }
+  }
+  x
+}
+
 # Carry out a plan on real tensors.
 convolve_real <- function(input, w, b, plan) {
   unbatched <- rank_of(input) < length(plan$g$input_shape)

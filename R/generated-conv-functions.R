@@ -26,7 +26,7 @@ read_conv <- function(rank, input, weight, bias, stride, padding, dilation, grou
       padding_mode, "padding_mode", c("zeros", "reflect", "replicate", "circular")
     )
     plan <- plan_conv(input, weight, bias, stride, padding, dilation, groups, padding_mode)
-    plan
+    list(padding, plan)
   })
 }
 
@@ -37,7 +37,12 @@ run_conv <- function(rank, input, weight, bias, stride, padding, dilation, group
     weight <- autocast(weight)
     bias <- autocast(bias)
   }
-  plan <- read_conv(rank, input, weight, bias, stride, padding, dilation, groups, padding_mode)
+  parts <- read_conv(rank, input, weight, bias, stride, padding, dilation, groups, padding_mode)
+  padding <- parts[[1]]
+  plan <- parts[[2]]
+  if (padding$style != "valid" && is_jit_tracing()) {
+    input <- held_to_remainders(input, plan)
+  }
   convolve(input, weight, bias, plan)
 }
 

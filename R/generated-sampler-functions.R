@@ -40,6 +40,10 @@ run_grid_sample <- function(input, grid, mode, padding_mode, align_corners) {
   parts <- plan
   g <- parts[[1]]
   mixed <- parts[[2]]
+  if (g$mode != "bilinear" && is_jit_tracing() && !stock_has_mode(g)) {
+    input <- held_to(input, space, g$input_size)
+    grid <- held_to(grid, 1, g$output_size)
+  }
   if (!g$is_half) {
     return(gather(input, grid, NULL, 0, g))
   }

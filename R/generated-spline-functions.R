@@ -20,13 +20,16 @@ read_spline_coefficients <- function(x, padding_mode, align_corners) {
   })
 }
 
-# Make the B-spline sampler pass through an image's pixels.
+# Make a B-spline pass through an image's pixels.
 run_spline_coefficients <- function(x, padding_mode, align_corners) {
   plan <- read_spline_coefficients(x, padding_mode, align_corners)
+  if (is_jit_tracing()) {
+    x <- held_to(x, space, slice_of(shape_of(x), space))
+  }
   prefilter(x, plan, FALSE)
 }
 
-# Make the B-spline sampler pass through an image's pixels.
+# Make a B-spline pass through an image's pixels.
 spline_coefficients_gradfix <- function(x, padding_mode = c("zeros", "border", "reflection"),
                                         align_corners = FALSE) {
   padding_mode <- match_choice(padding_mode, c("zeros", "border", "reflection"))

@@ -35,6 +35,8 @@ is_exporting <- function() {
   is_tracing()
 }
 
+is_jit_tracing <- is_exporting
+
 # R has no batched or subclassed tensors, and no dispatch modes.
 is_plain <- function(...) {
   TRUE

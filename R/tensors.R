@@ -72,11 +72,7 @@ tensor_flatten <- function(x, start_dim = 1, end_dim = -1) {
 }
 
 tensor_unflatten <- function(x, dim, sizes) {
-  shape <- shape_of(x)
-  at <- place_in(shape, dim)
-  sizes[sizes == -1] <- shape[[at]] / prod(sizes[sizes != -1])
-  if (prod(floor(sizes)) != shape[[at]]) stop("The sizes do not make ", shape[[at]], ".")
-  x$reshape(append(shape[-at], sizes, at - 1))
+  x$unflatten(place_in(shape_of(x), dim), sizes)
 }
 
 tensor_gather <- function(x, dim, index) {

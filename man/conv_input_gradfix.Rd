@@ -48,11 +48,20 @@ conv3d_input_gradfix(
 pair for each spatial axis. \code{"valid"} adds none. \code{"same"} keeps the size and
 needs stride 1. \code{"same_upper"} and \code{"same_lower"} give size / stride, rounded
 up, with an odd pixel added after or before.}
-\item{dilation}{The step between kernel taps. One number, or one for each spatial axis.}
+\item{dilation}{The step between the kernel's elements. One number, or one for each spatial axis.}
 \item{groups}{The number of independent blocks of channels.}
 }
 \value{
 A tensor of shape \code{input_size}.
+}
+\references{
+Dumoulin and Visin (2018). A guide to convolution arithmetic for deep learning.
+arXiv:1603.07285.
+}
+\seealso{
+\code{\link{conv2d_gradfix}}, \code{\link{conv_transpose2d_gradfix}},
+\code{\link{conv2d_weight_gradfix}}, \code{\link{autograd_grad_gradfix}}, and
+\link{styleganfix} for an overview.
 }
 \examples{
 if (torch::torch_is_installed()) {
@@ -64,7 +73,11 @@ if (torch::torch_is_installed()) {
     input_size = c(2, 3, 6, 6),
     stride = 2
   )
+  cat("Shape of the result:", dim(y), "\\n")
+
+  # A penalty on the gradient, and that penalty's own gradient.
   slope <- autograd_grad_gradfix(y$square()$sum(), weight, create_graph = TRUE)
   slope[[1]]$square()$sum()$backward()
+  cat("Norm of the penalty's gradient:", weight$grad$norm()$item(), "\\n")
 }
 }

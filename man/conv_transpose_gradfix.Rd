@@ -56,11 +56,20 @@ odd pixel after, the last before.}
 \item{output_padding}{Pixels added to the end of each output axis. It must be less than the stride or the
 dilation.}
 \item{groups}{The number of independent blocks of channels.}
-\item{dilation}{The step between kernel taps. One number, or one for each spatial axis.}
+\item{dilation}{The step between the kernel's elements. One number, or one for each spatial axis.}
 \item{output_size}{The spatial sizes of the output, in place of \code{output_padding}.}
 }
 \value{
 A tensor of shape (batch, output channels, spatial axes).
+}
+\references{
+Dumoulin and Visin (2018). A guide to convolution arithmetic for deep learning.
+arXiv:1603.07285.
+}
+\seealso{
+\code{\link{conv2d_gradfix}}, \code{\link{conv2d_input_gradfix}},
+\code{\link{conv2d_weight_gradfix}}, \code{\link{autograd_grad_gradfix}}, and
+\link{styleganfix} for an overview.
 }
 \examples{
 if (torch::torch_is_installed()) {
@@ -75,7 +84,11 @@ if (torch::torch_is_installed()) {
     padding = 1,
     output_padding = 1
   )
+  cat("Shape of the result:", dim(y), "\\n")
+
+  # A penalty on the gradient, and that penalty's own gradient.
   slope <- autograd_grad_gradfix(y$square()$sum(), input, create_graph = TRUE)
   slope[[1]]$square()$sum()$backward()
+  cat("Norm of the penalty's gradient:", input$grad$norm()$item(), "\\n")
 }
 }

@@ -3,8 +3,9 @@
 \alias{lowpass_filter_gradfix}
 \title{Design a low-pass filter}
 \description{
-StyleGAN3's filters, for \code{filtered_lrelu} and \code{upfirdn2d}. The taps sum to 1.
-The three frequencies share one unit, such as cycles per image.
+StyleGAN3's filters, for \code{\link{filtered_lrelu_gradfix}} and
+\code{\link{upfirdn2d_gradfix}}. The taps sum to 1. The three frequencies share one unit,
+such as cycles per image.
 }
 \usage{
 lowpass_filter_gradfix(
@@ -24,6 +25,14 @@ lowpass_filter_gradfix(
 }
 \value{
 A float32 tensor of shape (taps), or (taps, taps) if \code{radial}.
+}
+\references{
+Karras, Aittala, Laine, Härkönen, Hellsten, Lehtinen and Aila (2021). Alias-Free
+Generative Adversarial Networks. NeurIPS.
+}
+\seealso{
+\code{\link{filtered_lrelu_gradfix}}, \code{\link{upfirdn2d_gradfix}},
+\code{\link{autograd_grad_gradfix}}, and \link{styleganfix} for an overview.
 }
 \examples{
 if (torch::torch_is_installed()) {

@@ -155,6 +155,7 @@ class Family(Named):
     variants: dict[str, dict[str, int]]
     parameters: dict[str, Parameter]
     returns: str
+    cites: dict[str, Place]
     autocast: dict[str, ast.expr]
     checks: list[ast.expr]
     plan: ast.expr | None
@@ -216,6 +217,7 @@ class Spec:
     triton: dict[str, TritonKernel] = field(default_factory=dict)
     families: list[Family] = field(default_factory=list)
     cases: dict[str, Case] = field(default_factory=dict)
+    papers: dict[str, str] = field(default_factory=dict)
     # The keys of the helpers that hand-written code calls.
     exports: list[str] = field(default_factory=list)
 

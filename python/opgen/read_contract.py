@@ -10,7 +10,7 @@ from . import model, trees
 from .kinds import Kind
 from .source import Node, SpecError, report, reporting
 
-_SECTIONS = ("uses", "exports", "functions", "types", "checks", "primitives", "kernels")
+_SECTIONS = ("uses", "exports", "papers", "functions", "types", "checks", "primitives", "kernels")
 _Fields = dict[str, Node]
 _PARTS = "", ".grads", ".node"
 
@@ -85,6 +85,7 @@ class Contract:
 
     def read(self, spec: model.Spec, shared_types: dict[str, model.ArgumentType]) -> None:
         self.spec = spec
+        spec.papers |= {key: each.text() for key, each in _entries(self.sections, "papers").items()}
         for each in _items(self.sections, "exports"):
             if each.text() not in self.modules[0].names:
                 report(SpecError(each.place, f"unknown name `{each.text()}`"))
@@ -168,7 +169,7 @@ class Contract:
     def family(self, name: str, node: Node, types: dict[str, model.ArgumentType]) -> model.Family:
         fields = node.fields(
             ["title", "doc", "args", "returns", "body"],
-            ["variants", "autocast", "checks", "plan"],
+            ["cites", "variants", "autocast", "checks", "plan"],
         )
         variants = {key: each.data() for key, each in _entries(fields, "variants").items()}
         return model.Family(
@@ -181,6 +182,7 @@ class Contract:
             variants=variants or {name: {}},
             parameters={k: _parameter(each, types) for k, each in fields["args"].entries().items()},
             returns=fields["returns"].text(),
+            cites={each.text(): each.place for each in _items(fields, "cites")},
             autocast=_formulas(fields, "autocast"),
             checks=list(map(_formula, _items(fields, "checks"))),
             plan=_optional(fields, "plan"),

@@ -110,7 +110,8 @@ _ELEMENTWISE = "abs cos exp expm1 floor log log1p reciprocal round rsqrt sign si
 RUNTIME = {
     **_runtime("is_tensor is_text is_flag is_number is_whole", _VALUE, BOOL),
     **_runtime("are_whole are_pairs to_flag", _VALUE, BOOL),
-    **_runtime("is_deterministic has_slow_nodes has_x86_onednn is_exporting", "", BOOL),
+    **_runtime("is_deterministic has_slow_nodes has_x86_onednn", "", BOOL),
+    **_runtime("is_exporting is_jit_tracing", "", BOOL),
     "surely": Word("condition: bool, /", BOOL, "identity"),
     **_runtime("is_plain is_watched is_tracked", _TENSORS, BOOL),
     **_runtime("is_autocasting needs_our_node", _X, BOOL),

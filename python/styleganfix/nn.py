@@ -11,6 +11,7 @@ from torch import Tensor
 from . import _generated as ops
 from ._generated.conv.arguments import read_padding
 from ._modules.layers import as_stock, convolve, convolve_transposed
+from ._runtime.errors import ArgumentError
 
 __all__ = [
     "Conv1d",
@@ -42,7 +43,12 @@ def _like_stock(layer: _Class) -> _Class:
             read_padding(padding, len(self.kernel_size))
             self.padding = padding
 
-    methods = {"__init__": initialise, "__prepare_scriptable__": lambda self: as_stock(self, stock)}
+    def for_script(self: Any) -> torch.nn.Module:
+        if _is_beyond_stock(self.padding, self.transposed):
+            raise ArgumentError(f"A layer with `padding` = {self.padding!r} cannot be scripted.")
+        return as_stock(self, stock)
+
+    methods = {"__init__": initialise, "__prepare_scriptable__": for_script}
     for name, method in methods.items():
         setattr(layer, name, method)
     return layer

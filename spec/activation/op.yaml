@@ -58,11 +58,12 @@ primitives:
 functions:
   bias_act:
     title: Add a bias, then apply an activation, a gain and a clamp
+    cites: [stylegan2]
     doc: >-
-      StyleGAN's `bias_act`, with derivatives of any order. As with torch's own `relu`, the
-      backward pass may read the result, so do not edit that in place unless `act` is
-      `"linear"`. A result that lies on the clamp has no slope. The result has the
-      dtype of `x`, under autocast too.
+      StyleGAN's `bias_act`, with derivatives of any order. It usually follows `modulated_conv2d`
+      or `conv2d_resample`. As with torch's own `relu`, editing the result in place can make the
+      backward pass raise an error, unless `act` is `"linear"`. A value that lies exactly on the
+      clamp has a gradient of zero. The result has the dtype of `x`, under autocast too.
     args:
       x: {type: tensor, doc: A tensor of any shape.}
       b:

@@ -55,6 +55,13 @@ def flat_pixels(x: Tensor) -> Tensor:
     return x.reshape([x.shape[BATCH], x.shape[CHANNELS], math.prod(x.shape[SPACE:])])
 
 
+def held_to(x: Tensor, first: int, sizes: Ints) -> Tensor:
+    """The same tensor, but a trace of this raises an error if some axes have other sizes."""
+    for i in range(len(sizes)):
+        x = x.unflatten(first + i, [sizes[i]])
+    return x
+
+
 def transposed(blocks: Tensor) -> Tensor:
     """A contiguous copy of the transpose of each of some matrices.
 

@@ -1,4 +1,20 @@
-doc: The argument types and the checks that any op can use.
+doc: The papers, argument types and checks that any op can use.
+
+papers:
+  stylegan2: >-
+    Karras, Laine, Aittala, Hellsten, Lehtinen and Aila (2020). Analyzing and Improving the Image
+    Quality of StyleGAN. CVPR.
+  stylegan3: >-
+    Karras, Aittala, Laine, Härkönen, Hellsten, Lehtinen and Aila (2021). Alias-Free Generative
+    Adversarial Networks. NeurIPS.
+  convolution: >-
+    Dumoulin and Visin (2018). A guide to convolution arithmetic for deep learning.
+    arXiv:1603.07285.
+  sampling: >-
+    Jaderberg, Simonyan, Zisserman and Kavukcuoglu (2015). Spatial Transformer Networks. NeurIPS.
+  splines: >-
+    Unser (1999). Splines: A Perfect Fit for Signal and Image Processing. IEEE Signal Processing
+    Magazine, 16(6), 22-38.
 
 types:
   tensor: {takes: Tensor, read: "check_tensor(value, name)"}

@@ -53,7 +53,11 @@ functions:
   conv:
     variants: {conv1d: {rank: 1}, conv2d: {rank: 2}, conv3d: {rank: 3}}
     title: Convolution with gradients of any order
-    doc: Gives the result of torch's own convolution, with derivatives of every order.
+    cites: [convolution]
+    doc: >-
+      Gives the result of torch's own convolution, with derivatives of every order. Settings for
+      each axis go in the order of the axes, so height comes before width. In `upfirdn2d` and
+      StyleGAN's other ops, width comes first.
     args:
       input: &input
         type: tensor
@@ -80,7 +84,7 @@ functions:
       dilation: &dilation
         type: sizes
         default: 1
-        doc: The step between kernel taps. One number, or one for each spatial axis.
+        doc: The step between the kernel's elements. One number, or one for each spatial axis.
       groups: &groups
         type: count
         default: 1
@@ -92,7 +96,10 @@ functions:
     returns: A tensor of shape (batch, output channels, spatial axes).
     autocast: &autocast {input: autocast(input), weight: autocast(weight), bias: autocast(bias)}
     plan: plan_conv(input, weight, bias, stride, padding, dilation, groups, padding_mode)
-    body: return convolve(input, weight, bias, plan)
+    body: |
+      if padding.style != "valid" and is_jit_tracing():
+          input = held_to_remainders(input, plan)
+      return convolve(input, weight, bias, plan)
 
   conv_transpose:
     variants:
@@ -100,6 +107,7 @@ functions:
       conv_transpose2d: {rank: 2}
       conv_transpose3d: {rank: 3}
     title: Transposed convolution with gradients of any order
+    cites: [convolution]
     doc: Gives the result of torch's own transposed convolution, with derivatives of every order.
     args:
       input: *input
@@ -138,6 +146,7 @@ functions:
   conv_input:
     variants: {conv1d_input: {rank: 1}, conv2d_input: {rank: 2}, conv3d_input: {rank: 3}}
     title: Gradient of a convolution with respect to its input
+    cites: [convolution]
     doc: &gradient_doc >-
       Takes the arguments of the convolution and the gradient of its output. The
       result is itself differentiable to any order.
@@ -165,6 +174,7 @@ functions:
   conv_weight:
     variants: {conv1d_weight: {rank: 1}, conv2d_weight: {rank: 2}, conv3d_weight: {rank: 3}}
     title: Gradient of a convolution with respect to its weight
+    cites: [convolution]
     doc: *gradient_doc
     args:
       input:

@@ -56,6 +56,7 @@ primitives:
 functions:
   filtered_lrelu:
     title: A leaky ReLU on an upsampled image
+    cites: [stylegan3]
     doc: >-
       StyleGAN3's `filtered_lrelu`, with derivatives of any order through the image, the bias and
       the filters. It adds the bias, upsamples as `upfirdn2d` does with a gain of `up` squared,
@@ -73,13 +74,13 @@ functions:
         default: None
         doc: The downsampling filter, in the same way.
       b: {type: tensor | None, default: None, doc: "One value for each channel, or `None`."}
-      up: {type: factors, default: 1, doc: "The upsampling factor. One number, or (x, y)."}
-      down: {type: factors, default: 1, doc: "The downsampling factor. One number, or (x, y)."}
+      up: {type: factors, default: 1, doc: "The upsampling factor. One number, or (width, height)."}
+      down: {type: factors, default: 1, doc: "The downsampling factor. One number, or (width, height)."}
       padding:
         type: margins
         default: 0
         doc: >-
-          Zeros added around the upsampled image. One number, (x, y), or (left, right, top,
+          Zeros added around the upsampled image. One number, (width, height), or (left, right, top,
           bottom). A negative number crops.
       gain: {type: number, default: 2**0.5, doc: A positive factor on the leaky ReLU.}
       slope: {type: number, default: 0.2, doc: The slope below zero. It must not be negative.}

@@ -32,11 +32,12 @@ primitives:
 functions:
   upfirdn2d:
     title: Upsample, pad, filter and downsample an image
+    cites: [stylegan2]
     doc: >-
       StyleGAN's `upfirdn2d`, with derivatives of any order through the image and the filter.
-      Each channel gets zeros between its pixels, is padded, is convolved with the filter where
-      that fits, and loses all but every `down`-th pixel. A fixed filter is all that is saved.
-      Half precision is summed in float32. The result has the dtype and
+      It puts `up` - 1 zeros after each pixel, pads the image, convolves each channel with the
+      filter, and keeps every `down`-th pixel. The image is saved for the backward pass only if the
+      filter needs a gradient. Half precision is summed in float32. The result has the dtype and
       layout of `x`, under autocast too.
     args:
       x: &x {type: tensor, doc: "Shape (batch, channels, height, width)."}
@@ -44,20 +45,20 @@ functions:
         type: tensor | None
         doc: >-
           The filter. Shape (height, width), or (taps) for one that runs along both axes in
-          turn. `None` is a single tap of 1.
+          turn. `None` means no filtering.
       up: &up
         type: factors
         default: 1
-        doc: The upsampling factor. One number, or (x, y).
+        doc: The upsampling factor. One number, or (width, height).
       down: &down
         type: factors
         default: 1
-        doc: The downsampling factor. One number, or (x, y).
+        doc: The downsampling factor. One number, or (width, height).
       padding:
         type: margins
         default: 0
         doc: >-
-          Zeros added around the upsampled image. One number, (x, y), or (left, right, top,
+          Zeros added around the upsampled image. One number, (width, height), or (left, right, top,
           bottom). A negative number crops.
       flip_filter: &flip
         type: flag
@@ -70,6 +71,7 @@ functions:
 
   filter2d:
     title: Filter an image and keep its size
+    cites: [stylegan2]
     doc: Calls `upfirdn2d` with the padding that keeps the size.
     args:
       x: *x
@@ -86,13 +88,14 @@ functions:
 
   upsample2d:
     title: Upsample an image with a filter
+    cites: [stylegan2]
     doc: >-
       Calls `upfirdn2d` with the padding that multiplies the size by `up`, and the gain that
       makes up for the inserted zeros.
     args:
       x: *x
       f: *f
-      up: {type: factors, default: 2, doc: "The factor. One number, or (x, y)."}
+      up: {type: factors, default: 2, doc: "The factor. One number, or (width, height)."}
       padding: *more
       flip_filter: *flip
       gain: *gain
@@ -102,11 +105,12 @@ functions:
 
   downsample2d:
     title: Downsample an image with a filter
+    cites: [stylegan2]
     doc: Calls `upfirdn2d` with the padding that divides the size by `down`.
     args:
       x: *x
       f: *f
-      down: {type: factors, default: 2, doc: "The factor. One number, or (x, y)."}
+      down: {type: factors, default: 2, doc: "The factor. One number, or (width, height)."}
       padding: *more
       flip_filter: *flip
       gain: *gain
@@ -116,9 +120,10 @@ functions:
 
   setup_filter:
     title: Prepare a filter for resampling
+    cites: [stylegan2]
     doc: >-
-      Turns some taps into a filter for `upfirdn2d` and its relatives. A floating-point tensor
-      keeps its dtype and its gradients. Anything else becomes float32.
+      Turns some weights, or taps, into a filter for `upfirdn2d` and its relatives. A floating-point
+      tensor keeps its dtype and its gradients. Anything else becomes float32.
     args:
       f:
         type: taps

@@ -7,6 +7,7 @@ doc: |
 functions:
   lowpass_filter:
     title: Design a low-pass filter
+    cites: [stylegan3]
     doc: >-
       StyleGAN3's filters, for `filtered_lrelu` and `upfirdn2d`. The taps sum to 1. The three
       frequencies share one unit, such as cycles per image.

@@ -39,14 +39,15 @@ primitives:
 functions:
   modulated_conv2d:
     title: Convolution with a style for each sample
+    cites: [stylegan2, stylegan3]
     doc: >-
       The layer of StyleGAN2 and StyleGAN3, with derivatives of any order. For each sample, the
       weight's input channels are multiplied by the styles. To demodulate, each output channel's
       weights are then divided by the square root of their sum of squares plus 1e-8. No weight is
       built for each sample, but training saves three images: `x`, `x` scaled, and the convolution's
       result. The result has the dtype of `x`, or autocast's, and the other tensors
-      may have any floating-point dtype. In float16, no step on the way is larger than `x` or than
-      the convolution with the finished weight.
+      may have any floating-point dtype. In float16, no intermediate value is larger than `x` or
+      than the convolution with the finished weight.
     args:
       x: {type: tensor, doc: "Shape (batch, channels, height, width)."}
       weight: {type: tensor, doc: "Shape (output channels, channels, height, width)."}
@@ -57,13 +58,13 @@ functions:
         doc: >-
           Added to the result. Any shape that broadcasts to the result's, usually (height, width)
           or (batch, 1, height, width).
-      up: {type: factors, default: 1, doc: "The upsampling factor. One number, or (x, y)."}
-      down: {type: factors, default: 1, doc: "The downsampling factor. One number, or (x, y)."}
+      up: {type: factors, default: 1, doc: "The upsampling factor. One number, or (width, height)."}
+      down: {type: factors, default: 1, doc: "The downsampling factor. One number, or (width, height)."}
       padding:
         type: margins
         default: 0
         doc: >-
-          Zeros added around the upsampled image. One number, (x, y), or (left, right, top,
+          Zeros added around the upsampled image. One number, (width, height), or (left, right, top,
           bottom). A negative number crops.
       resample_filter:
         type: tensor | None

@@ -10,6 +10,7 @@ uses: [fir]
 functions:
   conv2d_resample:
     title: Convolution with upsampling or downsampling
+    cites: [stylegan2]
     doc: >-
       StyleGAN's `conv2d_resample`, with derivatives of any order. It upsamples as `upsample2d`
       does, pads, convolves, and downsamples as `downsample2d` does. The image is padded only once,
@@ -21,15 +22,15 @@ functions:
         type: tensor | None
         default: None
         doc: >-
-          The low-pass filter, as `setup_filter` gives it. `None` is a single tap of 1. It is not
+          The low-pass filter, as `setup_filter` gives it. `None` means no filtering. It is not
           used if `up` and `down` are 1.
-      up: {type: factors, default: 1, doc: "The upsampling factor. One number, or (x, y)."}
-      down: {type: factors, default: 1, doc: "The downsampling factor. One number, or (x, y)."}
+      up: {type: factors, default: 1, doc: "The upsampling factor. One number, or (width, height)."}
+      down: {type: factors, default: 1, doc: "The downsampling factor. One number, or (width, height)."}
       padding:
         type: margins
         default: 0
         doc: >-
-          Zeros added around the upsampled image. One number, (x, y), or (left, right, top,
+          Zeros added around the upsampled image. One number, (width, height), or (left, right, top,
           bottom). A negative number crops.
       groups: {type: count, default: 1, doc: The number of independent blocks of channels.}
       flip_weight:

@@ -52,10 +52,11 @@ primitives:
 functions:
   grid_sample:
     title: Sample an image at grid points, with gradients of any order
+    cites: [sampling, splines]
     doc: >-
-      Gives the result of torch's own sampler, with derivatives of any order through the
+      Gives the result of torch's own `grid_sample`, with derivatives of any order through the
       image, the grid and both. On a pixel edge they are one-sided, as torch's are. A
-      coordinate that is not finite gives NaN wherever torch's sampler does, and harms no
+      coordinate that is not finite gives NaN wherever torch's own does, and harms no
       other point. A half-precision image is sampled in float32 and may have a float32 grid.
     args:
       input:
@@ -97,6 +98,9 @@ functions:
     plan: plan_sampling(input, grid, mode, padding_mode, align_corners)
     body: |
       g, mixed = plan
+      if g.mode != "bilinear" and is_jit_tracing() and not stock_has_mode(g):
+          input = held_to(input, SPACE, g.input_size)
+          grid = held_to(grid, 1, g.output_size)
       if not g.is_half:
           return gather(input, grid, None, 0, g)
       if reads_half(input, grid):

@@ -16,7 +16,8 @@ primitives:
 
 functions:
   spline_coefficients:
-    title: Make the B-spline sampler pass through an image's pixels
+    title: Make a B-spline pass through an image's pixels
+    cites: [splines]
     doc: >-
       With `mode = "bspline"`, `grid_sample` takes its input as a spline's coefficients, and so
       blurs an image. This gives the coefficients whose spline passes through every pixel. Give
@@ -24,8 +25,9 @@ functions:
       is that of SciPy's `spline_filter`, in its mode `"mirror"` if the corners are aligned and
       `"reflect"` if not. `"border"` gives that of its mode `"nearest"`. The padding bends the
       spline near each edge. So for a loss on curvature, leave a margin of one control point:
-      sample no farther out than the second pixel from each edge. Learned coefficients need no
-      more. In those that this function gives, the bend fades by 3.7 times with each further pixel.
+      sample no farther out than the second pixel from each edge. That is enough for learned
+      coefficients. In those that this function gives, some of the bend reaches further in, and it
+      shrinks 3.7 times with each pixel.
       A value that is not finite spoils the coefficients within 15 pixels of it, or 31 in float64.
     args:
       x:
@@ -34,17 +36,20 @@ functions:
       padding_mode:
         type: choice
         choices: [zeros, border, reflection]
-        doc: What the sampler will find outside the coefficients.
+        doc: What `grid_sample` will find outside the coefficients.
       align_corners:
         type: flag | None
         default: False
-        doc: As the sampler's. It matters only for `"reflection"`.
+        doc: As in `grid_sample`. It matters only for `"reflection"`.
     returns: A tensor of the same shape and dtype.
     checks:
       - check_samples_shape(x.shape)
       - check_real(x, "x")
     plan: ends_for(padding_mode, align_corners)
-    body: return prefilter(x, plan, False)
+    body: |
+      if is_jit_tracing():
+          x = held_to(x, SPACE, x.shape[SPACE:])
+      return prefilter(x, plan, False)
 
 checks:
   samples_shape:

@@ -57,6 +57,7 @@ CONTRACT_FAULTS = [
     (RULE, "w: grown(x)", "grown(x)", "takes (x, w, rate)"),
     (RULE, "w: x.ndim", "w: x.ndim", "is int, but Tensor | None is needed"),
     ("w: Tensor, rate", "w: Tensr, rate", "Tensr", "unknown type `Tensr`"),
+    ("    title:", "    cites: [lost]\n    title:", "cites", "unknown paper `lost`"),
     ("type: number", "type: real", "type: real", "unknown type `real`"),
     ("return grown(time", "return cube(time", "cube", "unknown name `cube`"),
     ("return grown(time", "grown(time", "body: grown", "can end without a `return`"),
@@ -186,7 +187,7 @@ def test_a_spec_saved_on_windows_reads_the_same(tmp_path):
     spec = write_spec(tmp_path)
     plain = generate(tmp_path)
     for path in [*spec.glob("*/*.yaml"), *spec.glob("*/*.py")]:
-        path.write_bytes(path.read_text().replace("\n", "\r\n").encode("utf-8-sig"))
+        path.write_bytes(path.read_text("utf-8").replace("\n", "\r\n").encode("utf-8-sig"))
     assert generate(tmp_path) == plain
 
 

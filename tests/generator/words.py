@@ -71,7 +71,7 @@ OUTSIDE_KERNELS = [
     f"torch.tensor([0.1, 0.2], {WIDE}, device=x.device)",
     "(torch.nn.functional.leaky_relu(x, 0.1), torch.nn.functional.hardtanh(x, -0.3, 0.7))",
     "(torch.zeros_like(x), is_flag(has_slow_nodes()))",
-    "(surely(1 < 2), surely(2 < 1), is_exporting())",
+    "(surely(1 < 2), surely(2 < 1), is_exporting(), is_jit_tracing())",
     "(fixed(3), to_tensor([1.5, 2.0]), to_tensor(i), to_device(x, 'cpu'), device_name('cpu'))",
     "(kernel_choice(x), node_choice(), autocast(x))",
     "(autocast_wide(x, y), needs_our_node(x), has_x86_onednn())",

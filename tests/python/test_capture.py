@@ -180,6 +180,33 @@ def test_a_converted_model_can_still_be_scripted():
     torch.testing.assert_close(torch.jit.script(model)(x), expected)
 
 
+@needs_torchscript
+def test_a_layer_whose_padding_stock_lacks_is_not_scripted():
+    layer = styleganfix.nn.Conv2d(1, 1, 2, padding="same_lower", padding_mode="reflect")
+    with pytest.raises(styleganfix.ArgumentError, match="'same_lower' cannot be scripted"):
+        torch.jit.script(layer)
+
+
+@needs_torchscript
+@pytest.mark.parametrize("size, points", [((6, 4), (2, 3)), ((4, 6), (3, 2))])
+def test_a_traced_b_spline_refuses_other_sizes(size, points):
+    args = torch.randn(1, 1, 4, 6), torch.rand(1, 2, 3, 2)
+    traced = torch.jit.trace(styleganfix.nn.GridSample("bspline"), args)
+    with pytest.raises(RuntimeError, match="unflatten"):
+        traced(torch.randn(1, 1, *size), torch.rand(1, *points, 2))
+
+
+@needs_torchscript
+def test_a_traced_strided_same_padding_is_right_or_refuses():
+    layer = styleganfix.nn.Conv2d(1, 1, 4, stride=(2, 3), padding="same_upper")
+    traced = torch.jit.trace(layer, torch.randn(1, 1, 4, 5))
+    x = torch.randn(2, 1, 8, 11)
+    torch.testing.assert_close(traced(x), layer(x))
+    for size in [(5, 5), (4, 6)]:
+        with pytest.raises(RuntimeError, match="is invalid for input|unflatten"):
+            traced(torch.randn(1, 1, *size))
+
+
 def settings_in(case):
     """What can change the ops that a call runs, apart from its sizes."""
     for name, value in case["args"].items():

@@ -69,6 +69,25 @@ test_that("a traced resampling takes an image of another size", {
   expect_close(traced(x), resample(x), 1e-5)
 })
 
+test_that("a traced spline refuses an image of another size", {
+  skip_without_backend()
+  solve <- function(x) spline_coefficients_gradfix(x)
+  traced <- torch::jit_trace(solve, torch::torch_randn(1, 1, 4))
+  x <- torch::torch_randn(2, 1, 4)
+  expect_close(traced(x), solve(x), 1e-5)
+  expect_error(traced(torch::torch_randn(1, 1, 7)), "unflatten")
+})
+
+test_that("a traced strided \"same\" padding is right at another size, or refuses it", {
+  skip_without_backend()
+  w <- torch::torch_randn(1, 1, 4, 4)
+  layer <- function(x) conv2d_gradfix(x, w, stride = c(2, 3), padding = "same_upper")
+  traced <- torch::jit_trace(layer, torch::torch_randn(1, 1, 4, 5))
+  x <- torch::torch_randn(2, 1, 8, 11)
+  expect_close(traced(x), layer(x), 1e-5)
+  expect_error(traced(torch::torch_randn(1, 1, 4, 6)), "is invalid for input|unflatten")
+})
+
 test_that("a large filtered_lrelu takes a few planes at a time, with the portable result", {
   skip_without_backend()
   b <- torch::torch_randn(3)

@@ -16,6 +16,7 @@ from .errors import refuse as refuse
 from .kernels import has_slow_nodes as has_slow_nodes
 from .kernels import has_x86_onednn as has_x86_onednn
 from .kernels import is_exporting as is_exporting
+from .kernels import is_jit_tracing as is_jit_tracing
 from .kernels import is_plain as is_plain
 from .kernels import is_tracked as is_tracked
 from .kernels import is_watched as is_watched

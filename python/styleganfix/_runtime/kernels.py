@@ -50,6 +50,11 @@ def is_tracing() -> bool:
     return is_compiling() or private.is_jit_tracing()
 
 
+def is_jit_tracing() -> bool:
+    """Whether a tracer is recording that keeps sizes as constants, and never checks them."""
+    return not is_compiling() and private.is_jit_tracing()
+
+
 def is_exporting() -> bool:
     """Whether the graph that is being recorded will have to serve other sizes as it stands."""
     return _is_exporting() if is_compiling() else private.is_jit_tracing()

@@ -80,10 +80,10 @@ def bias_act(
 ) -> Tensor:
     """Add a bias, then apply an activation, a gain and a clamp.
 
-    StyleGAN's `bias_act`, with derivatives of any order. As with torch's own `relu`, the
-    backward pass may read the result, so do not edit that in place unless `act` is `"linear"`.
-    A result that lies on the clamp has no slope. The result has the dtype of `x`, under
-    autocast too.
+    StyleGAN's `bias_act`, with derivatives of any order. It usually follows `modulated_conv2d`
+    or `conv2d_resample`. As with torch's own `relu`, editing the result in place can make the
+    backward pass raise an error, unless `act` is `"linear"`. A value that lies exactly on the
+    clamp has a gradient of zero. The result has the dtype of `x`, under autocast too.
 
     Args:
         x: A tensor of any shape.
@@ -106,6 +106,7 @@ def bias_act(
         y = styleganfix.bias_act(x=x, b=b, act="lrelu", clamp=2)
         (slope,) = torch.autograd.grad(y.square().sum(), x, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, x.grad.norm())
     """
     if has_torch_function(tensors := (x, b)):
         args = (x, b, dim, act, alpha, gain, clamp)

@@ -1,6 +1,6 @@
 # Generated from spec/common/op.yaml by `python -m opgen`. Do not edit.
 
-"""The argument types and the checks that any op can use."""
+"""The papers, argument types and checks that any op can use."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -6,7 +6,7 @@ from torch import Tensor
 
 from styleganfix._runtime import Ints
 
-from ..common.images import BATCH
+from ..common.images import BATCH, LAST
 from .plan import Plan
 from .primitives import conv
 
@@ -17,6 +17,19 @@ def pad_edges(x: Tensor, edges: Ints, mode: str) -> Tensor:
         return x
     # Autocast may widen what it pads.
     return torch.nn.functional.pad(x, edges, "constant" if mode == "zeros" else mode).type_as(x)
+
+
+def held_to_remainders(x: Tensor, plan: Plan) -> Tensor:
+    """The same tensor, but a trace of this raises an error at sizes that need other padding."""
+    for i in range(len(plan.g.stride)):
+        axis = LAST - i
+        step = plan.g.stride[axis]
+        if step > 1:
+            missing = (sum(plan.input_edges[2 * i : 2 * i + 2]) - plan.g.input_shape[axis]) % step
+            whole = torch.nn.functional.pad(x, [*[0] * (2 * i + 1), missing])
+            whole = whole.unflatten(axis, [-1, step]).flatten(axis - 1, axis)
+            x = torch.nn.functional.pad(whole, [*[0] * (2 * i + 1), -missing])
+    return x
 
 
 def convolve_real(input: Tensor, w: Tensor, b: Tensor | None, plan: Plan) -> Tensor:

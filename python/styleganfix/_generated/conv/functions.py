@@ -13,16 +13,16 @@ from typing import Any
 from torch import Tensor
 from torch.overrides import has_torch_function
 
-from styleganfix._runtime import autocast, is_autocasting, overrides
+from styleganfix._runtime import autocast, is_autocasting, is_jit_tracing, overrides
 from styleganfix._runtime.plans import remember
 
 from ..common.arguments import check_alike, read_choice, read_count
 from ..common.checks import check_tensor
-from .arguments import read_padding, read_per_axis, read_shape
+from .arguments import Padding, read_padding, read_per_axis, read_shape
 from .checks import (
     check_batched,
 )
-from .convolve import convolve, pad_edges
+from .convolve import convolve, held_to_remainders, pad_edges
 from .plan import Plan, check_filter, plan_conv, plan_gradient, plan_transposed
 from .primitives import (
     conv_dw,
@@ -70,7 +70,7 @@ def read_conv(
     dilation: Any,
     groups: Any,
     padding_mode: Any,
-) -> Plan:
+) -> tuple[Padding, Plan]:
     """Check the arguments of `conv`, and read those that it needs."""
     check_tensor(input, "input")
     check_tensor(weight, "weight")
@@ -84,7 +84,7 @@ def read_conv(
         padding_mode, "padding_mode", ["zeros", "reflect", "replicate", "circular"]
     )
     plan = plan_conv(input, weight, bias, stride, padding, dilation, groups, padding_mode)
-    return plan
+    return (padding, plan)
 
 
 def run_conv(
@@ -103,7 +103,11 @@ def run_conv(
         input = autocast(input)
         weight = autocast(weight)
         bias = autocast(bias)
-    plan = read_conv(rank, input, weight, bias, stride, padding, dilation, groups, padding_mode)
+    padding, plan = read_conv(
+        rank, input, weight, bias, stride, padding, dilation, groups, padding_mode
+    )
+    if padding.style != "valid" and is_jit_tracing():
+        input = held_to_remainders(input, plan)
     return convolve(input, weight, bias, plan)
 
 
@@ -119,7 +123,9 @@ def conv1d(
 ) -> Tensor:
     """Convolution with gradients of any order.
 
-    Gives the result of torch's own convolution, with derivatives of every order.
+    Gives the result of torch's own convolution, with derivatives of every order. Settings for
+    each axis go in the order of the axes, so height comes before width. In `upfirdn2d` and
+    StyleGAN's other ops, width comes first.
 
     Args:
         input: Shape (batch, channels, spatial axes). The batch axis may be left out.
@@ -130,7 +136,8 @@ def conv1d(
             (before, after) pair for each spatial axis. `"valid"` adds none. `"same"` keeps the
             size and needs stride 1. `"same_upper"` and `"same_lower"` give size / stride,
             rounded up, with an odd pixel added after or before.
-        dilation: The step between kernel taps. One number, or one for each spatial axis.
+        dilation: The step between the kernel's elements. One number, or one for each spatial
+            axis.
         groups: The number of independent blocks of channels.
         padding_mode: What the added pixels hold, as in torch's convolution layers. One of
             `"zeros"`, `"reflect"`, `"replicate"`, `"circular"`.
@@ -146,6 +153,7 @@ def conv1d(
         y = styleganfix.conv1d(input=input, weight=weight, bias=bias, padding=1)
         (slope,) = torch.autograd.grad(y.square().sum(), input, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, input.grad.norm())
     """
     if has_torch_function(tensors := (input, weight, bias)):
         args = (input, weight, bias, stride, padding, dilation, groups, padding_mode)
@@ -165,7 +173,9 @@ def conv2d(
 ) -> Tensor:
     """Convolution with gradients of any order.
 
-    Gives the result of torch's own convolution, with derivatives of every order.
+    Gives the result of torch's own convolution, with derivatives of every order. Settings for
+    each axis go in the order of the axes, so height comes before width. In `upfirdn2d` and
+    StyleGAN's other ops, width comes first.
 
     Args:
         input: Shape (batch, channels, spatial axes). The batch axis may be left out.
@@ -176,7 +186,8 @@ def conv2d(
             (before, after) pair for each spatial axis. `"valid"` adds none. `"same"` keeps the
             size and needs stride 1. `"same_upper"` and `"same_lower"` give size / stride,
             rounded up, with an odd pixel added after or before.
-        dilation: The step between kernel taps. One number, or one for each spatial axis.
+        dilation: The step between the kernel's elements. One number, or one for each spatial
+            axis.
         groups: The number of independent blocks of channels.
         padding_mode: What the added pixels hold, as in torch's convolution layers. One of
             `"zeros"`, `"reflect"`, `"replicate"`, `"circular"`.
@@ -192,6 +203,7 @@ def conv2d(
         y = styleganfix.conv2d(input=input, weight=weight, bias=bias, padding=1)
         (slope,) = torch.autograd.grad(y.square().sum(), input, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, input.grad.norm())
     """
     if has_torch_function(tensors := (input, weight, bias)):
         args = (input, weight, bias, stride, padding, dilation, groups, padding_mode)
@@ -211,7 +223,9 @@ def conv3d(
 ) -> Tensor:
     """Convolution with gradients of any order.
 
-    Gives the result of torch's own convolution, with derivatives of every order.
+    Gives the result of torch's own convolution, with derivatives of every order. Settings for
+    each axis go in the order of the axes, so height comes before width. In `upfirdn2d` and
+    StyleGAN's other ops, width comes first.
 
     Args:
         input: Shape (batch, channels, spatial axes). The batch axis may be left out.
@@ -222,7 +236,8 @@ def conv3d(
             (before, after) pair for each spatial axis. `"valid"` adds none. `"same"` keeps the
             size and needs stride 1. `"same_upper"` and `"same_lower"` give size / stride,
             rounded up, with an odd pixel added after or before.
-        dilation: The step between kernel taps. One number, or one for each spatial axis.
+        dilation: The step between the kernel's elements. One number, or one for each spatial
+            axis.
         groups: The number of independent blocks of channels.
         padding_mode: What the added pixels hold, as in torch's convolution layers. One of
             `"zeros"`, `"reflect"`, `"replicate"`, `"circular"`.
@@ -238,6 +253,7 @@ def conv3d(
         y = styleganfix.conv3d(input=input, weight=weight, bias=bias, padding=1)
         (slope,) = torch.autograd.grad(y.square().sum(), input, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, input.grad.norm())
     """
     if has_torch_function(tensors := (input, weight, bias)):
         args = (input, weight, bias, stride, padding, dilation, groups, padding_mode)
@@ -358,7 +374,8 @@ def conv_transpose1d(
         output_padding: Pixels added to the end of each output axis. It must be less than the
             stride or the dilation.
         groups: The number of independent blocks of channels.
-        dilation: The step between kernel taps. One number, or one for each spatial axis.
+        dilation: The step between the kernel's elements. One number, or one for each spatial
+            axis.
         output_size: The spatial sizes of the output, in place of `output_padding`.
 
     Returns:
@@ -372,6 +389,7 @@ def conv_transpose1d(
         y = styleganfix.conv_transpose1d(input=input, weight=weight, bias=bias, stride=2)
         (slope,) = torch.autograd.grad(y.square().sum(), input, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, input.grad.norm())
     """
     if has_torch_function(tensors := (input, weight, bias)):
         args = (input, weight, bias, stride, padding, output_padding, groups, dilation, output_size)
@@ -408,7 +426,8 @@ def conv_transpose2d(
         output_padding: Pixels added to the end of each output axis. It must be less than the
             stride or the dilation.
         groups: The number of independent blocks of channels.
-        dilation: The step between kernel taps. One number, or one for each spatial axis.
+        dilation: The step between the kernel's elements. One number, or one for each spatial
+            axis.
         output_size: The spatial sizes of the output, in place of `output_padding`.
 
     Returns:
@@ -424,6 +443,7 @@ def conv_transpose2d(
         )
         (slope,) = torch.autograd.grad(y.square().sum(), input, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, input.grad.norm())
     """
     if has_torch_function(tensors := (input, weight, bias)):
         args = (input, weight, bias, stride, padding, output_padding, groups, dilation, output_size)
@@ -460,7 +480,8 @@ def conv_transpose3d(
         output_padding: Pixels added to the end of each output axis. It must be less than the
             stride or the dilation.
         groups: The number of independent blocks of channels.
-        dilation: The step between kernel taps. One number, or one for each spatial axis.
+        dilation: The step between the kernel's elements. One number, or one for each spatial
+            axis.
         output_size: The spatial sizes of the output, in place of `output_padding`.
 
     Returns:
@@ -476,6 +497,7 @@ def conv_transpose3d(
         )
         (slope,) = torch.autograd.grad(y.square().sum(), input, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, input.grad.norm())
     """
     if has_torch_function(tensors := (input, weight, bias)):
         args = (input, weight, bias, stride, padding, output_padding, groups, dilation, output_size)
@@ -576,7 +598,8 @@ def conv1d_input(
             (before, after) pair for each spatial axis. `"valid"` adds none. `"same"` keeps the
             size and needs stride 1. `"same_upper"` and `"same_lower"` give size / stride,
             rounded up, with an odd pixel added after or before.
-        dilation: The step between kernel taps. One number, or one for each spatial axis.
+        dilation: The step between the kernel's elements. One number, or one for each spatial
+            axis.
         groups: The number of independent blocks of channels.
 
     Returns:
@@ -591,6 +614,7 @@ def conv1d_input(
         )
         (slope,) = torch.autograd.grad(y.square().sum(), weight, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, weight.grad.norm())
     """
     if has_torch_function(tensors := (weight, grad_output)):
         args = (input_size, weight, grad_output, stride, padding, dilation, groups)
@@ -621,7 +645,8 @@ def conv2d_input(
             (before, after) pair for each spatial axis. `"valid"` adds none. `"same"` keeps the
             size and needs stride 1. `"same_upper"` and `"same_lower"` give size / stride,
             rounded up, with an odd pixel added after or before.
-        dilation: The step between kernel taps. One number, or one for each spatial axis.
+        dilation: The step between the kernel's elements. One number, or one for each spatial
+            axis.
         groups: The number of independent blocks of channels.
 
     Returns:
@@ -636,6 +661,7 @@ def conv2d_input(
         )
         (slope,) = torch.autograd.grad(y.square().sum(), weight, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, weight.grad.norm())
     """
     if has_torch_function(tensors := (weight, grad_output)):
         args = (input_size, weight, grad_output, stride, padding, dilation, groups)
@@ -666,7 +692,8 @@ def conv3d_input(
             (before, after) pair for each spatial axis. `"valid"` adds none. `"same"` keeps the
             size and needs stride 1. `"same_upper"` and `"same_lower"` give size / stride,
             rounded up, with an odd pixel added after or before.
-        dilation: The step between kernel taps. One number, or one for each spatial axis.
+        dilation: The step between the kernel's elements. One number, or one for each spatial
+            axis.
         groups: The number of independent blocks of channels.
 
     Returns:
@@ -681,6 +708,7 @@ def conv3d_input(
         )
         (slope,) = torch.autograd.grad(y.square().sum(), weight, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, weight.grad.norm())
     """
     if has_torch_function(tensors := (weight, grad_output)):
         args = (input_size, weight, grad_output, stride, padding, dilation, groups)
@@ -781,7 +809,8 @@ def conv1d_weight(
             (before, after) pair for each spatial axis. `"valid"` adds none. `"same"` keeps the
             size and needs stride 1. `"same_upper"` and `"same_lower"` give size / stride,
             rounded up, with an odd pixel added after or before.
-        dilation: The step between kernel taps. One number, or one for each spatial axis.
+        dilation: The step between the kernel's elements. One number, or one for each spatial
+            axis.
         groups: The number of independent blocks of channels.
 
     Returns:
@@ -796,6 +825,7 @@ def conv1d_weight(
         )
         (slope,) = torch.autograd.grad(y.square().sum(), input, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, input.grad.norm())
     """
     if has_torch_function(tensors := (input, grad_output)):
         args = (input, weight_size, grad_output, stride, padding, dilation, groups)
@@ -826,7 +856,8 @@ def conv2d_weight(
             (before, after) pair for each spatial axis. `"valid"` adds none. `"same"` keeps the
             size and needs stride 1. `"same_upper"` and `"same_lower"` give size / stride,
             rounded up, with an odd pixel added after or before.
-        dilation: The step between kernel taps. One number, or one for each spatial axis.
+        dilation: The step between the kernel's elements. One number, or one for each spatial
+            axis.
         groups: The number of independent blocks of channels.
 
     Returns:
@@ -841,6 +872,7 @@ def conv2d_weight(
         )
         (slope,) = torch.autograd.grad(y.square().sum(), input, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, input.grad.norm())
     """
     if has_torch_function(tensors := (input, grad_output)):
         args = (input, weight_size, grad_output, stride, padding, dilation, groups)
@@ -871,7 +903,8 @@ def conv3d_weight(
             (before, after) pair for each spatial axis. `"valid"` adds none. `"same"` keeps the
             size and needs stride 1. `"same_upper"` and `"same_lower"` give size / stride,
             rounded up, with an odd pixel added after or before.
-        dilation: The step between kernel taps. One number, or one for each spatial axis.
+        dilation: The step between the kernel's elements. One number, or one for each spatial
+            axis.
         groups: The number of independent blocks of channels.
 
     Returns:
@@ -886,6 +919,7 @@ def conv3d_weight(
         )
         (slope,) = torch.autograd.grad(y.square().sum(), input, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, input.grad.norm())
     """
     if has_torch_function(tensors := (input, grad_output)):
         args = (input, weight_size, grad_output, stride, padding, dilation, groups)

@@ -23,11 +23,7 @@ from styleganfix._runtime import (
 )
 
 from ..common.images import BATCH, SPACE, is_channels_last
-from .depthwise import (
-    depthwise_conv,
-    depthwise_conv_dw,
-    depthwise_conv_grads,
-)
+from .depthwise import depthwise_conv, depthwise_conv_dw, depthwise_conv_grads
 from .geometry import Geometry
 from .portable import joint_conv_grads, portable_conv, portable_conv_dw, portable_conv_dx
 from .schedule import (

@@ -142,10 +142,10 @@ def filtered_lrelu(
         fu: The upsampling filter, as `upfirdn2d` takes it.
         fd: The downsampling filter, in the same way.
         b: One value for each channel, or `None`.
-        up: The upsampling factor. One number, or (x, y).
-        down: The downsampling factor. One number, or (x, y).
-        padding: Zeros added around the upsampled image. One number, (x, y), or (left, right,
-            top, bottom). A negative number crops.
+        up: The upsampling factor. One number, or (width, height).
+        down: The downsampling factor. One number, or (width, height).
+        padding: Zeros added around the upsampled image. One number, (width, height), or (left,
+            right, top, bottom). A negative number crops.
         gain: A positive factor on the leaky ReLU.
         slope: The slope below zero. It must not be negative.
         clamp: The largest magnitude before downsampling, or `None` for no limit.
@@ -165,6 +165,7 @@ def filtered_lrelu(
         )
         (slope,) = torch.autograd.grad(y.square().sum(), x, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, x.grad.norm())
     """
     if has_torch_function(tensors := (x, fu, fd, b)):
         args = (x, fu, fd, b, up, down, padding, gain, slope, clamp, flip_filter)

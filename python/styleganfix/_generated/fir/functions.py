@@ -83,20 +83,20 @@ def upfirdn2d(
 ) -> Tensor:
     """Upsample, pad, filter and downsample an image.
 
-    StyleGAN's `upfirdn2d`, with derivatives of any order through the image and the filter. Each
-    channel gets zeros between its pixels, is padded, is convolved with the filter where that
-    fits, and loses all but every `down`-th pixel. A fixed filter is all that is saved. Half
-    precision is summed in float32. The result has the dtype and layout of `x`, under autocast
-    too.
+    StyleGAN's `upfirdn2d`, with derivatives of any order through the image and the filter. It
+    puts `up` - 1 zeros after each pixel, pads the image, convolves each channel with the
+    filter, and keeps every `down`-th pixel. The image is saved for the backward pass only if
+    the filter needs a gradient. Half precision is summed in float32. The result has the dtype
+    and layout of `x`, under autocast too.
 
     Args:
         x: Shape (batch, channels, height, width).
         f: The filter. Shape (height, width), or (taps) for one that runs along both axes in
-            turn. `None` is a single tap of 1.
-        up: The upsampling factor. One number, or (x, y).
-        down: The downsampling factor. One number, or (x, y).
-        padding: Zeros added around the upsampled image. One number, (x, y), or (left, right,
-            top, bottom). A negative number crops.
+            turn. `None` means no filtering.
+        up: The upsampling factor. One number, or (width, height).
+        down: The downsampling factor. One number, or (width, height).
+        padding: Zeros added around the upsampled image. One number, (width, height), or (left,
+            right, top, bottom). A negative number crops.
         flip_filter: If `True`, correlate with the filter instead of convolving.
         gain: A factor on the result.
 
@@ -110,6 +110,7 @@ def upfirdn2d(
         y = styleganfix.upfirdn2d(x=x, f=f, up=2, padding=[2, 1, 2, 1])
         (slope,) = torch.autograd.grad(y.square().sum(), x, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, x.grad.norm())
     """
     if has_torch_function(tensors := (x, f)):
         args = (x, f, up, down, padding, flip_filter, gain)
@@ -167,7 +168,7 @@ def filter2d(
     Args:
         x: Shape (batch, channels, height, width).
         f: The filter. Shape (height, width), or (taps) for one that runs along both axes in
-            turn. `None` is a single tap of 1.
+            turn. `None` means no filtering.
         padding: Further padding, as `upfirdn2d` takes it.
         flip_filter: If `True`, correlate with the filter instead of convolving.
         gain: A factor on the result.
@@ -182,6 +183,7 @@ def filter2d(
         y = styleganfix.filter2d(x=x, f=f)
         (slope,) = torch.autograd.grad(y.square().sum(), x, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, x.grad.norm())
     """
     if has_torch_function(tensors := (x, f)):
         args = (x, f, padding, flip_filter, gain)
@@ -245,8 +247,8 @@ def upsample2d(
     Args:
         x: Shape (batch, channels, height, width).
         f: The filter. Shape (height, width), or (taps) for one that runs along both axes in
-            turn. `None` is a single tap of 1.
-        up: The factor. One number, or (x, y).
+            turn. `None` means no filtering.
+        up: The factor. One number, or (width, height).
         padding: Further padding, as `upfirdn2d` takes it.
         flip_filter: If `True`, correlate with the filter instead of convolving.
         gain: A factor on the result.
@@ -261,6 +263,7 @@ def upsample2d(
         y = styleganfix.upsample2d(x=x, f=f)
         (slope,) = torch.autograd.grad(y.square().sum(), x, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, x.grad.norm())
     """
     if has_torch_function(tensors := (x, f)):
         args = (x, f, up, padding, flip_filter, gain)
@@ -323,8 +326,8 @@ def downsample2d(
     Args:
         x: Shape (batch, channels, height, width).
         f: The filter. Shape (height, width), or (taps) for one that runs along both axes in
-            turn. `None` is a single tap of 1.
-        down: The factor. One number, or (x, y).
+            turn. `None` means no filtering.
+        down: The factor. One number, or (width, height).
         padding: Further padding, as `upfirdn2d` takes it.
         flip_filter: If `True`, correlate with the filter instead of convolving.
         gain: A factor on the result.
@@ -339,6 +342,7 @@ def downsample2d(
         y = styleganfix.downsample2d(x=x, f=f)
         (slope,) = torch.autograd.grad(y.square().sum(), x, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, x.grad.norm())
     """
     if has_torch_function(tensors := (x, f)):
         args = (x, f, down, padding, flip_filter, gain)
@@ -399,8 +403,8 @@ def setup_filter(
 ) -> Tensor:
     """Prepare a filter for resampling.
 
-    Turns some taps into a filter for `upfirdn2d` and its relatives. A floating-point tensor
-    keeps its dtype and its gradients. Anything else becomes float32.
+    Turns some weights, or taps, into a filter for `upfirdn2d` and its relatives. A floating-
+    point tensor keeps its dtype and its gradients. Anything else becomes float32.
 
     Args:
         f: A number, a vector or a matrix of taps, as a tensor or not. `None` means 1.
@@ -421,6 +425,7 @@ def setup_filter(
         y = styleganfix.setup_filter(f=f)
         (slope,) = torch.autograd.grad(y.square().sum(), f, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, f.grad.norm())
     """
     if has_torch_function(tensors := (f,)):
         args = (f, device, normalize, flip_filter, gain, separable)

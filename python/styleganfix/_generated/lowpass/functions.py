@@ -70,6 +70,6 @@ def lowpass_filter(
 
     Example::
 
-        styleganfix.lowpass_filter(taps=12, cutoff=2, width=12, rate=32)
+        print(styleganfix.lowpass_filter(taps=12, cutoff=2, width=12, rate=32))
     """
     return run_lowpass_filter(taps, cutoff, width, rate, radial)

@@ -154,8 +154,8 @@ def modulated_conv2d(
     weights are then divided by the square root of their sum of squares plus 1e-8. No weight is
     built for each sample, but training saves three images: `x`, `x` scaled, and the
     convolution's result. The result has the dtype of `x`, or autocast's, and the other tensors
-    may have any floating-point dtype. In float16, no step on the way is larger than `x` or than
-    the convolution with the finished weight.
+    may have any floating-point dtype. In float16, no intermediate value is larger than `x` or
+    than the convolution with the finished weight.
 
     Args:
         x: Shape (batch, channels, height, width).
@@ -163,10 +163,10 @@ def modulated_conv2d(
         styles: Shape (batch, channels).
         noise: Added to the result. Any shape that broadcasts to the result's, usually (height,
             width) or (batch, 1, height, width).
-        up: The upsampling factor. One number, or (x, y).
-        down: The downsampling factor. One number, or (x, y).
-        padding: Zeros added around the upsampled image. One number, (x, y), or (left, right,
-            top, bottom). A negative number crops.
+        up: The upsampling factor. One number, or (width, height).
+        down: The downsampling factor. One number, or (width, height).
+        padding: Zeros added around the upsampled image. One number, (width, height), or (left,
+            right, top, bottom). A negative number crops.
         resample_filter: The low-pass filter for `up` and `down`, as `conv2d_resample` takes it.
         demodulate: If `True`, normalise the scaled weight.
         flip_weight: If `True`, correlate with `weight`, as `conv2d` does. If `False`, convolve.
@@ -187,6 +187,7 @@ def modulated_conv2d(
         )
         (slope,) = torch.autograd.grad(y.square().sum(), x, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, x.grad.norm())
     """
     if has_torch_function(tensors := (x, weight, styles, noise, resample_filter, input_gain)):
         args = (

@@ -119,12 +119,12 @@ def conv2d_resample(
     Args:
         x: Shape (batch, channels, height, width).
         w: Shape (output channels, channels / groups, height, width).
-        f: The low-pass filter, as `setup_filter` gives it. `None` is a single tap of 1. It is
-            not used if `up` and `down` are 1.
-        up: The upsampling factor. One number, or (x, y).
-        down: The downsampling factor. One number, or (x, y).
-        padding: Zeros added around the upsampled image. One number, (x, y), or (left, right,
-            top, bottom). A negative number crops.
+        f: The low-pass filter, as `setup_filter` gives it. `None` means no filtering. It is not
+            used if `up` and `down` are 1.
+        up: The upsampling factor. One number, or (width, height).
+        down: The downsampling factor. One number, or (width, height).
+        padding: Zeros added around the upsampled image. One number, (width, height), or (left,
+            right, top, bottom). A negative number crops.
         groups: The number of independent blocks of channels.
         flip_weight: If `True`, correlate with `w`, as `conv2d` does. If `False`, convolve.
         flip_filter: If `True`, correlate with the filter instead of convolving.
@@ -140,6 +140,7 @@ def conv2d_resample(
         y = styleganfix.conv2d_resample(x=x, w=w, f=f, up=2, padding=1, flip_weight=False)
         (slope,) = torch.autograd.grad(y.square().sum(), x, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, x.grad.norm())
     """
     if has_torch_function(tensors := (x, w, f)):
         args = (x, w, f, up, down, padding, groups, flip_weight, flip_filter)

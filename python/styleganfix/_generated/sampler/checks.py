@@ -13,7 +13,10 @@ from collections.abc import Sequence
 
 from styleganfix._runtime import refuse
 
-from ..common.images import LAST, SPACE
+from ..common.images import (
+    LAST,
+    SPACE,
+)
 
 
 def check_image_rank(shape: Sequence[int]) -> None:

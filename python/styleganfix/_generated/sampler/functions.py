@@ -14,17 +14,23 @@ from typing import Any
 from torch import Tensor
 from torch.overrides import has_torch_function
 
-from styleganfix._runtime import autocast_wide, is_autocasting, overrides, reads_half
+from styleganfix._runtime import (
+    autocast_wide,
+    is_autocasting,
+    is_jit_tracing,
+    overrides,
+    reads_half,
+)
 from styleganfix._runtime.plans import remember
 
 from ..common.arguments import read_choice, read_flag
 from ..common.checks import check_real, check_tensor
-from ..common.images import BATCH
+from ..common.images import BATCH, SPACE, held_to
 from .checks import check_grid_batch, check_grid_shape, check_image_empty, check_image_rank
 from .primitives import (
     gather,
 )
-from .sampling import Sampling, plan_sampling
+from .sampling import Sampling, plan_sampling, stock_has_mode
 
 
 def read_grid_sample_key(
@@ -72,6 +78,9 @@ def run_grid_sample(
         grid = autocast_wide(grid, input)
     plan = read_grid_sample(input, grid, mode, padding_mode, align_corners)
     g, mixed = plan
+    if g.mode != "bilinear" and is_jit_tracing() and (not stock_has_mode(g)):
+        input = held_to(input, SPACE, g.input_size)
+        grid = held_to(grid, 1, g.output_size)
     if not g.is_half:
         return gather(input, grid, None, 0, g)
     if reads_half(input, grid):
@@ -88,9 +97,9 @@ def grid_sample(
 ) -> Tensor:
     """Sample an image at grid points, with gradients of any order.
 
-    Gives the result of torch's own sampler, with derivatives of any order through the image,
-    the grid and both. On a pixel edge they are one-sided, as torch's are. A coordinate that is
-    not finite gives NaN wherever torch's sampler does, and harms no other point. A half-
+    Gives the result of torch's own `grid_sample`, with derivatives of any order through the
+    image, the grid and both. On a pixel edge they are one-sided, as torch's are. A coordinate
+    that is not finite gives NaN wherever torch's own does, and harms no other point. A half-
     precision image is sampled in float32 and may have a float32 grid.
 
     Args:
@@ -119,6 +128,7 @@ def grid_sample(
         y = styleganfix.grid_sample(input=input, grid=grid)
         (slope,) = torch.autograd.grad(y.square().sum(), input, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, input.grad.norm())
     """
     if has_torch_function(tensors := (input, grid)):
         args = (input, grid, mode, padding_mode, align_corners)

@@ -12,11 +12,12 @@ from typing import Any
 from torch import Tensor
 from torch.overrides import has_torch_function
 
-from styleganfix._runtime import overrides
+from styleganfix._runtime import is_jit_tracing, overrides
 from styleganfix._runtime.plans import remember
 
 from ..common.arguments import read_choice, read_flag
 from ..common.checks import check_real, check_tensor
+from ..common.images import SPACE, held_to
 from .checks import check_samples_shape
 from .primitives import prefilter
 from .solve import ends_for
@@ -41,15 +42,17 @@ def read_spline_coefficients(x: Tensor, padding_mode: Any, align_corners: Any) -
 
 
 def run_spline_coefficients(x: Tensor, padding_mode: Any, align_corners: Any) -> Tensor:
-    """Make the B-spline sampler pass through an image's pixels."""
+    """Make a B-spline pass through an image's pixels."""
     plan = read_spline_coefficients(x, padding_mode, align_corners)
+    if is_jit_tracing():
+        x = held_to(x, SPACE, x.shape[SPACE:])
     return prefilter(x, plan, False)
 
 
 def spline_coefficients(
     x: Tensor, padding_mode: str = "zeros", align_corners: bool | None = False
 ) -> Tensor:
-    """Make the B-spline sampler pass through an image's pixels.
+    """Make a B-spline pass through an image's pixels.
 
     With `mode = "bspline"`, `grid_sample` takes its input as a spline's coefficients, and so
     blurs an image. This gives the coefficients whose spline passes through every pixel. Give
@@ -57,16 +60,16 @@ def spline_coefficients(
     is that of SciPy's `spline_filter`, in its mode `"mirror"` if the corners are aligned and
     `"reflect"` if not. `"border"` gives that of its mode `"nearest"`. The padding bends the
     spline near each edge. So for a loss on curvature, leave a margin of one control point:
-    sample no farther out than the second pixel from each edge. Learned coefficients need no
-    more. In those that this function gives, the bend fades by 3.7 times with each further
-    pixel. A value that is not finite spoils the coefficients within 15 pixels of it, or 31 in
-    float64.
+    sample no farther out than the second pixel from each edge. That is enough for learned
+    coefficients. In those that this function gives, some of the bend reaches further in, and it
+    shrinks 3.7 times with each pixel. A value that is not finite spoils the coefficients within
+    15 pixels of it, or 31 in float64.
 
     Args:
         x: Shape (batch, channels, spatial axes), with any number of spatial axes.
-        padding_mode: What the sampler will find outside the coefficients. One of `"zeros"`,
+        padding_mode: What `grid_sample` will find outside the coefficients. One of `"zeros"`,
             `"border"`, `"reflection"`.
-        align_corners: As the sampler's. It matters only for `"reflection"`.
+        align_corners: As in `grid_sample`. It matters only for `"reflection"`.
 
     Returns:
         A tensor of the same shape and dtype.
@@ -77,6 +80,7 @@ def spline_coefficients(
         y = styleganfix.spline_coefficients(x=x)
         (slope,) = torch.autograd.grad(y.square().sum(), x, create_graph=True)
         slope.square().sum().backward()
+        print(y.shape, x.grad.norm())
     """
     if has_torch_function(tensors := (x,)):
         args = (x, padding_mode, align_corners)
