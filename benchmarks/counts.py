@@ -198,7 +198,7 @@ def steps() -> list[Step]:
 
 
 def main() -> None:
-    print("| step | stock | without Triton | with Triton |\n|---|---|---|---|")
+    print("| step | PyTorch's own | without Triton | with Triton |\n|---|---|---|---|")
     for step in steps():
         cells = []
         for path in ("stock", "portable", "triton"):
