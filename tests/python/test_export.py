@@ -53,7 +53,7 @@ def other_sizes():
 
 @pytest.mark.parametrize("name", CALLS)
 def test_exports_with_a_free_height_and_width(name):
-    strict = name in ("cropped", "bspline_border")
+    strict = name in ("cropped", "bspline_border") and torch.__version__ >= "2.14"
     free = {2: Dim("height", min=12, max=4096), 3: Dim("width", min=12)}
     model, args = Call(CALLS[name]), (torch.randn(1, 3, 16, 19),)
     program = torch.export.export(model, args, dynamic_shapes=[free], strict=strict).module()
@@ -103,6 +103,7 @@ def test_the_exported_steps_give_the_ops_values(size, taps, rank, up, down, padd
     torch.testing.assert_close(found, expected, equal_nan=True)
 
 
+@pytest.mark.skipif(torch.__version__ < "2.14", reason="an older compiler may stop at float()")
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float16])
 def test_numpys_numbers_compile_to_one_graph(dtype):
     def layers(x, gain):

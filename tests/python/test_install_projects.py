@@ -254,15 +254,17 @@ def test_basicsr_is_lent_what_torchvision_has_moved(folder, monkeypatch):
         import_module("torchvision.transforms.functional_tensor")
 
 
-def test_mmcvs_three_ops_run_under_their_own_names():
+def test_mmcvs_ops_run_under_their_own_names():
     styleganfix.install()
     from mmcv.ops import bias_act, filtered_lrelu, upfirdn2d
+    from mmcv.ops.fused_bias_leakyrelu import fused_bias_leakyrelu
 
     x, f, b = random(1, 2, 5, 4), torch.rand(2).double(), random(2)
     calls = [
         lambda: bias_act(input=x, bias=b, act="lrelu", use_custom_op=True),
         lambda: upfirdn2d(input=x, filter=f, up=2, use_custom_op=False),
         lambda: filtered_lrelu(x, filter_up=f, filter_down=f * 2, bias=b, up=2),
+        lambda: fused_bias_leakyrelu(x, b, 0.1),
     ]
     found = [call() for call in calls]
     styleganfix.uninstall()

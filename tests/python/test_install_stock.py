@@ -187,6 +187,8 @@ def test_another_librarys_kernel_is_not_bypassed(operator, key, is_first):
     call = functional.conv2d if operator == "conv2d" else sample
     if is_first:
         styleganfix.uninstall()
+    elif key == "AutogradCPU" and torch.__version__ < "2.14":
+        pytest.skip("an older torch may refuse a second Python kernel for one key")
     with torch.library._scoped_library("aten", "IMPL") as library:
         library.impl(operator, lambda x, *_: x * 7, key)
         styleganfix.install(quiet=True)
@@ -226,6 +228,7 @@ def test_compile_fx_and_export_capture_the_same_graphs(example):
     assert inside == graphs(*example)
 
 
+@pytest.mark.skipif(torch.__version__ < "2.5", reason="this torch cannot export such a vmap")
 def test_transforms_inside_a_compiler_or_an_exporter(example):
     model, (x, grid) = example
 

@@ -87,6 +87,19 @@ def test_stocks_kernel_is_reached_past_one_of_ours():
     assert torch.conv1d(x, x).item() == 2
 
 
+def test_a_kernel_can_be_asked_for_and_passed_over():
+    x, has_kernel = torch.ones(1, 1, 2), _private.kernel_question("conv1d", _private.LAST_KEY)
+    below = _private.kernel_below("conv1d", _private.LAST_KEY)
+    library = torch.library.Library("aten", "IMPL")
+    library.impl("conv1d", lambda *args: -below(*args), _private.LAST_KEY, with_keyset=True)
+    try:
+        with torch.inference_mode():
+            assert has_kernel() and torch.conv1d(x.clone(), x.clone()).item() == -2
+    finally:
+        _private.unregister(library)
+    assert not has_kernel()
+
+
 def test_dispatch_queries():
     with kernel_calls():
         assert _private.has_dispatch_mode()
