@@ -184,6 +184,9 @@ def over_short_stencil(
     # The pixels in a row of the strip, and the rows of results that a step leaves unfinished.
     SPAN: tl.constexpr = ((COLUMNS - 1) * DOWN[1] + TAPS[1] - UP[1]) // UP[1] + 1
     LAG: tl.constexpr = (TAPS[0] - UP[0]) // DOWN[0]
+    # Triton 3.5 takes no item of a tuple as the bound of a static loop.
+    TAP_ROWS: tl.constexpr = 1 if IS_SEPARABLE else TAPS[0]
+    NEW_ROWS: tl.constexpr = DOWN[0]
 
     is_live, sample, channel, band, strip = own_tile(
         tl.program_id(0), tiles, channels, bands, strips, CHANNELS_LAST
@@ -205,7 +208,7 @@ def over_short_stencil(
         out_heights += (tl.where(is_live & is_within(out_column + n, out_width), kept, 0),)
 
     taps: tl.tuple = ()
-    for k in tl.static_range(1 if IS_SEPARABLE else TAPS[0]):
+    for k in tl.static_range(TAP_ROWS):
         if f is None:
             taps += ((tl.full((), 1.0, DTYPE),),)
         else:
@@ -217,7 +220,7 @@ def over_short_stencil(
     for _ in range(steps + (LAG + UP[0] - 1) // UP[0]):
         sums = unfinished + repeated(zeros, UP[0])
         rows: tl.tuple = ()
-        for i in tl.static_range(DOWN[0]):
+        for i in tl.static_range(NEW_ROWS):
             pixels: tl.tuple = ()
             for j in tl.static_range(SPAN):
                 pixels += (loaded[i * SPAN + j].to(DTYPE),)
@@ -230,7 +233,7 @@ def over_short_stencil(
         unfinished = ()
         for m in tl.static_range(LAG + UP[0]):
             line = sums[m]
-            for i in tl.static_range(DOWN[0]):
+            for i in tl.static_range(NEW_ROWS):
                 if tap_between(i, m - LAG, UP[0], DOWN[0], TAPS[0]) >= 0:
                     if IS_SEPARABLE:
                         tap = taps[0][tap_between(i, m - LAG, UP[0], DOWN[0], TAPS[0])]
