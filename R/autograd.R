@@ -13,20 +13,30 @@ is_tracked <- function(...) {
   FALSE
 }
 
+# Whether stock's node serves is quicker to ask than to look up, so only other calls have a plan.
 run_primitive <- function(primitive, tensors, settings) {
+  weight <- weight_name(primitive, tensors, settings)
+  if (!is.null(weight)) note_weight(tensors[[weight]])
+  choose_node <- primitive$choose_node
+  stock_node <- if (!is.null(choose_node)) do.call(choose_node, c(tensors, settings))
+  if (!is.null(stock_node)) {
+    if (!is.null(weight)) tensors[[weight]] <- gated_weight(tensors[[weight]])
+    local_no_autocast()
+    return(do.call(stock_node, c(tensors, settings)))
+  }
   plan <- planned(primitive$name, tensors, settings, function() {
     make_plan(primitive, tensors, settings)
   })
-  if (!is.null(plan$weight)) note_weight(tensors[[plan$weight]])
-  if (!is.null(plan$stock_node)) {
-    if (isTRUE(plan$gates)) tensors[[plan$weight]] <- gated_weight(tensors[[plan$weight]])
-    local_no_autocast()
-    do.call(plan$stock_node, c(tensors, settings))
-  } else if (is.null(plan$node)) {
-    run_kernel(plan, tensors)[[1]]
-  } else {
-    do.call(plan$node, c(tensors, list(plan = plan)))
+  if (is.null(plan$node)) {
+    return(run_kernel(plan, tensors)[[1]])
   }
+  do.call(plan$node, c(tensors, list(plan = plan)))
+}
+
+# Which tensor of a call a no-weight-gradients block applies to, if any.
+weight_name <- function(primitive, tensors, settings) {
+  name <- primitive$weight[1]
+  if (!is.null(name) && settings[[primitive$weight[[2]]]] && is_tracked(tensors[[name]])) name
 }
 
 # All that is decided for the calls that have one signature. It holds no tensor.
@@ -36,19 +46,10 @@ make_plan <- function(primitive, tensors, settings) {
   }
   plan <- list2env(list(primitive = primitive, settings = settings), parent = emptyenv())
   plan$kernel <- ask("choose")
-  if (!do.call(is_tracked, tensors)) {
-    return(plan)
-  }
-  needs <- vapply(tensors, is_tracked, logical(1))
-  weight <- primitive$weight
-  if (!is.null(weight) && settings[[weight[[2]]]] && needs[[weight[[1]]]]) {
-    plan$weight <- weight[[1]]
-    plan$gates <- !is_parameter(tensors[[plan$weight]])
-  }
-  plan$stock_node <- ask("choose_node")
-  if (is.null(plan$stock_node)) {
+  if (do.call(is_tracked, tensors)) {
+    plan$weight <- weight_name(primitive, tensors, settings)
     plan$known <- c(unname(settings), ask("facts"))
-    plan$needs <- replace(needs, as.logical(ask("skips")), FALSE)
+    plan$needs <- replace(vapply(tensors, is_tracked, logical(1)), as.logical(ask("skips")), FALSE)
     plan$saved <- names(Filter(function(users) any(plan$needs[users]), primitive$saved))
     plan$node <- node_function(primitive)
   }

@@ -41,7 +41,7 @@ facts_of <- function(x, with_layout = FALSE) {
     return(facts)
   }
   stride <- in_torch$cpp_torch_method_stride_self_Tensor_dim_int64_t
-  list(facts, lapply(seq_along(shape), stride, self = x), requires_grad(x), is_parameter(x))
+  list(facts, lapply(seq_along(shape), stride, self = x), requires_grad(x))
 }
 
 is_leaf <- function(x) {

@@ -16,11 +16,11 @@ weight_gate <- list(
   backward = function(ctx, grad) list(w = drop_in_block(grad))
 )
 
+# Any other leaf may be a passing handle to a tensor, which could be gone before a block begins.
 gated_weight <- function(w) {
-  node_function(weight_gate, weight_gate$backward)(w)
+  if (is_parameter(w)) w else node_function(weight_gate, weight_gate$backward)(w)
 }
 
-# Any other leaf may be a passing handle to a tensor, which could be gone before a block begins.
 is_parameter <- function(x) {
   inherits(x, "nn_parameter") && is_leaf(x)
 }

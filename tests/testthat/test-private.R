@@ -19,7 +19,7 @@ test_that("the quick readers agree with a tensor's fields", {
     expect_identical(c(requires_grad(x), is_leaf(x)), c(x$requires_grad, x$is_leaf))
     facts <- list(shape_of(x), dtype_name(x), device_of(x))
     strides <- lapply(seq_along(dim(x)), function(axis) x$stride(axis))
-    expect_equal(facts_of(x, TRUE), list(facts, strides, x$requires_grad, FALSE))
+    expect_equal(facts_of(x, TRUE), list(facts, strides, x$requires_grad))
   }
   expect_identical(c(stride_of(leaf, 0), stride_of(leaf, -1)), c(3, 1))
 })
