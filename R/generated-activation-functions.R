@@ -34,7 +34,7 @@ read_bias_act <- function(x, b, dim, act, alpha, gain, clamp) {
 # Add a bias, then apply an activation, a gain and a clamp.
 run_bias_act <- function(x, b, dim, act, alpha, gain, clamp) {
   plan <- read_bias_act(x, b, dim, act, alpha, gain, clamp)
-  apply_activation(x, if (is.null(b)) NULL else b$type_as(x), plan)
+  apply_activation(x, if (is.null(b)) NULL else tensor_type_as(b, x), plan)
 }
 
 # Add a bias, then apply an activation, a gain and a clamp.

@@ -8,7 +8,7 @@ pad_edges <- function(x, edges, mode) {
     return(x)
   }
   # Autocast may widen what it pads.
-  torch::nnf_pad(x, edges, if (mode == "zeros") "constant" else mode)$type_as(x)
+  tensor_type_as(torch::nnf_pad(x, edges, if (mode == "zeros") "constant" else mode), x)
 }
 
 # The same tensor, but a trace of this raises an error at sizes that need other padding.

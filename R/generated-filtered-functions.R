@@ -41,7 +41,7 @@ read_filtered_lrelu <- function(x, fu, fd, b, up, down, padding, gain, slope, cl
 run_filtered_lrelu <- function(x, fu, fd, b, up, down, padding, gain, slope, clamp, flip_filter) {
   plan <- read_filtered_lrelu(x, fu, fd, b, up, down, padding, gain, slope, clamp, flip_filter)
   coded <- !is_watched(x, fu, fd, b) && is_tracked(x, fu, fd, b)
-  b <- if (is.null(b)) NULL else b$type_as(x)
+  b <- if (is.null(b)) NULL else tensor_type_as(b, x)
   if (is_exporting()) {
     return(exported_leak(x, filter_for(fu, x), filter_for(fd, x), b, plan))
   }

@@ -41,7 +41,7 @@ filter_for <- function(f, x) {
   if (is.null(f)) {
     return(f)
   }
-  if (is_half(x)) to_float32(f) else f$type_as(x)
+  if (is_half(x)) to_float32(f) else tensor_type_as(f, x)
 }
 
 # A filter's gradient, from that of the 2-D filter that it stands for.

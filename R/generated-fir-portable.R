@@ -17,7 +17,9 @@ is_interleaved <- function(x) {
 # A dense result in the dtype and layout of the image that it came from.
 laid_out_as <- function(y, x) {
   if (is_interleaved(x)) {
-    return(torch::torch_movedim(torch::torch_movedim(y$type_as(x), 2, 4)$contiguous(), 4, 2))
+    return(
+      torch::torch_movedim(torch::torch_movedim(tensor_type_as(y, x), 2, 4)$contiguous(), 4, 2)
+    )
   }
-  y$type_as(x)$contiguous()
+  tensor_type_as(y, x)$contiguous()
 }

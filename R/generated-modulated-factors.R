@@ -12,7 +12,7 @@ least_peak <- 0.03125
 
 # A tensor in the precision that an image is summed in.
 as_wide <- function(value, x) {
-  if (is_half(x)) to_float32(value) else value$type_as(x)
+  if (is_half(x)) to_float32(value) else tensor_type_as(value, x)
 }
 
 # One over the norm of each sample's weights for each output channel.
@@ -41,25 +41,25 @@ factors_for <- function(x, weight, styles, gain, demodulate) {
   is_narrow <- dtype_of(x) == "float16"
   if (!demodulate) {
     if (!is_narrow) {
-      return(list(w$type_as(x), s, NULL))
+      return(list(tensor_type_as(w, x), s, NULL))
     }
     # The factor on the result scales its gradient too, so it is the least that will do.
     peak <- row_limits(w$reshape(c(1, -1)), least_peak)
     s <- s * peak
     limits <- row_limits(s, 1.0)
-    return(list((w / peak)$type_as(x), s / limits, limits$expand(c(-1, shape_of(w)[[1]]))))
+    return(list(tensor_type_as(w / peak, x), s / limits, limits$expand(c(-1, shape_of(w)[[1]]))))
   }
   squares <- w$square()$sum(r_axis(c(2, 3)))
   d <- demodulation(squares, plain)
   if (!is_narrow) {
-    return(list(w$type_as(x), s, d))
+    return(list(tensor_type_as(w, x), s, d))
   }
   of_w <- squares$detach()$sum(r_axis(1))$sqrt()$clamp(min = least_norm)
   of_s <- row_limits(plain, least_norm)
   if (!is.null(gain)) {
     of_s <- of_s * row_limits(s / of_s, 1.0)
   }
-  list((w / of_w$reshape(c(-1, 1, 1, 1)))$type_as(x), s / of_s, d * (of_s * of_w))
+  list(tensor_type_as(w / of_w$reshape(c(-1, 1, 1, 1)), x), s / of_s, d * (of_s * of_w))
 }
 
 # The convolution's result, with its factors and its noise.
@@ -68,5 +68,5 @@ finished <- function(y, d, noise, shares_noise) {
     return(channel_scale(y, d, as_wide(noise, y)))
   }
   y <- if (is.null(d)) y else channel_scale(y, d, NULL)
-  if (is.null(noise)) y else y + noise$type_as(y)
+  if (is.null(noise)) y else y + tensor_type_as(noise, y)
 }

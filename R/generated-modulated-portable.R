@@ -10,7 +10,7 @@ by_plane <- function(s) {
 # Each plane times its factor, plus the noise.
 portable_scale <- function(x, s, noise) {
   y <- x * by_plane(s)
-  (if (is.null(noise)) y else y + noise)$type_as(x)
+  tensor_type_as(if (is.null(noise)) y else y + noise, x)
 }
 
 # The shape of a tensor that may be absent.

@@ -47,7 +47,7 @@ check_styles <- function(ws, noise_mode, num_ws, w_dim) {
 
 # A linear layer whose parameters are stored at unit scale, with its activation.
 dense_layer <- function(x, weight, bias, weight_gain, bias_gain, act) {
-  y <- x$type_as(weight)$matmul((weight * weight_gain)$transpose(1, 2))
+  y <- tensor_type_as(x, weight)$matmul((weight * weight_gain)$transpose(1, 2))
   b <- if (bias_gain == 1) bias else bias * bias_gain
   if (act == "linear") y + b else bias_act_gradfix(y, b, -1, act)
 }

@@ -40,12 +40,12 @@ styled_layer <- function(x, styles, weight, bias, f, stored_noise, noise_strengt
 
 # The path round a residual block of StyleGAN2.
 skip_layer <- function(x, weight, f, gain) {
-  conv2d_resample_gradfix(x, (weight * gain)$type_as(x), f, 2)
+  conv2d_resample_gradfix(x, tensor_type_as(weight * gain, x), f, 2)
 }
 
 # The picture so far at twice its size, plus a block's own, in the precision of `f`.
 added_colours <- function(image, colours, f) {
-  own <- colours$type_as(f)
+  own <- tensor_type_as(colours, f)
   if (is.null(image)) own else upsample2d_gradfix(image, f) + own
 }
 

@@ -50,7 +50,7 @@ run_grid_sample <- function(input, grid, mode, padding_mode, align_corners) {
   if (reads_half(input, grid)) {
     return(gather(input, to_float32(grid), NULL, 0, mixed))
   }
-  gather(to_float32(input), to_float32(grid), NULL, 0, g)$type_as(input)
+  tensor_type_as(gather(to_float32(input), to_float32(grid), NULL, 0, g), input)
 }
 
 # Sample an image at grid points, with gradients of any order.

@@ -90,3 +90,9 @@ tensor_sinc <- function(x) {
 tensor_bessel_j1 <- function(x) {
   torch::jit_ops$aten$special_bessel_j1(x)
 }
+
+# Most calls have nothing to cast, and finding that out is several times quicker than the method.
+tensor_type_as <- function(x, other) {
+  is_alike <- dtype_name(x) == dtype_name(other) && device_of(x) == device_of(other)
+  if (is_alike) x else x$type_as(other)
+}
