@@ -16,7 +16,7 @@ take_steps <- function(x, w, f, plan) {
   taps <- if (plan$resamples) filter_for(f, x)
   w <- if (plan$flips) w$flip(r_axis(c(2, 3))) else w
   for (step in plan$before) {
-    x <- fir(x, taps, step)
+    x <- apply_fir(x, taps, step)
   }
   if (plan$transposed) {
     x <- conv_transpose2d_gradfix(
@@ -26,7 +26,7 @@ take_steps <- function(x, w, f, plan) {
     x <- conv2d_gradfix(x, w, NULL, plan$stride, plan$padding, 1, plan$groups)
   }
   for (step in plan$after) {
-    x <- fir(x, taps, step)
+    x <- apply_fir(x, taps, step)
   }
   x
 }

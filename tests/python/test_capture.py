@@ -207,6 +207,18 @@ def test_a_traced_strided_same_padding_is_right_or_refuses():
             traced(torch.randn(1, 1, *size))
 
 
+@needs_torchscript
+@pytest.mark.parametrize("settings", [{"up": 2}, {"down": 2}, {"padding": [-1, 2, 1, 0]}])
+def test_a_traced_resampling_layer_takes_another_size(settings):
+    w = torch.randn(3, 2, 1, 1)
+
+    def layer(x):
+        return styleganfix.conv2d_resample(x, w, **settings)
+
+    x = torch.randn(1, 2, 7, 9)
+    torch.testing.assert_close(torch.jit.trace(layer, torch.randn(1, 2, 4, 4))(x), layer(x))
+
+
 def settings_in(case):
     """What can change the ops that a call runs, apart from its sizes."""
     for name, value in case["args"].items():

@@ -5,8 +5,8 @@ from torch import Tensor
 
 from ..common.images import SPACE
 from ..conv.functions import conv2d, conv_transpose2d
+from ..fir.exported import apply_fir
 from ..fir.filters import filter_for
-from ..fir.primitives import fir
 from .steps import Steps
 
 
@@ -23,11 +23,11 @@ def take_steps(x: Tensor, w: Tensor, f: Tensor | None, plan: Steps) -> Tensor:
     taps = filter_for(f, x) if plan.resamples else None
     w = w.flip([2, 3]) if plan.flips else w
     for step in plan.before:
-        x = fir(x, taps, step)
+        x = apply_fir(x, taps, step)
     if plan.transposed:
         x = conv_transpose2d(x, turned_weight(w, plan.groups), None, plan.stride, 0, 0, plan.groups)
     else:
         x = conv2d(x, w, None, plan.stride, plan.padding, 1, plan.groups)
     for step in plan.after:
-        x = fir(x, taps, step)
+        x = apply_fir(x, taps, step)
     return x
