@@ -35,6 +35,13 @@ about a millisecond.
 \value{
 A list with the gradient of each input.
 }
+\references{
+Mescheder, Geiger and Nowozin (2018). Which Training Methods for GANs do actually Converge? ICML.
+It describes R1, the usual gradient penalty.
+}
+\seealso{
+\code{vignette("styleganfix")} and \code{vignette("luz")} train with a gradient penalty.
+}
 \examples{
 if (torch::torch_is_installed()) {
   x <- torch::torch_randn(3, requires_grad = TRUE)

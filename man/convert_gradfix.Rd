@@ -2,9 +2,9 @@
 \alias{convert_gradfix}
 \title{Switch a model's convolution layers over}
 \description{
-Replaces each stock convolution layer in a model by its \code{_gradfix} twin. The twin holds the
-same parameter objects, so tied weights, tensor hooks and an existing optimiser go on working.
-Modules that inherit from a stock layer are left alone.
+Replaces each of torch's convolution layers in a model by this package's layer of the same kind. The
+new layer holds the same parameter objects, so tied weights, tensor hooks and an existing optimiser
+go on working. Your own modules that inherit from a convolution layer are left alone.
 }
 \usage{
 convert_gradfix(model)
@@ -13,7 +13,10 @@ convert_gradfix(model)
 \item{model}{A module.}
 }
 \value{
-The model, changed in place. If it is itself a stock layer, its twin.
+The model, changed in place. If it is itself a convolution layer, the new layer.
+}
+\seealso{
+\code{\link{nn_conv2d_gradfix}} for the layers, and \link{styleganfix} for an overview.
 }
 \examples{
 if (torch::torch_is_installed()) {

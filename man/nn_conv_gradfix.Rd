@@ -56,6 +56,12 @@ Transposed layers take only the first.}
 \value{
 A module. A transposed one takes \code{output_size} as an optional second argument.
 }
+\references{
+Dumoulin and Visin (2018). A guide to convolution arithmetic for deep learning. arXiv:1603.07285.
+}
+\seealso{
+\code{\link{convert_gradfix}} puts these layers into an existing model.
+}
 \examples{
 if (torch::torch_is_installed()) {
   up <- nn_conv_transpose2d_gradfix(3, 4, 3, stride = 2)

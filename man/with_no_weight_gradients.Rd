@@ -17,15 +17,24 @@ local_no_weight_gradients(.env = parent.frame())
 \item{.env}{The frame at whose end the block ends.}
 }
 \details{
-A weight that is a parameter gets no gradient, so an optimiser leaves it alone. The tensors that
-a weight is computed from get zeros.
+A parameter that a convolution has used as its weight gets no gradient at all, so an optimiser leaves
+it alone. That includes what it would get from other terms of the loss, such as weight decay. To keep
+such a term, run its backward pass outside the block.
+
+If the weight is computed from other tensors, they get a gradient of zero through it.
 
 A call that names its inputs, such as \code{autograd_grad()}, gives exact results in a block too.
-It skips the weight gradients that it does not need with or without one.
+It skips the weight gradients that it does not need, so you do not need a block for speed.
+
+Setting the environment variable \env{STYLEGAN_WEIGHT_GRADIENTS_DISABLED} to \code{1} acts as a block
+around everything.
 }
 \value{
 \code{with_no_weight_gradients()} returns the value of \code{code}.
 \code{local_no_weight_gradients()} invisibly returns whether a block was already open.
+}
+\seealso{
+\code{\link{autograd_grad_gradfix}}, \code{\link{conv2d_gradfix}}
 }
 \examples{
 if (torch::torch_is_installed()) {

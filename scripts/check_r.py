@@ -39,6 +39,8 @@ def check(tarball: Path, with_backend: bool) -> dict[str, int]:
         variables = {
             "R_PROFILE_USER": str(folder / "profile"),
             "_R_CHECK_CRAN_INCOMING_REMOTE_": "false",
+            # Without luz, its vignette says that it was not run.
+            "_R_CHECK_FORCE_SUGGESTS_": "false",
             "_R_CHECK_SYSTEM_CLOCK_": "false",
             "_R_CHECK_TESTS_NLINES_": "0",
         }

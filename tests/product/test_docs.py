@@ -9,6 +9,7 @@ import pytest
 from support import r
 
 PAGES = [*r.ROOT.glob("*.md"), *r.ROOT.glob("docs/**/*.md"), *r.ROOT.glob("vignettes/*.Rmd")]
+PAGES.remove(r.ROOT / "NEWS.md")
 
 
 def blocks(page, language):
@@ -35,6 +36,26 @@ def test_r_blocks_run(page, r_backend, r_library, tmp_path):
     assert r.run(["Rscript", "page.R"], r_library, tmp_path).endswith("ran")
 
 
+def need_r_package(name):
+    if r.run(["Rscript", "-e", f"cat(system.file(package = '{name}'))"]) == "":
+        pytest.skip(f"the optional R package {name} is not installed")
+
+
+def test_the_penalty_in_the_luz_vignette_flattens_the_network(r_backend, r_library, tmp_path):
+    need_r_package("luz")
+    code = blocks(r.ROOT / "vignettes/luz.Rmd", r"\{r\}")
+    (tmp_path / "page.R").write_text("\n".join([*code, "cat(result)"]))
+    plain, penalised = map(float, r.run(["Rscript", "page.R"], r_library, tmp_path).split()[-2:])
+    assert penalised < plain / 10
+
+
+def test_r_reads_every_release_of_the_changelog(r_library):
+    need_r_package("commonmark")
+    program = "cat(unique(news(package = 'styleganfix')$Version))"
+    releases = re.findall(r"(?m)^## (\S+)", (r.ROOT / "CHANGELOG.md").read_text(encoding="utf-8"))
+    assert r.run(["Rscript", "-e", program], r_library).split() == releases
+
+
 @pages_with("yaml")
 def test_yaml_blocks_are_from_tested_ops(page):
     paths = [*r.ROOT.glob("tests/generator/growth/*.yaml"), *r.ROOT.glob("spec/*/op.yaml")]
@@ -55,6 +76,14 @@ def test_shell_blocks_name_real_files_and_options(page):
                 if word.startswith("--")
             ]
             assert all(option in source or "argv" in source for option in options), line
+
+
+def test_users_pages_have_none_of_the_maintainers_words():
+    for_maintainers = ("CONTRIBUTING.md", "closure.md", "spec.md", "benchmarks.md")
+    for page in [*PAGES, *r.ROOT.glob("man/*.Rd")]:
+        if page.name not in for_maintainers and page.parent.name != "results":
+            text = page.read_text(encoding="utf-8")
+            assert not re.findall(r"(?i)\b(?:stock|graph node|adjoint|the sampler)\b", text), page
 
 
 @pytest.mark.parametrize("page", PAGES, ids=[page.name for page in PAGES])

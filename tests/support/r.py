@@ -54,7 +54,7 @@ def copy_package(target):
     """Copy what the R package and its generator need, as a fresh clone has it."""
     for name in ("R", "man", "inst", "spec", "python"):
         shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("DESCRIPTION", "NAMESPACE", "LICENSE"):
+    for name in ("DESCRIPTION", "NAMESPACE", "LICENSE", "NEWS.md"):
         shutil.copy(ROOT / name, target)
     return target
 
