@@ -185,7 +185,7 @@ def over_strips(
 
     for step in range(band_steps + (OPEN + DONE - 1) // DONE):
         tile = kept
-        for _ in tl.static_range(FIRST.y.own):
+        for _ in tl.static_range(tl.constexpr(FIRST.y.own)):
             tile += (read_row(x, row, rows, bias, factor),)
             x, row = x + x_row, row + 1
         kept = tile[FIRST.y.own :]
@@ -222,7 +222,7 @@ def over_strips(
         totals = sums + zeros(DONE, SECOND.x.made, DTYPE)
         totals = add_downsampled(totals, h, fd, down_taps, SECOND)
         for i in tl.static_range(DONE):
-            for j in tl.static_range(SECOND.x.made):
+            for j in tl.static_range(tl.constexpr(SECOND.x.made)):
                 tl.store(y + j, totals[i][j], is_within(out_row, out_rows[j]))
             y, out_row = y + out_width, out_row + 1
         sums = totals[DONE:]

@@ -2,7 +2,8 @@
 
 A row is a tuple with a tensor for each of its columns, and a tile is a tuple of rows. Each such
 tensor has one value for each thread of a warp, and a thread's tile is to the left of the next
-thread's. Every loop here is unrolled, so no product of a zero is ever made.
+thread's. Every loop here is unrolled, so no product of a zero is ever made. Triton 3.5 takes a
+record's field as such a loop's bound only inside `tl.constexpr`.
 """
 
 from typing import NamedTuple
@@ -95,7 +96,7 @@ def held_taps(f: tl.tensor, STAGE: tl.constexpr, DTYPE: tl.constexpr) -> tl.tupl
 def extended(row: tl.tuple, X: tl.constexpr) -> tl.tuple:
     """A row, and the values to its right that its results read, from the next threads."""
     lane = tl.arange(0, LANES)
-    for column in tl.static_range(X.own, X.read):
+    for column in tl.static_range(tl.constexpr(X.own), tl.constexpr(X.read)):
         row += (tl.gather(row[column % X.own], (lane + column // X.own) % LANES, 0),)
     return row
 
@@ -104,9 +105,9 @@ def extended(row: tl.tuple, X: tl.constexpr) -> tl.tuple:
 def add_across(sums: tl.tuple, row: tl.tuple, taps: tl.tuple, X: tl.constexpr) -> tl.tuple:
     """`sums` plus an extended row, resampled."""
     added: tl.tuple = ()
-    for result in tl.static_range(X.made):
+    for result in tl.static_range(tl.constexpr(X.made)):
         total = sums[result]
-        for tap in tl.static_range(X.taps):
+        for tap in tl.static_range(tl.constexpr(X.taps)):
             if value_of(X, result, tap, X.read) >= 0:
                 total = tl.fma(row[value_of(X, result, tap, X.read)], taps[tap], total)
         added += (total,)
@@ -127,7 +128,7 @@ def add_down(sums: tl.tuple, tile: tl.tuple, taps: tl.tuple, Y: tl.constexpr) ->
     added: tl.tuple = ()
     for result in tl.static_range(len(sums)):
         total = sums[result]
-        for tap in tl.static_range(Y.taps):
+        for tap in tl.static_range(tl.constexpr(Y.taps)):
             if value_of(Y, result, tap, len(tile)) >= 0:
                 total = add_scaled(total, tile[value_of(Y, result, tap, len(tile))], taps[tap])
         added += (total,)
@@ -150,8 +151,8 @@ def add_square(sums: tl.tuple, tile: tl.tuple, f: tl.tensor, STAGE: tl.constexpr
     Y: tl.constexpr = STAGE.y
     X: tl.constexpr = STAGE.x
     # Taps a whole step apart meet the same rows, which need then be extended only once.
-    for phase in tl.static_range(Y.down):
-        for tap in tl.static_range(phase, Y.taps, Y.down):
+    for phase in tl.static_range(tl.constexpr(Y.down)):
+        for tap in tl.static_range(phase, tl.constexpr(Y.taps), tl.constexpr(Y.down)):
             line = f + (tap if STAGE.flip else Y.taps - 1 - tap) * X.taps
             if X.taps % 2 == 0 and f.dtype.element_ty == tl.float32:
                 taps = row_in_pairs(line, X.taps, STAGE.flip)
@@ -168,12 +169,14 @@ def add_square(sums: tl.tuple, tile: tl.tuple, f: tl.tensor, STAGE: tl.constexpr
 @triton.jit
 def upsampled(tile: tl.tuple, f: tl.tensor, taps: tl.tuple, STAGE: tl.constexpr) -> tl.tuple:
     """The results of a tile that has all the rows that they read."""
+    Y: tl.constexpr = STAGE.y
+    X: tl.constexpr = STAGE.x
     DTYPE: tl.constexpr = tile[0][0].dtype
     if STAGE.rank == 2:
-        return add_square(zeros(STAGE.y.made, STAGE.x.made, DTYPE), tile, f, STAGE)
+        return add_square(zeros(Y.made, X.made, DTYPE), tile, f, STAGE)
     else:
-        tall = add_down(zeros(STAGE.y.made, STAGE.x.own, DTYPE), tile, taps, STAGE.y)
-        return each_across(tall, taps, STAGE.x)
+        tall = add_down(zeros(Y.made, X.own, DTYPE), tile, taps, Y)
+        return each_across(tall, taps, X)
 
 
 @triton.jit
@@ -181,7 +184,9 @@ def add_downsampled(
     sums: tl.tuple, tile: tl.tuple, f: tl.tensor, taps: tl.tuple, STAGE: tl.constexpr
 ) -> tl.tuple:
     """`sums` plus a tile's part in each of the results that read it."""
+    Y: tl.constexpr = STAGE.y
+    X: tl.constexpr = STAGE.x
     if STAGE.rank == 2:
         return add_square(sums, tile, f, STAGE)
     else:
-        return add_down(sums, each_across(tile, taps, STAGE.x), taps, STAGE.y)
+        return add_down(sums, each_across(tile, taps, X), taps, Y)
