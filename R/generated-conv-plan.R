@@ -100,11 +100,8 @@ plan_gradient <- function(grad_output, shape, weight_shape, stride, padding, dil
   stride <- map_each("numeric", function(n) fixed(n), stride)
   dilation <- map_each("numeric", function(n) fixed(n), dilation)
   before <- map_each("numeric", function(n) fixed(n), padding$before)
-  padding <- update_record(
-    padding,
-    before = before,
-    after = map_each("numeric", function(n) fixed(n), padding$after)
-  )
+  after <- map_each("numeric", function(n) fixed(n), padding$after)
+  padding <- list(style = padding$style, before = before, after = after)
   plan <- plan_ordinary(
     grad_output, shape, weight_shape, stride, padding, dilation, fixed(groups), "zeros"
   )

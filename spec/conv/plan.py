@@ -3,7 +3,7 @@
 What that cannot express, such as uneven padding, becomes padding or cropping around it.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from torch import Tensor
 
@@ -164,7 +164,8 @@ def plan_gradient(
     stride = [fixed(n) for n in stride]
     dilation = [fixed(n) for n in dilation]
     before = [fixed(n) for n in padding.before]
-    padding = replace(padding, before=before, after=[fixed(n) for n in padding.after])
+    after = [fixed(n) for n in padding.after]
+    padding = Padding(style=padding.style, before=before, after=after)
     plan = plan_ordinary(
         grad_output, shape, weight_shape, stride, padding, dilation, fixed(groups), "zeros"
     )
