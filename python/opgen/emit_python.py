@@ -7,6 +7,7 @@ beside them, and two stubs in the spec let editors and mypy follow an import of 
 from __future__ import annotations
 
 import ast
+import re
 import textwrap
 
 from . import emit_docs, emit_triton, model, vocabulary
@@ -23,13 +24,12 @@ FOLDER = "python/styleganfix/_generated"
 _IMPORTS = f"""
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 import torch
 from torch import Tensor
 from torch.overrides import has_torch_function
 from styleganfix import _triton as triton
-from styleganfix._runtime import autograd, overrides
+from styleganfix._runtime import autograd, overrides, replace
 from styleganfix._runtime.plans import remember
 from styleganfix._runtime import {", ".join(vocabulary.RUNTIME)}
 """
@@ -42,7 +42,7 @@ def emit(program: Program, flat_names: dict[str, str]) -> dict[str, str]:
         head = f"# {banner(module.file)}\n"
         files[f"{FOLDER}/{module.folder}/__init__.py"] = f"# {banner('spec/')}\n"
         if module.text is not None:
-            files[f"{FOLDER}/{path}"] = head + module.text
+            files[f"{FOLDER}/{path}"] = head + _with_our_replace(module.text)
         elif definitions := spec.in_module(module):
             code = [line for each in definitions for line in _definition(program, each)]
             files[f"{FOLDER}/{path}"] = _module(module, [head, _doc(module.doc)], code)
@@ -62,6 +62,13 @@ def emit(program: Program, flat_names: dict[str, str]) -> dict[str, str]:
     ]
     files[f"{FOLDER}/__init__.py"] = formatted(tidied("\n".join(index)))
     return files
+
+
+def _with_our_replace(text: str) -> str:
+    """A spec file, importing the `replace` that every compiler can follow."""
+    ours = r"from dataclasses import dataclass\nfrom styleganfix._runtime import replace"
+    text, count = re.subn(r"(?m)^from dataclasses import (dataclass, )?replace$", ours, text)
+    return formatted(tidied(text)) if count else text
 
 
 def _module(module: model.Module, head: list[str], code: list[str], is_stub: bool = False) -> str:

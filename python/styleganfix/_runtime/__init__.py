@@ -3,6 +3,7 @@
 import math
 import numbers
 import operator
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -34,6 +35,7 @@ from .private import grid_sampler_3d_backward as grid_sampler_3d_backward
 Ints: TypeAlias = Sequence[int]
 
 _T = TypeVar("_T")
+_Record = TypeVar("_Record")
 _FOLLOWS_AUTOCAST = torch.float32, torch.bfloat16, torch.float16
 _CONVOLUTIONS: list[Callable[..., Tensor]] = [torch.conv1d, torch.conv2d, torch.conv3d]
 _TRANSPOSED: list[Callable[..., Tensor]]
@@ -69,6 +71,15 @@ def stock_conv(
     return reaching_stock(
         _CONVOLUTIONS[len(stride) - 1], x, w, b, stride, padding, dilation, groups
     )
+
+
+def replace(record: _Record, /, **changes: Any) -> _Record:
+    """As `dataclasses.replace`, which torch 2.4 cannot compile."""
+    # Its compiler can call a class only if it has found that by name.
+    kind = getattr(sys.modules[type(record).__module__], type(record).__name__)
+    fields = {name: getattr(record, name) for name in kind.__slots__}
+    changed: _Record = kind(**{**fields, **changes})
+    return changed
 
 
 def given(x: Tensor | None) -> Tensor:

@@ -10,7 +10,10 @@ For a smooth one the slope's own change is a short formula in stock's ops.
 
 from collections.abc import Sequence
 
-from styleganfix._runtime import refuse, surely
+from styleganfix._runtime import (
+    refuse,
+    surely,
+)
 
 
 def check_bias_axis(axis: int, shape: Sequence[int]) -> None:

@@ -1,9 +1,9 @@
 # Generated from spec/activation/rules.py by `python -m opgen`. Do not edit.
 """How an activation's slope changes, in ops that stock autograd differentiates further."""
 
-from dataclasses import replace
-
 from torch import Tensor
+
+from styleganfix._runtime import replace
 
 from .activation import Activation
 

@@ -13,7 +13,12 @@ from typing import Any
 from torch import Tensor
 from torch.overrides import has_torch_function
 
-from styleganfix._runtime import autocast, is_autocasting, is_jit_tracing, overrides
+from styleganfix._runtime import (
+    autocast,
+    is_autocasting,
+    is_jit_tracing,
+    overrides,
+)
 from styleganfix._runtime.plans import remember
 
 from ..common.arguments import check_alike, read_choice, read_count

@@ -4,12 +4,12 @@
 The codes are grouped and laid out as the pieces are, so they are never turned.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
-from styleganfix._runtime import aten
+from styleganfix._runtime import aten, replace
 
 from ..common.images import BATCH, CHANNELS, SPACE, new_image
 from ..fir.geometry import from_pixels

@@ -1,11 +1,11 @@
 # Generated from spec/filtered/plan.py by `python -m opgen`. Do not edit.
 """What decides the values of a call of `filtered_lrelu`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from torch import Tensor
 
-from styleganfix._runtime import Ints
+from styleganfix._runtime import Ints, replace
 
 from ..activation.activation import Activation, check_bias, make_activation
 from ..activation.checks import check_not_negative

@@ -1,9 +1,9 @@
 # Generated from spec/filtered/planes.py by `python -m opgen`. Do not edit.
 """The "planes" kernel: the portable one on a few planes at a time, which bounds its memory."""
 
-from dataclasses import replace
-
 from torch import Tensor
+
+from styleganfix._runtime import replace
 
 from ..common.images import BATCH, CHANNELS, SPACE, even_share, new_image
 from ..fir.portable import is_interleaved

@@ -1,9 +1,9 @@
 # Generated from spec/fir/at_once.py by `python -m opgen`. Do not edit.
 """The "at_once" kernel: upsample and filter every pixel, then keep some."""
 
-from dataclasses import replace
-
 from torch import Tensor
+
+from styleganfix._runtime import replace
 
 from ..common.images import widened
 from .geometry import Axis, Resampling

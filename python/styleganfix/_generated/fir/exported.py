@@ -5,12 +5,10 @@ Every padding here follows from the settings alone. Upsampling takes one convolu
 phase, which runtimes for exported graphs do faster than a transposed one.
 """
 
-from dataclasses import replace
-
 import torch
 from torch import Tensor
 
-from styleganfix._runtime import Ints, is_exporting, stock_conv
+from styleganfix._runtime import Ints, is_exporting, replace, stock_conv
 
 from ..common.images import widened
 from .geometry import Resampling, unchanged

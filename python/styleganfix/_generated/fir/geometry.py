@@ -6,7 +6,9 @@ Along an axis, result `o` is the sum over taps `k` of `w[k] * u[o * down + k - b
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from styleganfix._runtime import replace
 
 
 @dataclass(slots=True, eq=False)

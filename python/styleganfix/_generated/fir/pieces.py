@@ -5,9 +5,9 @@ oneDNN's depthwise kernels run across channels. Given a whole image in the usual
 copy it and their result to fresh memory. A piece is turned in cache, and is written out once.
 """
 
-from dataclasses import replace
-
 from torch import Tensor
+
+from styleganfix._runtime import replace
 
 from ..common.images import BATCH, CHANNELS, LAST, SPACE, even_share, transposed, widened
 from .geometry import Axis, Resampling, from_pixels, pixels_read, to_results

@@ -5,12 +5,10 @@ A strided one computes no pixel that is dropped, and a transposed one multiplies
 zero. Where both are needed, each phase of the result is a strided one with its own taps.
 """
 
-from dataclasses import replace
-
 import torch
 from torch import Tensor
 
-from styleganfix._runtime import Ints, convolution_backward
+from styleganfix._runtime import Ints, convolution_backward, replace
 
 from ..common.images import CHANNELS, LAST, SPACE, widened
 from .geometry import (

@@ -10,7 +10,9 @@ whose own gradients are scalings again.
 
 from collections.abc import Sequence
 
-from styleganfix._runtime import refuse
+from styleganfix._runtime import (
+    refuse,
+)
 
 
 def check_styles_shape(shape: Sequence[int], expected: Sequence[int]) -> None:

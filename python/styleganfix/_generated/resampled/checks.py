@@ -9,7 +9,9 @@ zero or makes a dropped pixel. It is made of other ops, and has their derivative
 
 from collections.abc import Sequence
 
-from styleganfix._runtime import refuse
+from styleganfix._runtime import (
+    refuse,
+)
 
 
 def check_layer_weight(shape: Sequence[int], name: str) -> None:

@@ -11,7 +11,9 @@ has no mix.
 
 from collections.abc import Sequence
 
-from styleganfix._runtime import refuse
+from styleganfix._runtime import (
+    refuse,
+)
 
 from ..common.images import (
     LAST,

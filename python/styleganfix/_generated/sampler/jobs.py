@@ -3,11 +3,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from torch import Tensor
 
-from styleganfix._runtime import given
+from styleganfix._runtime import given, replace
 
 from ..common.images import BATCH, CHANNELS, LAST, SPACE
 from .portable import flat_or_none, flat_points

@@ -1,7 +1,7 @@
 # Generated from spec/sampler/sampling.py by `python -m opgen`. Do not edit.
 """What decides the values of a call of the sampler."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
@@ -12,6 +12,7 @@ from styleganfix._runtime import (
     grid_sampler_2d_backward,
     grid_sampler_3d_backward,
     probe,
+    replace,
 )
 
 from ..common.checks import check_device, check_dtype

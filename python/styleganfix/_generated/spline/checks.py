@@ -9,7 +9,9 @@ linear, and its adjoint solves the transposed system, so it differentiates into 
 
 from collections.abc import Sequence
 
-from styleganfix._runtime import refuse
+from styleganfix._runtime import (
+    refuse,
+)
 
 from ..common.images import SPACE
 
