@@ -53,16 +53,16 @@ leak <- function(x, fu, fd, b, coded, p) {
 
 # What the rules of `leak` need besides the settings and the saved tensors.
 leak_facts <- function(x, fu, fd, b, coded, p) {
-  list(backwards(p))
+  list(backwards(p), halfway(backwards(p)), activation_of(p))
 }
 
 # The wanted gradients of `leak`.
-leak_grads <- function(grad, x, fu, fd, b, codes, coded, p, back, want_x, want_fu, want_fd,
-                       want_b) {
+leak_grads <- function(grad, x, fu, fd, b, codes, coded, p, back, half_back, a, want_x, want_fu,
+                       want_fd, want_b) {
   dx <- if (want_x || want_b) leak_gate(grad, fd, fu, codes, back)
   v <- if (want_fu || want_fd) biased(common_widened(x), b, common_channels)
-  h <- if (want_fd) activate(fir(identity(v), fu, p$first), NULL, activation_of(p))
-  dz <- if (want_fu) leak_gate(common_widened(grad), fd, NULL, codes, halfway(back))
+  h <- if (want_fd) activate(fir(identity(v), fu, p$first), NULL, a)
+  dz <- if (want_fu) leak_gate(common_widened(grad), fd, NULL, codes, half_back)
   list(
     if (want_x) identity(dx),
     if (want_fu) filter_gradient(fir_df(identity(v), identity(dz), p$first), identity(fu)),
@@ -141,13 +141,14 @@ leak_gate <- function(v, fu, fd, codes, p) {
 
 # What the rules of `leak_gate` need besides the settings and the saved tensors.
 leak_gate_facts <- function(v, fu, fd, codes, p) {
-  list(backwards(p))
+  list(backwards(p), halfway(p), halfway(backwards(p)))
 }
 
 # The wanted gradients of `leak_gate`.
-leak_gate_grads <- function(grad, v, fu, fd, codes, p, back, want_v, want_fu, want_fd, want_codes) {
-  h <- if (want_fd) leak_gate(common_widened(v), fu, NULL, codes, halfway(p))
-  dz <- if (want_fu) leak_gate(common_widened(grad), fd, NULL, codes, halfway(back))
+leak_gate_grads <- function(grad, v, fu, fd, codes, p, back, half, half_back, want_v, want_fu,
+                            want_fd, want_codes) {
+  h <- if (want_fd) leak_gate(common_widened(v), fu, NULL, codes, half)
+  dz <- if (want_fu) leak_gate(common_widened(grad), fd, NULL, codes, half_back)
   list(
     if (want_v) leak_gate(grad, fd, fu, codes, back),
     if (want_fu) filter_gradient(fir_df(common_widened(v), identity(dz), p$first), identity(fu)),

@@ -18,12 +18,12 @@ primitives:
     args: {x: Tensor, fu: Tensor | None, fd: Tensor | None, b: Tensor | None, coded: bool, p: Filtering}
     keeps: codes
     forward: portable_leak(x, fu, fd, b, coded, p)
-    facts: {back: backwards(p)}
+    facts: {back: backwards(p), half_back: halfway(backwards(p)), a: activation_of(p)}
     let:
       dx: leak_gate(grad, fd, fu, codes, back)
       v: biased(widened(x), b, CHANNELS)
-      h: activate(fir(v, fu, p.first), None, activation_of(p))
-      dz: leak_gate(widened(grad), fd, None, codes, halfway(back))
+      h: activate(fir(v, fu, p.first), None, a)
+      dz: leak_gate(widened(grad), fd, None, codes, half_back)
     grads:
       x: dx
       fu: filter_gradient(fir_df(v, dz, p.first), given(fu))
@@ -40,10 +40,10 @@ primitives:
     args: {v: Tensor, fu: Tensor | None, fd: Tensor | None, codes: Tensor, p: Filtering}
     forward: portable_leak_gate(v, fu, fd, codes, p)
     no_gradient: [codes]
-    facts: {back: backwards(p)}
+    facts: {back: backwards(p), half: halfway(p), half_back: halfway(backwards(p))}
     let:
-      h: leak_gate(widened(v), fu, None, codes, halfway(p))
-      dz: leak_gate(widened(grad), fd, None, codes, halfway(back))
+      h: leak_gate(widened(v), fu, None, codes, half)
+      dz: leak_gate(widened(grad), fd, None, codes, half_back)
     grads:
       v: leak_gate(grad, fd, fu, codes, back)
       fu: filter_gradient(fir_df(widened(v), dz, p.first), given(fu))

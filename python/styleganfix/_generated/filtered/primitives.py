@@ -15,6 +15,7 @@ from torch import Tensor
 from styleganfix import _triton as triton
 from styleganfix._runtime import autograd, given, is_plain, is_watched, kernel_choice
 
+from ..activation.activation import Activation
 from ..activation.bias import bias_gradient, biased, spread
 from ..activation.primitives import activate
 from ..common.images import CHANNELS, widened
@@ -83,9 +84,9 @@ def leak(
 
 def leak_facts(
     x: Tensor, fu: Tensor | None, fd: Tensor | None, b: Tensor | None, coded: bool, p: Filtering
-) -> tuple[Filtering]:
+) -> tuple[Filtering, Filtering, Activation]:
     """What the rules of `leak` need besides the settings and the saved tensors."""
-    return (backwards(p),)
+    return (backwards(p), halfway(backwards(p)), activation_of(p))
 
 
 def leak_grads(
@@ -98,6 +99,8 @@ def leak_grads(
     coded: bool,
     p: Filtering,
     back: Filtering,
+    half_back: Filtering,
+    a: Activation,
     want_x: bool,
     want_fu: bool,
     want_fd: bool,
@@ -106,8 +109,8 @@ def leak_grads(
     """The wanted gradients of `leak`."""
     dx = leak_gate(grad, fd, fu, codes, back) if want_x or want_b else None
     v = biased(widened(x), b, CHANNELS) if want_fu or want_fd else None
-    h = activate(fir(given(v), fu, p.first), None, activation_of(p)) if want_fd else None
-    dz = leak_gate(widened(grad), fd, None, codes, halfway(back)) if want_fu else None
+    h = activate(fir(given(v), fu, p.first), None, a) if want_fd else None
+    dz = leak_gate(widened(grad), fd, None, codes, half_back) if want_fu else None
     return (
         given(dx) if want_x else None,
         filter_gradient(fir_df(given(v), given(dz), p.first), given(fu)) if want_fu else None,
@@ -126,6 +129,8 @@ def leak_tangent_x(
     coded: bool,
     p: Filtering,
     back: Filtering,
+    half_back: Filtering,
+    a: Activation,
 ) -> Tensor:
     """The term of the forward derivative of `leak` that `x` gives."""
     return leak_gate(tangent, fu, fd, codes, p)
@@ -141,6 +146,8 @@ def leak_tangent_fu(
     coded: bool,
     p: Filtering,
     back: Filtering,
+    half_back: Filtering,
+    a: Activation,
 ) -> Tensor:
     """The term of the forward derivative of `leak` that `fu` gives."""
     v = biased(widened(x), b, CHANNELS)
@@ -157,10 +164,12 @@ def leak_tangent_fd(
     coded: bool,
     p: Filtering,
     back: Filtering,
+    half_back: Filtering,
+    a: Activation,
 ) -> Tensor:
     """The term of the forward derivative of `leak` that `fd` gives."""
     v = biased(widened(x), b, CHANNELS)
-    h = activate(fir(v, fu, p.first), None, activation_of(p))
+    h = activate(fir(v, fu, p.first), None, a)
     return fir(h, filter_tangent(tangent, given(fd)), p.second).type_as(x)
 
 
@@ -174,6 +183,8 @@ def leak_tangent_b(
     coded: bool,
     p: Filtering,
     back: Filtering,
+    half_back: Filtering,
+    a: Activation,
 ) -> Tensor:
     """The term of the forward derivative of `leak` that `b` gives."""
     return leak_gate(spread(tangent, x, CHANNELS), fu, fd, codes, p)
@@ -264,9 +275,9 @@ def leak_gate(
 
 def leak_gate_facts(
     v: Tensor, fu: Tensor | None, fd: Tensor | None, codes: Tensor, p: Filtering
-) -> tuple[Filtering]:
+) -> tuple[Filtering, Filtering, Filtering]:
     """What the rules of `leak_gate` need besides the settings and the saved tensors."""
-    return (backwards(p),)
+    return (backwards(p), halfway(p), halfway(backwards(p)))
 
 
 def leak_gate_grads(
@@ -277,14 +288,16 @@ def leak_gate_grads(
     codes: Tensor,
     p: Filtering,
     back: Filtering,
+    half: Filtering,
+    half_back: Filtering,
     want_v: bool,
     want_fu: bool,
     want_fd: bool,
     want_codes: bool,
 ) -> tuple[Tensor | None, Tensor | None, Tensor | None, Tensor | None]:
     """The wanted gradients of `leak_gate`."""
-    h = leak_gate(widened(v), fu, None, codes, halfway(p)) if want_fd else None
-    dz = leak_gate(widened(grad), fd, None, codes, halfway(back)) if want_fu else None
+    h = leak_gate(widened(v), fu, None, codes, half) if want_fd else None
+    dz = leak_gate(widened(grad), fd, None, codes, half_back) if want_fu else None
     return (
         leak_gate(grad, fd, fu, codes, back) if want_v else None,
         filter_gradient(fir_df(widened(v), given(dz), p.first), given(fu)) if want_fu else None,
@@ -301,6 +314,8 @@ def leak_gate_tangent_fu(
     codes: Tensor,
     p: Filtering,
     back: Filtering,
+    half: Filtering,
+    half_back: Filtering,
 ) -> Tensor:
     """The term of the forward derivative of `leak_gate` that `fu` gives."""
     return leak_gate(v, filter_tangent(tangent, given(fu)), fd, codes, p)
@@ -314,6 +329,8 @@ def leak_gate_tangent_fd(
     codes: Tensor,
     p: Filtering,
     back: Filtering,
+    half: Filtering,
+    half_back: Filtering,
 ) -> Tensor:
     """The term of the forward derivative of `leak_gate` that `fd` gives."""
     return leak_gate(v, fu, filter_tangent(tangent, given(fd)), codes, p)
@@ -327,6 +344,8 @@ def leak_gate_tangent_v(
     codes: Tensor,
     p: Filtering,
     back: Filtering,
+    half: Filtering,
+    half_back: Filtering,
 ) -> Tensor:
     """The term of the forward derivative of `leak_gate` that `v` gives."""
     return leak_gate(tangent, fu, fd, codes, p)
