@@ -72,8 +72,9 @@ def fused_pass(
 
     x_batch, x_channel, *x_space = [0] * (SPACE + rank) if x is None else x.stride()
     gy_strides = [0, 0, 0] if gy is None else gy.stride()
-    # A cubic mode's weights leave fewer registers for channels, and float64 takes two each.
-    most = PACK // (2 if axis_tap_count(g) > 2 else 1) // (grid.element_size() // 4)
+    # Many weights, or both gradients in 3-D, leave fewer registers for channels. Float64 takes two.
+    is_crowded = axis_tap_count(g) > 2 or (rank == 3 and wanted[0] and wanted[2])
+    most = PACK // (2 if is_crowded else 1) // (grid.element_size() // 4)
     pack = math.gcd(most, channels, x_batch, *x_space) if channels_last and x_channel <= 1 else 1
     block = block_shape(channels, channels_last, pack)
     if block[1] > 1:
