@@ -18,8 +18,8 @@ CASES = {name: case for name, case in data.CASES.items() if case["op"] in OPS}
 OTHER_DTYPES = ["float64", "float16", "bfloat16"]
 
 
-def assert_matches_oracle(case, dtype, wanted=None, checked=IS_FULL):
-    orders = data.ORDERS if IS_FULL else 2
+def assert_matches_oracle(case, dtype, wanted=None, checked=IS_FULL, orders=2):
+    orders = data.ORDERS if IS_FULL else orders
     with on_triton(checked) as launches:
         found = probe(case, dtype, DEVICE, wanted, orders)
     expected = oracle.expected(case, wanted)
@@ -31,7 +31,11 @@ def assert_matches_oracle(case, dtype, wanted=None, checked=IS_FULL):
 @pytest.mark.parametrize("dtype", ["float32", *OTHER_DTYPES * IS_FULL])
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_case_matches_oracle(case, dtype):
-    launches = assert_matches_oracle(case, dtype)
+    # A cubic mode in 3-D has 64 taps. Each mode reaches order 2 there with one padding.
+    args = case["args"]
+    is_slow = args.get("mode") in ("bicubic", "bspline") and len(args["grid"]["shape"]) == 5
+    is_repeat = is_slow and args.get("padding_mode", "zeros") != "zeros"
+    launches = assert_matches_oracle(case, dtype, orders=1 if is_repeat else 2)
     # A linear activation with no clamp is made of stock's ops.
     is_stocks = case["call"] == "bias_act" and case["args"].get("act", "linear") == "linear"
     is_empty = any(each.size == 0 for each in data.inputs(case).values())

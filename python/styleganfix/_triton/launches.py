@@ -73,6 +73,8 @@ def variant_of(kernel: Any, args: Sequence[Any], constants: dict[str, Any]) -> V
 
 def compile_for(variant: Variant, args: Sequence[Any]) -> Any:
     """The binary of a launch on the current device. Triton's interpreter has none."""
+    if not hasattr(variant.kernel, "warmup"):
+        return None
     return variant.kernel.warmup(*args, grid=(1,), **OPTIONS | dict(variant.constants))
 
 

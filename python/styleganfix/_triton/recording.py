@@ -65,7 +65,7 @@ class Recording(TorchFunctionMode):
                 raise LookupError("a launcher used a tensor that it was not given and did not make")
             self._last_use[number] = len(self._steps)
             return f"t{number}"
-        if type(value) in (list, tuple) and any(isinstance(each, Tensor) for each in value):
+        if isinstance(value, (list, tuple)) and any(isinstance(each, Tensor) for each in value):
             items = "".join(f"{self._text(each)}, " for each in value)
             return f"[{items}]" if type(value) is list else f"({items})"
         self._constants.append(value)
