@@ -36,14 +36,14 @@ for (name in setdiff(names(cases), names(expected))) {
   })
 }
 
-test_that("naming a row runs each of its kernels, with the oracle's results", {
+test_that("naming a kernel runs each of its entries, with the oracle's results", {
   skip_without_backend()
-  kernels <- grep("_on_", ls(asNamespace("styleganfix")), value = TRUE)
-  for (row in kernel_rows) {
-    withr::local_envvar(STYLEGANFIX_KERNELS = row)
-    left <- kernels[endsWith(kernels, paste0("_on_", row))]
+  entries <- grep("_on_", ls(asNamespace("styleganfix")), value = TRUE)
+  for (kernel in kernel_names) {
+    withr::local_envvar(STYLEGANFIX_KERNELS = kernel)
+    left <- entries[endsWith(entries, paste0("_on_", kernel))]
     for (name in names(expected)) {
-      if (length(left) > 0 && row %in% cases[[name]]$rows && torch_can_run(cases[[name]])) {
+      if (length(left) > 0 && kernel %in% cases[[name]]$kernels && torch_can_run(cases[[name]])) {
         left <- setdiff(left, kernels_run_by(results <- probe_tensors(cases[[name]], "float32")))
         expect_digests(results, expected[[name]], 1e-4)
       }
@@ -52,7 +52,7 @@ test_that("naming a row runs each of its kernels, with the oracle's results", {
   }
 })
 
-test_that("an unknown row is refused", {
+test_that("an unknown kernel is refused", {
   skip_without_backend()
   withr::local_envvar(STYLEGANFIX_KERNELS = "fast")
   expect_error(
