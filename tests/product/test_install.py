@@ -63,7 +63,10 @@ def test_wheel_and_sdist_hold_the_python_package_alone(built):
             ]
         metadata = wheel.read(f"styleganfix-{VERSION}.dist-info/METADATA").decode()
     assert re.findall(r"(?m)^Requires-Dist: ([^;]*?)$", metadata.partition("\n\n")[0]) == [
-        "torch>=2.4"
+        "numpy",
+        "pillow",
+        "safetensors>=0.4",
+        "torch>=2.4",
     ]
 
 
