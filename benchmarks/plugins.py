@@ -20,6 +20,7 @@ from unittest import mock
 
 import torch
 from torch import Tensor
+from torch.utils import cpp_extension
 
 import styleganfix
 from measure import alternate, disagreement, peak_bytes
@@ -56,9 +57,16 @@ def op_file(name: str) -> ModuleType:
 
 def build_plugins() -> None:
     """Stop unless each plugin builds, since the project's other path is far slower."""
+
+    def load(name: str, **options: Any) -> None:
+        # The project imports what it has built by name, which newer releases of torch do not allow.
+        sys.modules[name] = usual(name, **options)
+
+    usual = cpp_extension.load
     for name in PLUGINS:
         try:
-            op_file(name)._init()
+            with mock.patch.object(cpp_extension, "load", load):
+                op_file(name)._init()
             if op_file(name)._plugin is None:
                 raise ImportError("the project chose its reference path")
         except Exception as error:
@@ -83,7 +91,7 @@ def ours() -> Iterator[None]:
 
 
 def compare(title: str, prepare: Callable[[], Step], calls: int, run: Run) -> None:
-    """Print the times and peak memory of a step, which `prepare` makes anew for each side."""
+    """Print the times and peak memory of a step, which `prepare` gives for each side."""
     times: list[list[float]] = [[], []]
     peaks = [0, 0]
     # Each side goes first once, in case the card slows down as it warms.
@@ -252,7 +260,7 @@ def main() -> None:
     if settings.only != "ops":
         for network in ("StyleGAN2", "StyleGAN3-T", "StyleGAN3-R"):
             for batch in (4,) if run.is_rehearsal else (4, 32):
-                prepare = functools.partial(iteration, network, batch, run)
+                prepare = functools.cache(functools.partial(iteration, network, batch, run))
                 compare(f"{network} iteration, batch {batch}", prepare, 1, run)
 
 

@@ -124,6 +124,7 @@ gpu:
   blur: {kind: blur, frozen: true, call: conv2d, input: [16, 64, 256, 256], weight: [64, 1, 4, 4], args: {padding: 2, groups: 64}}
   separable: {kind: separable, frozen: true, call: conv2d, input: [16, 3, 512, 512], weight: [3, 1, 1, 12], args: {groups: 3}}
   tri-plane: {call: grid_sample, input: [3, 32, 256, 256], grid: [3, 1, 1000000, 2], points: random}
+  volume: {call: grid_sample, input: [1, 16, 128, 128, 128], grid: [1, 1, 1, 1000000, 3], points: random}
 
 # Small enough for the tests to check that the benchmark runs.
 smoke:

@@ -16,8 +16,9 @@ LANES = tl.constexpr(32)
 
 
 class Sweep(NamedTuple):
-    """A resampling along an axis of a tile. Result `o` meets value `i` at tap `tap_of(o, i)`.
+    """A resampling along an axis of a tile.
 
+    Result `o` meets value `i` at tap `i * up - o * down + shift`.
     The tile has `own` values and makes `made` results, which `read` values from its first on.
     """
 
@@ -40,14 +41,11 @@ class Stage(NamedTuple):
 
 
 @triton.constexpr_function
-def tap_of(sweep: Sweep, result: int, value: int) -> int:
-    return value * sweep.up - result * sweep.down + sweep.shift
-
-
-@triton.constexpr_function
 def value_of(sweep: Sweep, result: int, tap: int, count: int) -> int:
     """Which of `count` values a result meets at a tap, or -1 for none."""
-    value, rest = divmod(result * sweep.down + tap - sweep.shift, sweep.up)
+    # Triton 3.6's interpreter hands over a plain tuple.
+    up, down, _, shift = sweep[:4]
+    value, rest = divmod(result * down + tap - shift, up)
     return value if rest == 0 and 0 <= value < count else -1
 
 
