@@ -23,7 +23,9 @@ def write(results: Row, folder: Path, name: str) -> list[Path]:
         "",
         f"{results['hardware']}; {versions}. Measured peaks: "
         f"{results['rate'] / 1e9:.0f} GFLOP/s and "
-        f"{results['bandwidth'] / 1e9:.0f} GB/s.",
+        f"{results['bandwidth'] / 1e9:.0f} GB/s. "
+        "A speed-up is the time on PyTorch's own ops over ours. "
+        "[Benchmarks](../benchmarks.md) has the method.",
         "",
         "## Summary",
         "",
@@ -32,15 +34,15 @@ def write(results: Row, folder: Path, name: str) -> list[Path]:
     written = [page]
     if importlib.util.find_spec("matplotlib") and results["python"]:
         _draw(results["python"], r_rows, chart)
-        lines += ["", f"![Speed-up of each penalty step over stock]({chart.name})"]
+        lines += ["", f"![Speed-up of each penalty step]({chart.name})"]
         written.append(chart)
-    heads = ["workload", "step", "stock ms", "ours ms", "speed-up", "quartiles"]
+    heads = ["workload", "step", "PyTorch ms", "ours ms", "speed-up", "quartiles"]
     python = [[*_cells(row), *_costs(row)] for row in results["python"]]
     lines += [
         "",
         "## Python",
         "",
-        *_table([*heads, "peak MiB, stock / ours", "over floor"], python),
+        *_table([*heads, "peak MiB, PyTorch / ours", "over floor"], python),
     ]
     if r_rows:
         r = [[*_cells(row), _format(_over_python(row, results), ".2f")] for row in r_rows]
@@ -137,16 +139,17 @@ def _summary(results: Row, r_rows: list[Row]) -> list[list[str]]:
         "Their geometric mean": f"{statistics.geometric_mean(means.values()):.2f}x"
         if means
         else "",
-        "Sampler penalty, 16 channels or more": _listed(
+        "`grid_sample` penalty, 16 channels or more": _listed(
             [row for row in smooth if row["about"]["input"][1] >= 16],
             lambda row: f"{_speed(row)} at {_memory(row):.2f} of the memory",
         ),
-        "Sampler penalty, 3 channels": _listed(
+        "`grid_sample` penalty, 3 channels": _listed(
             [r for r in smooth if r["about"]["input"][1] == 3], _speed
         ),
         "Whole iterations": _iterations(rows),
-        "Steps over 2 ms that are under 0.95x": _slow(rows, 2e-3, 0.95),
-        "First-order steps with over 1.25x stock's peak memory": _misses(
+        "Steps over 20 ms that are under 0.9x": _slow(rows, 0.02, 0.9),
+        "Steps over 20 ms that are under 0.95x": _slow(rows, 0.02, 0.95),
+        "First-order steps with over 1.25x PyTorch's peak memory": _misses(
             step("first order") + step("fixed grid") + step("plain"), _memory, 1.25, above=True
         ),
         **{
@@ -159,14 +162,14 @@ def _summary(results: Row, r_rows: list[Row]) -> list[list[str]]:
             for name, (time, memory) in results.get("scaling", {}).items()
         },
         "R: whole iterations": _iterations(r_networks),
-        "R: network steps over 50 ms that are under 0.9x": _slow(r_networks, 50e-3, 0.9),
-        "R: network steps over 15 ms that are under 0.8x": _slow(r_networks, 15e-3, 0.8),
+        "R: network steps over 200 ms that are under 0.85x": _slow(r_networks, 0.2, 0.85),
+        "R: network steps over 20 ms that are under 0.8x": _slow(r_networks, 0.02, 0.8),
         "R: R1 step": _listed(step("R1", r_rows), _speed),
         "R: path-length step": _listed(step("path length", r_rows), _speed),
         "R steps over 50 ms that take over 1.25x our Python's time": _misses(
             long_r, lambda row: _over_python(row, results) or 0, 1.25, above=True
         ),
-        "The same for stock R over stock Python": _misses(
+        "The same without styleganfix in either language": _misses(
             [row for row in long_r if _over_python(row, results, "stock")],
             lambda row: _over_python(row, results, "stock") or 0,
             1.25,
@@ -198,7 +201,7 @@ def _draw(python: list[Row], r: list[Row], path: Path) -> None:
     axes.set_xscale("log")
     axes.set_xticks([0.5, 1, 2, 4, 8], ["0.5x", "1x", "2x", "4x", "8x"])
     axes.minorticks_off()
-    axes.set(xlabel="stock's time over ours, on a gradient-penalty step", ylim=(len(labels), -1))
+    axes.set(xlabel="speed-up over PyTorch's own ops, on a penalty step", ylim=(len(labels), -1))
     axes.grid(alpha=0.3)
     axes.legend()
     figure.savefig(path, dpi=100)

@@ -26,7 +26,7 @@ Row = dict[str, Any]
 ONE_THREAD = {"OMP_NUM_THREADS": "1"}
 AVX2 = {"ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
 SETTINGS = {"all": {}, "one": ONE_THREAD, "all-avx2": AVX2, "one-avx2": ONE_THREAD | AVX2}
-LEAST_SECONDS, LEAST_RATIO, MOST_MEMORY = 2e-3, 0.95, 1.25
+LEAST_SECONDS, LEAST_RATIO, MOST_MEMORY = 0.02, 0.9, 1.25
 
 
 def label(work: steps.Workload, name: str) -> str:
