@@ -21,7 +21,7 @@ jobs:
         with: {fetch-depth: 0}
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.12"
+          python-version-file: .python-version
       - uses: r-lib/actions/setup-r@v2
         with:
           use-public-rspm: true
@@ -37,5 +37,5 @@ jobs:
         with: {fetch-depth: 0}
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: python scripts/test.py --torch-versions
