@@ -8,6 +8,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 import styleganfix
 from styleganfix import modulated_conv2d
+from support.calls import needs_torchscript
 from support.probe import kernels
 
 BLUR = styleganfix.setup_filter([1, 3, 3, 1])
@@ -100,7 +101,7 @@ def batch_of(size):
 
 
 @pytest.mark.filterwarnings("ignore:.*deprecated")
-@pytest.mark.parametrize("tool", ["export", "trace"])
+@pytest.mark.parametrize("tool", ["export", pytest.param("trace", marks=needs_torchscript)])
 def test_a_recording_takes_any_batch(tool):
     layers = Layers()
     if tool == "trace":

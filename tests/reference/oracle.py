@@ -75,6 +75,9 @@ def assert_same(found, wanted, dtype, exact=False):
             # This sums the gradient of `x`, whose rounded terms may cancel.
             terms = wanted.get(f"x {key.split()[1]}", target)
             scale = max(scale, np.linalg.norm(terms) / max(target.size, 1) ** 0.5)
+        if dtype in ("float16", "bfloat16") and key.removesuffix(" last").endswith(" 3"):
+            # Each order doubles the rounded steps behind a result.
+            scale *= 2
         allowed = 0 if exact else TOLERANCE[dtype] * scale
         np.testing.assert_allclose(value, target, rtol=0, atol=allowed, err_msg=key)
 
