@@ -21,12 +21,12 @@ demodulation <- function(squares, s) {
     # Autocast would take a matrix product in half precision, where squares overflow.
     return(((s$square()$unsqueeze(2) * squares)$sum(r_axis(2)) + epsilon)$rsqrt())
   }
-  (s$square()$matmul(torch::torch_movedim(squares, 1, 2)) + epsilon)$rsqrt()
+  (torch::nnf_linear(s$square(), squares) + epsilon)$rsqrt()
 }
 
 # The largest magnitude in each row, as a constant column.
 row_limits <- function(rows, least) {
-  rows$detach()$abs()$amax(r_axis(1))$clamp(min = least)$unsqueeze(2)
+  rows$detach()$abs()$amax(r_axis(1), keepdim = TRUE)$clamp(min = least)
 }
 
 # The shared weight, the factors on the image, and any on the result.

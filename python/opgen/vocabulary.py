@@ -207,6 +207,7 @@ FUNCTIONS = {
     **_functional(
         "leaky_relu", "x: Tensor, slope: float, inplace: bool = ..., /", in_kernels=False
     ),
+    **_functional("linear", "x: Tensor, w: Tensor, /", in_kernels=False),
     **_functional("relu", "x: Tensor, inplace: bool, /", in_kernels=False),
     **_functional("elu selu silu", _X, in_kernels=False),
     **_functional("softplus", "x: Tensor, beta: float, threshold: float, /", in_kernels=False),

@@ -1,5 +1,6 @@
 """The factors before and after the shared convolution, in ops that stock autograd records."""
 
+import torch
 from torch import Tensor
 
 from styleganfix._runtime import dtype_of, is_autocasting
@@ -24,12 +25,12 @@ def demodulation(squares: Tensor, s: Tensor) -> Tensor:
     if is_autocasting(s):
         # Autocast would take a matrix product in half precision, where squares overflow.
         return ((s.square().unsqueeze(1) * squares).sum([2]) + EPSILON).rsqrt()
-    return (s.square().matmul(squares.movedim(0, 1)) + EPSILON).rsqrt()
+    return (torch.nn.functional.linear(s.square(), squares) + EPSILON).rsqrt()
 
 
 def row_limits(rows: Tensor, least: float) -> Tensor:
     """The largest magnitude in each row, as a constant column."""
-    return rows.detach().abs().amax([1]).clamp(min=least).unsqueeze(1)
+    return rows.detach().abs().amax([1], keepdim=True).clamp(min=least)
 
 
 def factors_for(

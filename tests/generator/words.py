@@ -69,6 +69,7 @@ OUTSIDE_KERNELS = [
     "[is_autocasting(x), is_deterministic(), is_plain(x), is_watched(x), is_tracked(x)]",
     "reads_half(x, x)",
     f"torch.tensor([0.1, 0.2], {WIDE}, device=x.device)",
+    "torch.nn.functional.linear(x, y)",
     "(torch.nn.functional.leaky_relu(x, 0.1), torch.nn.functional.hardtanh(x, -0.3, 0.7))",
     "(torch.zeros_like(x), is_flag(has_slow_nodes()))",
     "(surely(1 < 2), surely(2 < 1), is_exporting(), is_jit_tracing())",
