@@ -346,6 +346,22 @@ def test_modulated_layers_are_ours_in_pickles_too(name, is_pickled, is_late, fol
     torch.testing.assert_close(found, second_order(layer, args))
 
 
+@pytest.mark.parametrize("factors", [{"up": 2, "flip_weight": False}, {"down": 2}])
+def test_a_resampling_convolution_is_ours(factors, capsys):
+    styleganfix.install()
+    module, f = import_module("torch_utils.ops.conv2d_resample"), random(4, 4).detach()
+
+    def layer(x, w):
+        return module.conv2d_resample(x=x, w=w, f=f, padding=1, **factors)
+
+    args = [random(2, 3, 4, 6), random(4, 3, 3, 3)]
+    assert "replaced conv2d_resample\n" in capsys.readouterr().err and is_ours(layer(*args))
+    found = second_order(layer, args)
+    styleganfix.uninstall()
+    assert not is_ours(layer(*args))
+    torch.testing.assert_close(found, second_order(layer, args))
+
+
 def test_a_changed_layer_is_left(folder, capsys):
     styleganfix.install()
     source = (folder / "nvidia_like/training/networks_stylegan2.py").read_text()

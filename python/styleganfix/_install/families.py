@@ -57,6 +57,7 @@ FAMILIES = {
         functions={
             "bias_act": [ops.BIAS_ACT],
             "conv2d_gradfix": [ops.CONV2D, ops.CONV_TRANSPOSE2D],
+            "conv2d_resample": [ops.CONV2D_RESAMPLE],
             "filtered_lrelu": [ops.FILTERED_LRELU],
             "ops.fma": [ops.FMA],
             "grid_sample_gradfix": [ops.GRID_SAMPLE],

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from .. import conv2d_gradfix, grid_sample_gradfix
+from .._generated import conv2d_resample
 from ..nvidia.bias_act import activation_funcs, bias_act
 from ..nvidia.filtered_lrelu import filtered_lrelu
 from ..nvidia.upfirdn2d import upfirdn2d
@@ -147,6 +148,22 @@ STYLEGAN2_CONV = Op(
         (*_MODULATED, Numbers(2, 1, 10, 8), 2, 1, 1, Numbers(4, 4), True, False, False),
     ],
     extras=[(*_MODULATED, Numbers(2, 2), 1, 2, 1, Numbers(4, 4), False)],
+    has_cuda_path=True,
+    resamples=True,
+)
+CONV2D_RESAMPLE = Op(
+    "conv2d_resample",
+    conv2d_resample,
+    examples=[
+        (_X, _W),
+        (_X, _W, Numbers(4, 4), 2, 1, 1, 1, False),
+        (_X, _W, Numbers(4, 4), 1, 2, 1, 1, True, True),
+    ],
+    extras=[
+        (_X, Numbers(3, 1, 1, 1), _B, 2, 1, [1, 0], 3),
+        (_X, Numbers(2, 3, 1, 1), Numbers(4, 4), 1, 2),
+        (_X, _W, None, 1, 1, [2, -1, 0, 1]),
+    ],
     has_cuda_path=True,
     resamples=True,
 )
