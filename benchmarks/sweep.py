@@ -70,7 +70,8 @@ def sweep(seed: int, count: int, only: str, budget: float) -> list[Row]:
 def report(rows: list[Row], worst: int) -> None:
     long = sorted((r for r in rows if r["seconds"] > LEAST_SECONDS), key=lambda r: r["ratio"])
     slow = sum(row["ratio"] < LEAST_RATIO for row in long)
-    print(f"{slow} of {len(long)} steps over 2 ms are under {LEAST_RATIO}x. The worst:")
+    steps_over = f"{len(long)} steps over {LEAST_SECONDS * 1e3:.0f} ms"
+    print(f"{slow} of {steps_over} are under {LEAST_RATIO}x. The worst:")
     for row in long[:worst]:
         noise = f"stock against itself {row['noise']:.2f}x"
         print(f"  {row['ratio']:.2f}x ({noise}) {row['seconds'] * 1e3:6.1f} ms  {row['label']}")

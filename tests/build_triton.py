@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
@@ -151,7 +152,10 @@ def build(launch, card):
         get_current_target=lambda: GPUTarget("cuda", card, 32),
     )
     triton.runtime.driver.set_active(driver)
-    return launches.compile_for(*launch)
+    with warnings.catch_warnings():
+        # A user would see it at the first call.
+        warnings.simplefilter("error", UserWarning)
+        return launches.compile_for(*launch)
 
 
 def with_huge_sizes(launch):

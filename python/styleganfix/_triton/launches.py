@@ -11,8 +11,11 @@ from torch import Tensor
 
 from . import private
 
-# Left to itself, NVIDIA's assembler spills a few registers to fit more threads on the card.
-OPTIONS = {} if torch.version.hip else {"maxnreg": 255}
+# Triton 3.9 warns unless it is told whether to fuse multiplications with additions.
+OPTIONS: dict[str, Any] = {"enable_fp_fusion": True}
+if not torch.version.hip:
+    # Left to itself, NVIDIA's assembler spills a few registers to fit more threads on the card.
+    OPTIONS["maxnreg"] = 255
 ALIGNMENT = 16
 
 
