@@ -1,6 +1,6 @@
 # Resident memory of R over many steps.
 #
-#   Rscript benchmarks/memory.R ours|stock [steps] [gc]   a 12-layer network's penalty steps
+#   Rscript benchmarks/memory.R ours|torch [steps] [gc]   a 12-layer network's penalty steps
 #   Rscript benchmarks/memory.R soak [steps]              small steps through every op
 #
 # With `gc`, garbage is collected after each step. Otherwise torch decides when.
@@ -19,7 +19,7 @@ if (is_soak) {
   layers <- lapply(1:12, function(i) list(nn_conv2d(8, 8, 3, padding = 1), nn_tanh()))
   model <- do.call(nn_sequential, unlist(layers))
 }
-if (words[[1]] != "stock") {
+if (words[[1]] != "torch") {
   model <- convert_gradfix(model)
 }
 x <- torch_randn(if (is_soak) c(2, 8, 16, 16) else c(8, 8, 64, 64), requires_grad = TRUE)

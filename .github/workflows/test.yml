@@ -37,5 +37,6 @@ jobs:
         with: {fetch-depth: 0}
       - uses: actions/setup-python@v5
         with:
-          python-version-file: .python-version
+          # Torch 2.4 has no build for a later Python.
+          python-version: "3.12"
       - run: python scripts/test.py --torch-versions

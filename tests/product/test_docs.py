@@ -79,9 +79,9 @@ def test_shell_blocks_name_real_files_and_options(page):
 
 
 def test_users_pages_have_none_of_the_maintainers_words():
-    for_maintainers = ("CONTRIBUTING.md", "closure.md", "spec.md", "benchmarks.md")
+    for_maintainers = ("CONTRIBUTING.md", "closure.md", "spec.md")
     for page in [*PAGES, *r.ROOT.glob("man/*.Rd")]:
-        if page.name not in for_maintainers and page.parent.name != "results":
+        if page.name not in for_maintainers:
             text = page.read_text(encoding="utf-8")
             assert not re.findall(r"(?i)\b(?:stock|graph node|adjoint|the sampler)\b", text), page
 
