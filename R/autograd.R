@@ -21,8 +21,7 @@ run_primitive <- function(primitive, tensors, settings) {
   stock_node <- if (!is.null(choose_node)) do.call(choose_node, c(tensors, settings))
   if (!is.null(stock_node)) {
     if (!is.null(weight)) tensors[[weight]] <- gated_weight(tensors[[weight]])
-    local_no_autocast()
-    return(do.call(stock_node, c(tensors, settings)))
+    return(with_modes(is_grad_enabled(), do.call(stock_node, c(tensors, settings))))
   }
   plan <- planned(primitive$name, tensors, settings, function() {
     make_plan(primitive, tensors, settings)
@@ -67,12 +66,7 @@ node_function <- function(primitive, backward = node_backward) {
 
 # The named outputs of a plan's kernel, run outside autograd and in the dtypes that it is given.
 run_kernel <- function(plan, tensors) {
-  if (is_grad_enabled()) {
-    on.exit(torch::autograd_set_grad_mode(TRUE))
-    torch::autograd_set_grad_mode(FALSE)
-  }
-  local_no_autocast()
-  outputs <- do.call(plan$kernel, c(tensors, plan$settings))
+  outputs <- with_modes(FALSE, do.call(plan$kernel, c(tensors, plan$settings)))
   keeps <- plan$primitive$keeps
   if (is.null(keeps)) list(result = outputs) else stats::setNames(outputs, c("result", keeps))
 }
@@ -89,13 +83,11 @@ node_forward <- function(ctx, tensors, plan) {
 
 node_backward <- function(ctx, grad) {
   collect_gradients(grad)
-  local_no_autocast()
   pass <- running_pass()
-  if (pass$create_graph != is_grad_enabled()) {
-    on.exit(torch::autograd_set_grad_mode(!pass$create_graph), add = TRUE)
-    torch::autograd_set_grad_mode(pass$create_graph)
-  }
-  saved <- ctx$saved_variables
+  with_modes(pass$create_graph, node_gradients(ctx$saved_variables, grad, pass))
+}
+
+node_gradients <- function(saved, grad, pass) {
   plan <- saved$kept$plan
   primitive <- plan$primitive
   wants <- wanted(plan, saved$kept$sources, pass)
@@ -110,10 +102,21 @@ node_backward <- function(ctx, grad) {
   stats::setNames(grads, names(wants))
 }
 
-local_no_autocast <- function(env = parent.frame()) {
-  for (type in if (is_autocasting()) c("cpu", "cuda")) {
-    torch::local_autocast(type, enabled = FALSE, .env = env)
+# Run code in a grad mode and without autocast. Ctrl-C waits for the end, since it would otherwise
+# stop the modes from being put back.
+with_modes <- function(has_grad, code) {
+  suspendInterrupts(switch_modes(has_grad, code))
+}
+
+switch_modes <- function(has_grad, code) {
+  if (has_grad != is_grad_enabled()) {
+    on.exit(torch::autograd_set_grad_mode(!has_grad))
+    torch::autograd_set_grad_mode(has_grad)
   }
+  for (type in if (is_autocasting()) c("cpu", "cuda")) {
+    torch::local_autocast(type, enabled = FALSE)
+  }
+  code
 }
 
 garbage <- new.env(parent = emptyenv())

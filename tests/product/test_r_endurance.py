@@ -35,6 +35,17 @@ invisible(x$grad$zero_())
 step()
 cat(torch_allclose(x$grad, expected))
 """
+INTERRUPTED_KERNEL = """
+count <- 0
+tryCatch({
+  styleganfix:::with_modes(FALSE, {
+    tools::pskill(Sys.getpid(), tools::SIGINT)
+    for (i in 1:1e5) count <- count + 1
+  })
+  for (i in 1:1e7) NULL
+}, interrupt = function(condition) cat("stopped "))
+cat(count == 1e5, (x * 2)$requires_grad)
+"""
 
 
 def numbers(code, library):
@@ -49,6 +60,11 @@ def numbers(code, library):
 @pytest.mark.skipif(os.name == "nt", reason="it sends a POSIX signal")
 def test_training_survives_two_hundred_interrupts(r_backend, r_library):
     assert numbers(INTERRUPTS, r_library) == ["TRUE"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it sends a POSIX signal")
+def test_an_interrupt_waits_until_grad_mode_is_put_back(r_backend, r_library):
+    assert numbers(INTERRUPTED_KERNEL, r_library) == ["stopped", "TRUE", "TRUE"]
 
 
 def test_penalty_steps_leak_nothing_and_dropped_graphs_are_freed(r_backend, r_library):
