@@ -111,8 +111,16 @@ test_that("the process stays usable after an error or an interrupt in backward",
   expected <- step()
   for (trouble in list(function() stop("in backward"), rlang::interrupt)) {
     outcome <- local({
-      local_mocked_bindings(wanted = function(...) trouble())
-      tryCatch(step(), error = function(e) "stopped", interrupt = function(e) "stopped")
+      usual <- wanted
+      local_mocked_bindings(wanted = function(...) {
+        trouble()
+        usual(...)
+      })
+      # An interrupt waits for the node to end, and then for R to look for one.
+      tryCatch(
+        for (i in 1:100) step(),
+        error = function(e) "stopped", interrupt = function(e) "stopped"
+      )
     })
     expect_identical(outcome, "stopped")
     expect_close(step(), expected)
