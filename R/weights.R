@@ -36,26 +36,34 @@ note_weight <- function(w) {
   }
   key <- rlang::obj_address(w)
   known <- weights$leaves[[key]]
-  if (is.null(known) || is.null(rlang::wref_key(known$ref))) {
+  if (is.null(known) || is_freed(known)) {
     if (length(weights$leaves) >= weights$sweep_at) {
-      weights$sweep_at <- 2 * length(live_weights()) + 1024
+      forget_freed_weights()
+      weights$sweep_at <- 2 * length(weights$leaves) + 1024
     }
     known <- weights$leaves[[key]] <- list2env(list(ref = rlang::new_weakref(w)), NULL, emptyenv())
   }
   set_hook(known, w, weight_gradients_disabled())
 }
 
-# The weights that are still there, by their keys.
-live_weights <- function() {
-  leaves <- eapply(weights$leaves, function(known) rlang::wref_key(known$ref))
-  is_gone <- vapply(leaves, is.null, logical(1))
-  rm(list = names(leaves)[is_gone], envir = weights$leaves)
-  leaves[!is_gone]
+is_freed <- function(known) {
+  is.null(rlang::wref_key(known$ref))
+}
+
+forget_freed_weights <- function() {
+  rm(list = names(Filter(is_freed, as.list(weights$leaves))), envir = weights$leaves)
+}
+
+# What `f()` gives for a weight, or NULL if it has been freed. A weak reference still gives a tensor
+# between a collection and its finalizers. Those free it even if it is in use again, at any moment.
+with_weight <- function(known, f) {
+  w <- rlang::wref_key(known$ref)
+  if (!is.null(w)) tryCatch(f(w), error = function(e) if (!is_freed(known)) stop(e))
 }
 
 set_hooks <- function(is_on) {
-  leaves <- live_weights()
-  for (key in names(leaves)) set_hook(weights$leaves[[key]], leaves[[key]], is_on)
+  forget_freed_weights()
+  for (known in as.list(weights$leaves)) with_weight(known, function(w) set_hook(known, w, is_on))
 }
 
 set_hook <- function(known, w, is_on) {
@@ -80,15 +88,19 @@ skips_weights <- function(pass) {
   skips <- length(pass$inputs) == 0 && weight_gradients_disabled()
   if (skips && !is.null(pass$frame) && !identical(weights$pass, pass$frame)) {
     weights$pass <- pass$frame
-    bare <- Filter(function(w) torch::is_undefined_tensor(w$grad), live_weights())
+    bare <- Filter(lacks_gradient, as.list(weights$leaves))
     withr::defer(drop_gradients(bare), envir = pass$frame)
   }
   skips
 }
 
+lacks_gradient <- function(known) {
+  isTRUE(with_weight(known, function(w) torch::is_undefined_tensor(w$grad)))
+}
+
 drop_gradients <- function(leaves) {
   weights$pass <- NULL
-  for (w in leaves) {
-    w$grad <- torch::torch_empty(0)$grad
+  for (known in leaves) {
+    with_weight(known, function(w) w$grad <- torch::torch_empty(0)$grad)
   }
 }

@@ -130,3 +130,27 @@ test_that("the option and styleganr's variables take effect", {
   withr::local_envvar(STYLEGAN_GRADFIX_ENABLED = "off")
   expect_error(kinds(), "STYLEGAN_GRADFIX_ENABLED", class = "styleganfix_error")
 })
+
+test_that("a block is not troubled by weights that R is about to free", {
+  skip_without_backend()
+  x <- random(1, 2, 4, 4)
+  kept <- torch::nn_parameter(random(2, 2, 3, 3))
+  # This collects them, and leaves their finalizers to run a little later.
+  drop_weights <- function() {
+    for (i in 1:3) conv2d_gradfix(x, torch::nn_parameter(random(2, 2, 3, 3)))
+    gctorture(TRUE)
+    c(i, i)
+    gctorture(FALSE)
+  }
+  for (round in 1:10) {
+    loss <- conv2d_gradfix(x, kept)$sum()
+    drop_weights()
+    with_no_weight_gradients({
+      loss$backward(retain_graph = TRUE)
+      drop_weights()
+      loss$backward()
+      drop_weights()
+    })
+    expect_true(torch::is_undefined_tensor(kept$grad))
+  }
+})
