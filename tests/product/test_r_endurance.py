@@ -1,6 +1,7 @@
 """Long runs in R, each in a process of its own."""
 
 import os
+import signal
 import subprocess
 
 import pytest
@@ -27,9 +28,15 @@ step <- function() {
 INTERRUPTS = """
 step()
 expected <- x$grad$clone()
-for (i in 1:200) {
-  signal <- sprintf("(sleep 0.0%02d; kill -INT %d) &", 5 + i %% 17, Sys.getpid())
-  tryCatch({ system(signal); repeat step() }, interrupt = identity, error = identity)
+stopped <- 0
+while (stopped < 200) {
+  signal <- sprintf("(sleep 0.0%02d; kill -INT %d) &", 5 + stopped %% 17, Sys.getpid())
+  # On a busy machine the signal can come before system() returns, and that ignores it.
+  deadline <- Sys.time() + 5
+  stopped <- stopped + tryCatch(
+    { system(signal); while (Sys.time() < deadline) step(); 0 },
+    interrupt = function(condition) 1, error = function(condition) 1
+  )
 }
 invisible(x$grad$zero_())
 step()
@@ -57,13 +64,21 @@ def numbers(code, library):
     return done.stdout.split()
 
 
-@pytest.mark.skipif(os.name == "nt", reason="it sends a POSIX signal")
-def test_training_survives_two_hundred_interrupts(r_backend, r_library):
+@pytest.fixture
+def ctrl_c():
+    """A background job ignores Ctrl-C, and R would inherit that."""
+    if os.name == "nt":
+        pytest.skip("it sends a POSIX signal")
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_training_survives_two_hundred_interrupts(r_backend, r_library, ctrl_c):
     assert numbers(INTERRUPTS, r_library) == ["TRUE"]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="it sends a POSIX signal")
-def test_an_interrupt_waits_until_grad_mode_is_put_back(r_backend, r_library):
+def test_an_interrupt_waits_until_grad_mode_is_put_back(r_backend, r_library, ctrl_c):
     assert numbers(INTERRUPTED_KERNEL, r_library) == ["stopped", "TRUE", "TRUE"]
 
 
