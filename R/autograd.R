@@ -29,7 +29,7 @@ run_primitive <- function(primitive, tensors, settings) {
   if (is.null(plan$node)) {
     return(run_kernel(plan, tensors)[[1]])
   }
-  do.call(plan$node, c(tensors, list(plan = plan)))
+  suspendInterrupts(do.call(plan$node, c(tensors, list(plan = plan))))
 }
 
 # Which tensor of a call a no-weight-gradients block applies to, if any.
@@ -82,8 +82,9 @@ node_forward <- function(ctx, tensors, plan) {
 }
 
 node_backward <- function(ctx, grad) {
-  collect_gradients(grad)
   pass <- running_pass()
+  hold_interrupts(pass$frame)
+  collect_gradients(grad)
   with_modes(pass$create_graph, node_gradients(ctx$saved_variables, grad, pass))
 }
 

@@ -30,7 +30,7 @@ inside_backward <- function(f) {
   # The node's callbacks outlive this call, and must not keep the caller's tensors.
   on.exit(f <- outcome <- NULL)
   start <- torch::torch_zeros(1, device = "cpu", requires_grad = TRUE)
-  torch::with_enable_grad(node(start))$backward()
+  suspendInterrupts(torch::with_enable_grad(node(start))$backward())
   if (inherits(outcome, "error")) stop(outcome) else outcome
 }
 

@@ -18,7 +18,7 @@ weight_gate <- list(
 
 # Any other leaf may be a passing handle to a tensor, which could be gone before a block begins.
 gated_weight <- function(w) {
-  if (is_parameter(w)) w else node_function(weight_gate, weight_gate$backward)(w)
+  if (is_parameter(w)) w else suspendInterrupts(node_function(weight_gate, weight_gate$backward)(w))
 }
 
 is_parameter <- function(x) {
@@ -76,6 +76,7 @@ set_hook <- function(known, w, is_on) {
 }
 
 drop_in_block <- function(grad) {
+  hold_interrupts(running_pass()$frame)
   drops <- weight_gradients_disabled() && skips_weights(running_pass())
   if (drops) torch::torch_zeros_like(grad) else grad
 }

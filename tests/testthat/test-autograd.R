@@ -116,7 +116,7 @@ test_that("the process stays usable after an error or an interrupt in backward",
         trouble()
         usual(...)
       })
-      # An interrupt waits for the node to end, and then for R to look for one.
+      # An interrupt waits for the pass to end, and then for R to look for one.
       tryCatch(
         for (i in 1:100) step(),
         error = function(e) "stopped", interrupt = function(e) "stopped"
